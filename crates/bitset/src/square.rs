@@ -1,0 +1,52 @@
+//! A set of cells of one tile: a row to each 16-bit lane, the leftmost cell in bit 0.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
+pub(crate) const SIDE: usize = 16;
+
+/// A square in registers.
+pub(crate) type Cells<S> = u16x16<S>;
+
+/// A square in memory.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(32))]
+pub(crate) struct Square(pub(crate) [u16; SIDE]);
+
+impl Square {
+    pub(crate) const EMPTY: Self = Self([0; SIDE]);
+
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> Cells<S> {
+        Cells::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn store<S: Simd>(&mut self, cells: Cells<S>) {
+        cells.store_array(&mut self.0);
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert<S: Simd>(&mut self, cells: Cells<S>) {
+        self.store(self.load(cells.simd) | cells);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn any<S: Simd>(cells: Cells<S>) -> bool {
+    cells.simd_eq(0).any_false()
+}
+
+/// The cells of the same tile that are one step from `cells`.
+#[inline(always)]
+pub(crate) fn around<S: Simd>(cells: Cells<S>) -> Cells<S> {
+    let (up, down) = (cells.shift_elements_left::<1>(0), cells.shift_elements_right::<1>(0));
+    (cells << 1) | (cells >> 1) | up | down
+}
+
+/// The cells one step from `cells` in the tiles to the left, to the right, above and below.
+#[inline(always)]
+pub(crate) fn across<S: Simd>(cells: Cells<S>) -> [Cells<S>; 4] {
+    let (up, down) = (cells.shift_elements_right::<15>(0), cells.shift_elements_left::<15>(0));
+    [cells << 15, cells >> 15, up, down]
+}

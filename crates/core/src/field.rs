@@ -1,0 +1,94 @@
+//! Distances from one source, in a flat array with a sentinel border.
+//!
+//! ```text
+//! - - - -     One spare column serves as the left and the right border,
+//! 0 0 1 -     so the neighbours of index i are i ± 1 and i ± stride,
+//! 1 - 1 -     and a search never asks whether it has left the map.
+//! - - - -
+//! ```
+
+use crate::{Grid, Place, Point};
+
+/// Above every distance, yet small enough that three of them add up without overflow.
+pub const UNREACHED: u32 = 1 << 29;
+
+/// Lets a vector store that begins in the last row run past its end.
+const SLACK: usize = 16;
+
+/// The fewest doors on a way from a source to each cell, that cell included.
+///
+/// ```
+/// use jailbreak::Place;
+///
+/// let case = &jailbreak::parse("1 4\n$#*$\n")?[0];
+/// let field = jailbreak::DEFAULT.solver().distances(case.grid(), Place::At((0, 0)));
+/// assert_eq!(field.get((0, 1)), Some(1));
+/// assert_eq!(field.get((0, 3)), None);
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Field {
+    height: usize,
+    width: usize,
+    labels: Vec<u32>,
+}
+
+impl Field {
+    /// The distance to `point`, or `None` if the search did not get there.
+    #[inline]
+    pub fn get(&self, point: Point) -> Option<u32> {
+        let label = self.labels[self.checked_index(point)?];
+        (label < UNREACHED).then_some(label)
+    }
+
+    /// For writers of a [`Solver`](crate::Solver): takes the shape of `grid`, with no cell labelled.
+    pub fn reset(&mut self, grid: &Grid) {
+        (self.height, self.width) = (grid.height(), grid.width());
+        self.labels.clear();
+        self.labels.resize((self.height + 2) * self.stride() + SLACK, UNREACHED);
+    }
+
+    /// For writers of a [`Solver`](crate::Solver): labels `point`.
+    ///
+    /// # Panics
+    ///
+    /// If `point` is off the grid of the last [`reset`](Self::reset).
+    #[inline]
+    pub fn set(&mut self, point: Point, distance: u32) {
+        let index = self.checked_index(point).expect("a search labels only cells of its grid");
+        self.labels[index] = distance;
+    }
+
+    #[inline]
+    fn checked_index(&self, point: Point) -> Option<usize> {
+        (point.0 < self.height && point.1 < self.width).then(|| self.index(point))
+    }
+
+    /// The labelled cell of `targets` with the least distance.
+    pub(crate) fn nearest(&self, grid: &Grid, targets: &[Place]) -> Option<(u32, Point)> {
+        let cells = targets.iter().flat_map(|&target| grid.cells_of(target));
+        cells.filter_map(|point| Some((self.get(point)?, point))).min()
+    }
+
+    pub(crate) fn row(&self, row: usize) -> &[u32] {
+        &self.labels[self.index((row, 0))..][..self.width]
+    }
+}
+
+#[doc(hidden)]
+impl Field {
+    #[inline]
+    pub fn stride(&self) -> usize {
+        self.width + 1
+    }
+
+    #[inline]
+    pub fn index(&self, (row, column): Point) -> usize {
+        (row + 1) * self.stride() + column
+    }
+
+    #[inline]
+    pub fn labels_mut(&mut self) -> &mut [u32] {
+        &mut self.labels
+    }
+}

@@ -1,0 +1,256 @@
+//! The map, stored as two bit planes: 64 cells of a row fit one [`Word`].
+
+use std::fmt;
+
+const MAX_SIDE: usize = 1 << 20;
+const MAX_CELLS: usize = 1 << 26;
+
+/// What stands on one square of a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cell {
+    /// Costs 0 to enter.
+    Floor,
+    /// Costs 1 to enter. Algospot's breakable walls are doors.
+    Door,
+    /// Cannot be entered.
+    Wall,
+}
+
+/// A cell's `(row, column)`, counted from 0 at the top left.
+pub type Point = (usize, usize);
+
+/// Where a search starts or ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Place {
+    /// One cell of the map.
+    At(Point),
+    /// The free ground around the map, which touches every border cell.
+    Outside,
+}
+
+/// Why a grid, a prison or a maze cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MapError {
+    /// A side is 0.
+    #[error("a side is zero; each must be at least 1")]
+    Empty,
+    /// A side is above 2²⁰, or the area is above 2²⁶.
+    #[error("the map is too large: the limits are {MAX_SIDE} a side and {MAX_CELLS} cells")]
+    TooLarge,
+    /// A point lies off the map.
+    #[error("{0:?} is off the map")]
+    OffMap(Point),
+    /// A prisoner stands on a door or a wall.
+    #[error("the prisoner at {0:?} is not on floor")]
+    NotOnFloor(Point),
+    /// Both prisoners stand on one cell.
+    #[error("both prisoners are at {0:?}")]
+    SameCell(Point),
+    /// A maze holds a [`Cell::Wall`].
+    #[error("a maze holds only floor and doors (its breakable walls), but {0:?} is a solid wall")]
+    SolidWall(Point),
+}
+
+/// 64 cells of a row, the leftmost in bit 0. A wall, like a bit past the row's end, is in neither plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Word {
+    /// The cells that cost 0.
+    pub floor: u64,
+    /// The cells that cost 1.
+    pub door: u64,
+}
+
+impl Word {
+    /// The cells that can be entered.
+    #[inline(always)]
+    pub fn open(self) -> u64 {
+        self.floor | self.door
+    }
+}
+
+/// Checks the sides of a map before any memory is set aside for it.
+pub fn check_size(height: usize, width: usize) -> Result<(), MapError> {
+    if height == 0 || width == 0 {
+        Err(MapError::Empty)
+    } else if height.max(width) > MAX_SIDE || height.saturating_mul(width) > MAX_CELLS {
+        Err(MapError::TooLarge)
+    } else {
+        Ok(())
+    }
+}
+
+/// A rectangle of cells: 1 to 2²⁰ a side, and at most 2²⁶ in all.
+///
+/// ```
+/// use jailbreak::{Cell, Grid};
+///
+/// let mut grid = Grid::from_fn(2, 3, |(row, _)| if row == 0 { Cell::Wall } else { Cell::Floor })?;
+/// grid.set((0, 1), Cell::Door)?;
+/// assert_eq!((grid.height(), grid.width()), (2, 3));
+/// assert_eq!(grid.get((0, 1)), Some(Cell::Door));
+/// assert_eq!(grid.get((2, 0)), None);
+/// # Ok::<(), jailbreak::MapError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Grid {
+    height: usize,
+    width: usize,
+    words: Vec<Word>,
+}
+
+impl Grid {
+    /// Builds a grid by asking `cell` for every point, row by row.
+    pub fn from_fn(
+        height: usize,
+        width: usize,
+        mut cell: impl FnMut(Point) -> Cell,
+    ) -> Result<Self, MapError> {
+        check_size(height, width)?;
+        let mut words = Vec::with_capacity(height * width.div_ceil(64));
+        for row in 0..height {
+            for first in (0..width).step_by(64) {
+                let mut word = Word::default();
+                for bit in 0..(width - first).min(64) {
+                    let cell = cell((row, first + bit));
+                    word.floor |= u64::from(cell == Cell::Floor) << bit;
+                    word.door |= u64::from(cell == Cell::Door) << bit;
+                }
+                words.push(word);
+            }
+        }
+        Ok(Self { height, width, words })
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The cell at `point`, or `None` off the map.
+    #[inline]
+    pub fn get(&self, point: Point) -> Option<Cell> {
+        let (index, bit) = self.locate(point)?;
+        Some(match self.words[index] {
+            word if word.floor & bit != 0 => Cell::Floor,
+            word if word.door & bit != 0 => Cell::Door,
+            _ => Cell::Wall,
+        })
+    }
+
+    /// Replaces the cell at `point`.
+    pub fn set(&mut self, point: Point, cell: Cell) -> Result<(), MapError> {
+        let (index, bit) = self.locate(point).ok_or(MapError::OffMap(point))?;
+        let word = &mut self.words[index];
+        word.floor = word.floor & !bit | if cell == Cell::Floor { bit } else { 0 };
+        word.door = word.door & !bit | if cell == Cell::Door { bit } else { 0 };
+        Ok(())
+    }
+
+    #[inline]
+    fn locate(&self, (row, column): Point) -> Option<(usize, u64)> {
+        (row < self.height && column < self.width)
+            .then(|| (row * self.words_per_row() + column / 64, 1 << (column % 64)))
+    }
+}
+
+#[doc(hidden)]
+impl Grid {
+    /// Takes whole rows of words, for sides that passed [`check_size`].
+    pub fn from_words(height: usize, width: usize, words: Vec<Word>) -> Self {
+        assert_eq!(words.len(), height * width.div_ceil(64));
+        Self { height, width, words }
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[Word] {
+        &self.words
+    }
+
+    #[inline]
+    pub fn words_per_row(&self) -> usize {
+        self.width.div_ceil(64)
+    }
+
+    #[inline]
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, Word> {
+        self.words.chunks_exact(self.words_per_row())
+    }
+
+    #[inline]
+    pub fn area(&self) -> usize {
+        self.height * self.width
+    }
+
+    #[inline]
+    pub fn is_open(&self, point: Point) -> bool {
+        matches!(self.get(point), Some(Cell::Floor | Cell::Door))
+    }
+
+    #[inline]
+    pub fn is_door(&self, point: Point) -> bool {
+        self.get(point) == Some(Cell::Door)
+    }
+
+    #[inline]
+    pub fn on_border(&self, (row, column): Point) -> bool {
+        row == 0 || column == 0 || row == self.height - 1 || column == self.width - 1
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| (row, column)))
+    }
+
+    /// The cells next to `point` that are not walls.
+    #[inline]
+    pub fn neighbours(&self, (row, column): Point) -> impl Iterator<Item = Point> + use<'_> {
+        let (up, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
+        [(up, column), (row, left), (row, column + 1), (row + 1, column)]
+            .into_iter()
+            .filter(|&point| self.is_open(point))
+    }
+
+    /// The cells of `place` that are not walls, each once. For the outside, those on the border.
+    pub fn cells_of(&self, place: Place) -> impl Iterator<Item = Point> + use<'_> {
+        let (cell, border_rows) = match place {
+            Place::At(point) => (Some(point), 0..0),
+            Place::Outside => (None, 0..self.height),
+        };
+        let border = border_rows.flat_map(|row| {
+            let whole_row = row == 0 || row == self.height - 1 || self.width == 1;
+            let step = if whole_row { 1 } else { self.width - 1 };
+            (0..self.width).step_by(step).map(move |column| (row, column))
+        });
+        cell.into_iter().chain(border).filter(|&point| self.is_open(point))
+    }
+
+    /// Where a search from `source` begins, and at what distance. Only coming in from outside is charged.
+    pub fn starts(&self, source: Place) -> impl Iterator<Item = (Point, u32)> + use<'_> {
+        self.cells_of(source)
+            .map(move |point| (point, u32::from(source == Place::Outside && self.is_door(point))))
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Grid {}x{}", self.height, self.width)?;
+        self.points().try_for_each(|point| {
+            let start = if point.1 == 0 { "\n" } else { "" };
+            match self.get(point) {
+                Some(Cell::Floor) => write!(f, "{start}."),
+                Some(Cell::Door) => write!(f, "{start}#"),
+                _ => write!(f, "{start}*"),
+            }
+        })
+    }
+}

@@ -1,0 +1,34 @@
+//! Grids whose cells cost 0 or 1, the two problems set on them, and the [`Solver`] trait.
+//!
+//! Programs depend on the `jailbreak` crate, which re-exports these items beside the solvers.
+
+mod algorithm;
+mod balls;
+mod board;
+mod field;
+mod flood;
+mod grid;
+mod plan;
+mod problem;
+mod reduction;
+mod solver;
+
+pub use algorithm::Algorithm;
+pub use field::Field;
+pub use grid::{Cell, Grid, MapError, Place, Point};
+pub use plan::Plan;
+pub use problem::{Case, Maze, Prison, Problem};
+pub use solver::{Scratch, Solver};
+
+/// What the sibling crates share. Like every hidden item, it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use jailbreak_simd::Vectors;
+
+    pub use crate::algorithm::{Counter, Entry, Meter};
+    pub use crate::balls::{Balls, Stop, fused_jailbreak};
+    pub use crate::board::Board;
+    pub use crate::field::UNREACHED;
+    pub use crate::flood::{can_escape, flood};
+    pub use crate::grid::{Word, check_size};
+}

@@ -1,0 +1,71 @@
+//! Dijkstra's algorithm: always take the nearest cell from a binary heap.
+//!
+//! It would serve any costs, and pays O(log cells) a step for that. The heap is the
+//! `priority-queue` crate's, used under MPL-2.0. It keeps an index from cell to heap position,
+//! which is what lets the textbook algorithm lower a key in place.
+//!
+//! ```text
+//!      3        Pop the root. Push each neighbour
+//!    3   4      whose distance improves, or
+//!   4 4 4       move it up if it is there already.
+//! ```
+
+use std::cmp::Reverse;
+
+use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED};
+use jailbreak_core::{Algorithm, Field, Grid, Place, Scratch, Solver};
+use priority_queue::PriorityQueue;
+use rustc_hash::FxBuildHasher;
+
+/// Dijkstra's algorithm, named `dijkstra`.
+pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+    name: "dijkstra",
+    method: "Dijkstra's algorithm on the priority-queue crate's indexed binary heap, with a cheap \
+             hasher. It stops after the level that holds the nearest target.",
+    work: "queue pops",
+    quadratic: false,
+    build: |_| Box::<Dijkstra<()>>::default(),
+    build_metered: |_, pops| Box::new(Dijkstra { pops, ..Dijkstra::default() }),
+});
+
+#[derive(Default)]
+struct Dijkstra<C> {
+    board: Board,
+    // With the default SipHash, hashing would cost more than the heap.
+    heap: PriorityQueue<u32, Reverse<u32>, FxBuildHasher>,
+    scratch: Scratch,
+    pops: C,
+}
+
+impl<C: Counter> Solver for Dijkstra<C> {
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        let Self { board, heap, pops, .. } = self;
+        board.load(grid, targets, field);
+        heap.clear();
+        for (point, distance) in grid.starts(source) {
+            field.set(point, distance);
+            heap.push(field.index(point) as u32, Reverse(distance));
+        }
+
+        let labels = field.labels_mut();
+        let mut last_level = UNREACHED;
+        while let Some((at, Reverse(distance))) = heap.pop_if(|_, key| key.0 <= last_level) {
+            pops.count(1);
+            if board.is_target(at as usize) {
+                last_level = distance;
+            }
+            for to in board.around(at as usize) {
+                if let Some(cost) = board.cost(to)
+                    && distance + cost < labels[to]
+                {
+                    labels[to] = distance + cost;
+                    heap.push(to as u32, Reverse(distance + cost));
+                }
+            }
+        }
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        &mut self.scratch
+    }
+}

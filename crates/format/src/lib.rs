@@ -1,0 +1,20 @@
+//! The judges' text: a forgiving streaming reader, a writer, and a strict validator.
+//!
+//! Programs depend on the `jailbreak` crate, which re-exports these items beside the solvers.
+
+// Input passes through these in order. A clean row skips `tidy`.
+mod encoding;
+mod lines;
+mod reader;
+mod rows;
+mod tidy;
+
+mod error;
+mod header;
+mod validate;
+mod write;
+
+pub use error::ReadError;
+pub use reader::{Reader, parse};
+pub use validate::validate;
+pub use write::write;

@@ -1,0 +1,118 @@
+//! A window on the input that slides forward and never holds more than a line or a block.
+
+use std::io::{self, ErrorKind};
+
+use crate::ReadError;
+use crate::encoding::{Source, decode};
+
+/// Small enough to stay in the processor's cache, large enough that system calls are rare.
+const BLOCK: usize = 1 << 17;
+
+/// Spare bytes after the text, so that a vector may be loaded from anywhere in it.
+const SLACK: usize = 64;
+
+pub(crate) struct Lines<'a> {
+    source: Source<'a>,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    at_end: bool,
+    /// The last line ended in a carriage return, so a line feed may still belong to it.
+    after_return: bool,
+    /// The number of the last line taken.
+    pub(crate) number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(source: Source<'a>) -> Self {
+        Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            at_end: false,
+            after_return: false,
+            number: 0,
+        }
+    }
+
+    /// The unread bytes followed by the slack, and how many of them are text.
+    #[inline(always)]
+    pub(crate) fn window(&self) -> (&[u8], usize) {
+        (&self.buffer[self.start..], self.end - self.start)
+    }
+
+    /// Passes over whole lines of the window.
+    #[inline(always)]
+    pub(crate) fn skip(&mut self, bytes: usize, lines: usize) {
+        self.start += bytes;
+        self.number += lines as u64;
+        self.after_return &= lines == 0;
+    }
+
+    /// Reads until the window holds a whole line. Returns its length and that of its end mark.
+    pub(crate) fn peek(&mut self, limit: usize) -> Result<Option<(usize, usize)>, ReadError> {
+        let mut searched = 0;
+        loop {
+            if self.after_return && self.start < self.end {
+                self.start += usize::from(self.buffer[self.start] == b'\n');
+                self.after_return = false;
+            }
+            let text = &self.buffer[self.start..self.end];
+            let found = line_end(&text[searched..]).map(|(at, mark)| (searched + at, mark));
+            if found.map_or(text.len().saturating_sub(2), |(length, _)| length) > limit {
+                let cause = format_args!("the line is too long: over {limit} bytes");
+                return Err(ReadError::new(self.number + 1, text, cause));
+            }
+            if found.is_some() || self.at_end {
+                return Ok(found.or((!text.is_empty()).then_some((text.len(), 0))));
+            }
+            // An end mark may be cut in two by the end of the window.
+            searched = text.len().saturating_sub(2);
+            self.refill().map_err(|error| ReadError::io(self.number + 1, error))?;
+        }
+    }
+
+    /// Takes the next line, without its end mark.
+    pub(crate) fn next(&mut self, limit: usize) -> Result<Option<&[u8]>, ReadError> {
+        let Some((length, mark)) = self.peek(limit)? else { return Ok(None) };
+        let start = self.start;
+        self.skip(length + mark, 1);
+        self.after_return = mark == 1 && self.buffer[start + length] == b'\r';
+        Ok(Some(&self.buffer[start..start + length]))
+    }
+
+    fn refill(&mut self) -> io::Result<()> {
+        if self.buffer.is_empty() {
+            self.source = decode(std::mem::replace(&mut self.source, Box::new(io::empty())))?;
+            self.buffer = vec![0; BLOCK + SLACK];
+        }
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        if self.buffer.len() < self.end + BLOCK / 2 {
+            self.buffer.resize(self.end + BLOCK + SLACK, 0);
+        }
+        let room = self.end..self.buffer.len() - SLACK;
+        let count = loop {
+            match self.source.read(&mut self.buffer[room.clone()]) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                result => break result?,
+            }
+        };
+        self.end += count;
+        self.at_end = count == 0;
+        Ok(())
+    }
+}
+
+/// The position and length of the first end mark: LF, CR, CR LF, or one of Unicode's three.
+fn line_end(text: &[u8]) -> Option<(usize, usize)> {
+    let ascii = memchr::memchr2(b'\n', b'\r', text);
+    let line = &text[..ascii.unwrap_or(text.len())];
+    let unicode = memchr::memchr2_iter(0xc2, 0xe2, line).find_map(|at| match line[at..] {
+        [0xc2, 0x85, ..] => Some((at, 2)),
+        [0xe2, 0x80, 0xa8 | 0xa9, ..] => Some((at, 3)),
+        _ => None,
+    });
+    unicode.or(ascii.map(|at| (at, 1 + usize::from(text[at..].starts_with(b"\r\n")))))
+}

@@ -1,0 +1,292 @@
+//! The grammar: an optional title, then a count and cases, or one case alone.
+
+use std::io::Read;
+
+use fearless_simd::dispatch;
+use jailbreak_core::internal::Vectors;
+use jailbreak_core::{Case, Grid, Problem};
+
+use crate::error::counted;
+use crate::header::{Line, clean_sides, is_sides};
+use crate::lines::Lines;
+use crate::rows::{Fault, Rows};
+use crate::{ReadError, tidy};
+
+const MAX_TITLE_LINES: usize = 5;
+const MAX_LINE_BYTES: usize = 4096;
+/// What a row may take on top of that, with quotes and separators.
+const MAX_BYTES_PER_CELL: usize = 8;
+
+/// Reads every case of `text`, which may be of either problem.
+///
+/// ```
+/// let cases = jailbreak::parse("2\n1 2\n$$\n2 2\n$#\n#$\n")?;
+/// assert_eq!(cases.len(), 2);
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
+pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>, ReadError> {
+    Reader::new(text.as_ref()).collect()
+}
+
+/// Reads cases one at a time, in memory that does not grow with their number.
+///
+/// It tells the problem from the text, and forgives encodings, line ends, spaces, separators and
+/// a title. It does its own buffering. After an error it yields nothing more.
+///
+/// ```
+/// let mut reader = jailbreak::Reader::new("Sample 1\r\n3,1\r\n0,1,0\r\n".as_bytes());
+/// let case = reader.next().expect("one case")?;
+/// assert_eq!(jailbreak::solve(&case), Some(1));
+/// assert_eq!(reader.title_lines(), 1);
+/// assert!(reader.next().is_none());
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
+pub struct Reader<'a> {
+    lines: Lines<'a>,
+    vectors: Vectors,
+    problem: Option<Problem>,
+    title_lines: usize,
+    /// The line with the number of cases, and that number.
+    count: Option<(Line, u64)>,
+    /// The line with the sides of the latest case.
+    header: Line,
+    cases_read: u64,
+    finished: bool,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads from a file, standard input, a byte slice or any other source.
+    pub fn new(source: impl Read + Send + 'a) -> Self {
+        Self {
+            lines: Lines::new(Box::new(source)),
+            vectors: Vectors::detect(),
+            problem: None,
+            title_lines: 0,
+            count: None,
+            header: Line::default(),
+            cases_read: 0,
+            finished: false,
+        }
+    }
+
+    /// Reads the text as `problem`, and refuses it if it is not.
+    pub fn expecting(self, problem: Problem) -> Self {
+        Self { problem: Some(problem), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn with_vectors(self, vectors: Vectors) -> Self {
+        Self { vectors, ..self }
+    }
+
+    /// How many leading lines were skipped as a title. Known once the first item has been read.
+    pub fn title_lines(&self) -> usize {
+        self.title_lines
+    }
+
+    fn next_case(&mut self) -> Result<Option<Case>, ReadError> {
+        if self.cases_read == 0
+            && let Some(sides) = self.opening()?
+        {
+            return self.lone_case(sides).map(Some);
+        }
+        if self.count.as_ref().is_none_or(|&(_, count)| self.cases_read == count) {
+            return self.closing().map(|()| None);
+        }
+        let [height, width] = self.sides()?;
+        self.body(Rows::new(Problem::Jailbreak, height, width)).map(Some)
+    }
+
+    /// Reads the title and the first numbers. Returns them if they are sides and not a count.
+    fn opening(&mut self) -> Result<Option<[usize; 2]>, ReadError> {
+        let expected = "expected the number of cases, or the two sides of one map";
+        loop {
+            if !self.next_header()? {
+                let cause = format_args!("the input is empty: {expected}");
+                return Err(ReadError::new(self.lines.number.max(1), b"", cause));
+            }
+            let words = tidy::words(&self.header.text);
+            let is_underline = self.title_lines > 0 && words.chars().all(|c| "=- ".contains(c));
+            let is_title = tidy::has_letter(&words) || tidy::is_fence(&words) || is_underline;
+            if !is_title || self.title_lines == MAX_TITLE_LINES {
+                break;
+            }
+            self.title_lines += 1;
+        }
+        match self.header.numbers(expected)?[..] {
+            [_] if self.problem == Some(Problem::Algospot) => {
+                Err(self.header.error("expected the width and the height of an Algospot maze"))
+            }
+            [0] => Err(self.header.error("the number of cases is zero; it must be at least 1")),
+            [count] => {
+                self.count = Some((self.header.clone(), count));
+                Ok(None)
+            }
+            [first, second] => self.header.checked_sides([first, second]).map(Some),
+            _ => Err(self.header.error(expected)),
+        }
+    }
+
+    /// Two numbers start a maze or a prison without a count. The first row tells which.
+    fn lone_case(&mut self, [first, second]: [usize; 2]) -> Result<Case, ReadError> {
+        let limit = row_limit(first.max(second));
+        let mut problem = self.problem;
+        while problem.is_none()
+            && let Some((length, _)) = self.lines.peek(limit)?
+        {
+            let row = tidy::characters(&self.lines.window().0[..length]).map(|(_, cell)| cell);
+            problem = row.into_iter().find(|&cell| cell != ' ').map(|cell| {
+                if cell.is_ascii_digit() { Problem::Algospot } else { Problem::Jailbreak }
+            });
+            if problem.is_none() {
+                self.lines.next(limit)?;
+            }
+        }
+        self.problem = problem;
+        self.body(match problem {
+            Some(Problem::Algospot) => Rows::new(Problem::Algospot, second, first),
+            _ => Rows::new(Problem::Jailbreak, first, second),
+        })
+    }
+
+    /// Moves the next line that is not blank into `header`, if there is one.
+    fn next_header(&mut self) -> Result<bool, ReadError> {
+        while let Some(line) = self.lines.next(MAX_LINE_BYTES)? {
+            if line.first().is_some_and(u8::is_ascii_digit) || !tidy::is_blank(line) {
+                line.clone_into(&mut self.header.text);
+                self.header.number = self.lines.number;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn sides(&mut self) -> Result<[usize; 2], ReadError> {
+        let found = self.next_header()?;
+        if found && let Some(sides) = clean_sides(&self.header.text) {
+            return self.header.checked_sides(sides);
+        }
+        if let Some((line, count)) = &self.count
+            && (!found || tidy::is_fence(&tidy::words(&self.header.text)))
+        {
+            return Err(line.error(format_args!(
+                "fewer cases than the count: it promises {count}, but the input ends after {}",
+                self.cases_read
+            )));
+        }
+        let expected = format!("expected the height and the width of case {}", self.cases_read + 1);
+        match self.header.numbers(&expected)?[..] {
+            [height, width] => self.header.checked_sides([height, width]),
+            _ => Err(self.header.error(expected)),
+        }
+    }
+
+    fn body(&mut self, mut rows: Rows) -> Result<Case, ReadError> {
+        loop {
+            let (done, (window, length)) = (rows.done, self.lines.window());
+            let taker = &mut rows;
+            let used =
+                dispatch!(self.vectors.level(), simd => taker.take_clean(simd, window, length));
+            self.lines.skip(used, rows.done - done);
+            if rows.done == rows.height {
+                break;
+            }
+            // The window may just have ended in mid-row. Tidy only what fails when it is whole.
+            let limit = row_limit(rows.width.max(if rows.done == 0 { rows.height } else { 0 }));
+            if self.lines.peek(limit)?.is_none() || self.lines.window().1 <= length - used {
+                self.untidy_row(&mut rows, limit)?;
+            }
+        }
+        if rows.problem == Problem::Jailbreak && rows.prisoner_count != 2 {
+            return Err(self.header.error(format_args!(
+                "case {} has {} ($); it needs exactly two prisoners",
+                self.cases_read + 1,
+                if rows.prisoner_count == 0 { "no prisoner" } else { "only one prisoner" },
+            )));
+        }
+        self.cases_read += 1;
+        let grid = Grid::from_words(rows.height, rows.width, rows.words);
+        Case::assemble(rows.problem, grid, rows.prisoners).map_err(|error| self.header.error(error))
+    }
+
+    fn untidy_row(&mut self, rows: &mut Rows, limit: usize) -> Result<(), ReadError> {
+        let (number, case) = (self.lines.number + 1, self.cases_read + 1);
+        let Some(line) = self.lines.next(limit)? else {
+            return Err(self.header.error(format_args!(
+                "truncated: case {case} needs {}, but the input ends after {}",
+                counted(rows.height, "row"),
+                rows.done
+            )));
+        };
+        if tidy::is_blank(line) {
+            return Ok(());
+        }
+        let cause = match rows.take_untidy(line) {
+            Ok(()) => return Ok(()),
+            Err(Fault::At(..)) if rows.problem == Problem::Jailbreak && is_sides(line) => format!(
+                "too few rows: case {case} needs {}, but another case starts after {}",
+                rows.height, rows.done
+            ),
+            Err(Fault::At(offset, cause)) => {
+                return Err(ReadError::pointing(number, line, Some(offset), cause));
+            }
+            Err(Fault::Length(cells)) if rows.done == 0 && cells == rows.height => format!(
+                "the sides on line {} look swapped: this row has {}, not {}, and {}",
+                self.header.number,
+                counted(cells, "cell"),
+                rows.width,
+                match rows.problem {
+                    Problem::Algospot => "Algospot gives the width first, then the height",
+                    _ => "Jailbreak gives the height first, then the width",
+                }
+            ),
+            Err(Fault::Length(cells)) => format!(
+                "the row is too {}: it has {}, but the width on line {} is {}",
+                if cells < rows.width { "short" } else { "long" },
+                counted(cells, "cell"),
+                self.header.number,
+                rows.width
+            ),
+        };
+        Err(ReadError::new(number, line, cause))
+    }
+
+    /// Nothing may be lost in silence, so only blank lines and code fences may follow the last case.
+    fn closing(&mut self) -> Result<(), ReadError> {
+        while self.next_header()? {
+            if tidy::words(&self.header.text).chars().all(|mark| "`~".contains(mark)) {
+                continue;
+            }
+            return Err(self.header.error(match (&self.count, is_sides(&self.header.text)) {
+                (Some((line, count)), true) => {
+                    format!("more cases than the count: line {} promises {count}", line.number)
+                }
+                (None, true) if self.problem == Some(Problem::Algospot) => {
+                    "a second maze: an Algospot input holds exactly one, not two mazes".to_owned()
+                }
+                (None, true) => {
+                    "a second case: put the number of cases on the first line".to_owned()
+                }
+                _ => "extra text after the last row of the last case".to_owned(),
+            }));
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Case, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.finished {
+            return None;
+        }
+        let item = self.next_case().transpose();
+        self.finished = !matches!(item, Some(Ok(_)));
+        item
+    }
+}
+
+fn row_limit(cells: usize) -> usize {
+    MAX_LINE_BYTES + MAX_BYTES_PER_CELL * cells
+}

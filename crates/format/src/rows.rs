@@ -1,0 +1,141 @@
+//! Turns rows of text into bit planes: clean rows 64 bytes at a time, others cell by cell.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+use jailbreak_core::internal::Word;
+use jailbreak_core::{Point, Problem};
+
+use crate::error::visible;
+use crate::tidy;
+
+/// The rows of one case, as far as they have been read. Memory grows only with them.
+pub(crate) struct Rows {
+    pub(crate) problem: Problem,
+    pub(crate) height: usize,
+    pub(crate) width: usize,
+    pub(crate) done: usize,
+    pub(crate) words: Vec<Word>,
+    pub(crate) prisoners: [Point; 2],
+    pub(crate) prisoner_count: usize,
+}
+
+/// Why a line is not the next row.
+pub(crate) enum Fault {
+    /// The line has this many cells.
+    Length(usize),
+    /// The character at this byte is wrong, for this reason.
+    At(usize, String),
+}
+
+impl Rows {
+    pub(crate) fn new(problem: Problem, height: usize, width: usize) -> Self {
+        let words = Vec::with_capacity((height * width.div_ceil(64)).min(1024));
+        Self { problem, height, width, done: 0, words, prisoners: [(0, 0); 2], prisoner_count: 0 }
+    }
+
+    /// Takes rows from the first `length` bytes of `window` for as long as they are exactly as the
+    /// judge writes them, but for a CR before the LF. Returns the bytes used.
+    #[inline(always)]
+    pub(crate) fn take_clean<S: Simd>(&mut self, simd: S, window: &[u8], length: usize) -> usize {
+        let [floor, door, wall, prisoner] = match self.problem {
+            Problem::Algospot => *b"0111",
+            _ => *b".#*$",
+        };
+        let (width, mut used) = (self.width, 0);
+        while self.done < self.height && used + width < length {
+            let row = &window[used..];
+            let mark = match row[width] {
+                b'\n' => 1,
+                b'\r' if used + width + 1 < length && row[width + 1] == b'\n' => 2,
+                _ => break,
+            };
+            let before = (self.words.len(), self.prisoner_count);
+            let mut column = 0;
+            while column < width {
+                let bytes = u8x64::from_slice(simd, &row[column..column + 64]);
+                let cells = !0 >> 64_usize.saturating_sub(width - column);
+                let mut word = Word {
+                    floor: bytes.simd_eq(floor).to_bitmask() & cells,
+                    door: bytes.simd_eq(door).to_bitmask() & cells,
+                };
+                let mut others = cells & !(word.open() | bytes.simd_eq(wall).to_bitmask());
+                while others != 0 {
+                    let bit = others.trailing_zeros() as usize;
+                    if row[column + bit] != prisoner || !self.add_prisoner(column + bit) {
+                        self.words.truncate(before.0);
+                        self.prisoner_count = before.1;
+                        return used;
+                    }
+                    word.floor |= 1 << bit;
+                    others &= others - 1;
+                }
+                self.words.push(word);
+                column += 64;
+            }
+            self.done += 1;
+            used += width + mark;
+        }
+        used
+    }
+
+    /// Takes any line that tidies into a row.
+    pub(crate) fn take_untidy(&mut self, line: &[u8]) -> Result<(), Fault> {
+        let is_maze = self.problem == Problem::Algospot;
+        let first_word = self.words.len();
+        self.words.resize(first_word + self.width.div_ceil(64), Word::default());
+        let (mut column, mut after_gap) = (0, false);
+        // Where the first two cells with a gap between them are, and the first two with none.
+        let (mut apart, mut joined) = (None, None);
+        for (offset, character) in tidy::characters(line) {
+            let (floor, door) = match (is_maze, character) {
+                (_, ' ') => {
+                    after_gap = true;
+                    continue;
+                }
+                (true, '0') | (false, '.') => (1, 0),
+                (true, '1') | (false, '#') => (0, 1),
+                (false, '*') => (0, 0),
+                (false, '$') if self.add_prisoner(column) => (1, 0),
+                (false, '$') => {
+                    let cause = "a third prisoner: a case has exactly two prisoners";
+                    return Err(Fault::At(offset, cause.to_owned()));
+                }
+                _ => return Err(Fault::At(offset, unknown_cell(self.problem, character))),
+            };
+            if column < self.width {
+                let word = &mut self.words[first_word + column / 64];
+                word.floor |= floor << (column % 64);
+                word.door |= door << (column % 64);
+            }
+            if column > 0 {
+                if after_gap { &mut apart } else { &mut joined }.get_or_insert(offset);
+            }
+            (column, after_gap) = (column + 1, false);
+        }
+        if column != self.width {
+            return Err(Fault::Length(column));
+        }
+        if let (true, Some(_), Some(offset)) = (is_maze, apart, joined) {
+            let cause = "a number of several digits among separated cells: each must be 0 or 1";
+            return Err(Fault::At(offset, cause.to_owned()));
+        }
+        self.done += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_prisoner(&mut self, column: usize) -> bool {
+        let Some(slot) = self.prisoners.get_mut(self.prisoner_count) else { return false };
+        *slot = (self.done, column);
+        self.prisoner_count += 1;
+        true
+    }
+}
+
+pub(crate) fn unknown_cell(problem: Problem, character: char) -> String {
+    let cells = match problem {
+        Problem::Algospot => "an Algospot row holds 0 (floor) and 1 (wall)",
+        _ => "a Jailbreak row holds * (wall), # (door), . (floor) and $ (prisoner)",
+    };
+    format!("unknown cell '{}': {cells}", visible(character))
+}

@@ -1,0 +1,2 @@
+use jailbreak_core::Algorithm;
+pub(crate) const ALGORITHM: Algorithm = jailbreak_bitset::ALGORITHM;

@@ -1,0 +1,64 @@
+//! Relaxation with a FIFO queue: whenever a cell's distance improves, queue it again.
+//!
+//! The queue runs in order of steps, not of doors, so a short dear way labels cells first and a
+//! long cheap one labels them all over again. No label is final until the queue is empty, which
+//! rules out stopping at a target, and a map can force O(cells²) steps.
+//!
+//! ```text
+//! S # . . .      0 1 1 1 1      0 1 0 0 0
+//! . . . * *      0 0 . * *      0 0 0 * *
+//!   the map      first wave     second wave
+//! ```
+
+use std::collections::VecDeque;
+
+use jailbreak_core::internal::{Board, Counter, Entry};
+use jailbreak_core::{Algorithm, Field, Grid, Place, Scratch, Solver};
+
+/// FIFO relaxation, named `relax`.
+pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+    name: "relax",
+    method: "A FIFO queue that takes a cell again whenever its distance improves. \
+             It cannot stop early, so it always labels the whole map.",
+    work: "queue pops",
+    quadratic: true,
+    build: |_| Box::<Relax<()>>::default(),
+    build_metered: |_, pops| Box::new(Relax { pops, ..Relax::default() }),
+});
+
+#[derive(Default)]
+struct Relax<C> {
+    board: Board,
+    queue: VecDeque<u32>,
+    scratch: Scratch,
+    pops: C,
+}
+
+impl<C: Counter> Solver for Relax<C> {
+    fn search(&mut self, grid: &Grid, source: Place, _targets: &[Place], field: &mut Field) {
+        let Self { board, queue, pops, .. } = self;
+        board.load(grid, &[], field);
+        for (point, distance) in grid.starts(source) {
+            field.set(point, distance);
+            queue.push_back(field.index(point) as u32);
+        }
+
+        let labels = field.labels_mut();
+        while let Some(at) = queue.pop_front() {
+            pops.count(1);
+            let distance = labels[at as usize];
+            for to in board.around(at as usize) {
+                if let Some(cost) = board.cost(to)
+                    && distance + cost < labels[to]
+                {
+                    labels[to] = distance + cost;
+                    queue.push_back(to as u32);
+                }
+            }
+        }
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        &mut self.scratch
+    }
+}

@@ -1,0 +1,91 @@
+//! Which vector instructions the reader and the solvers run.
+//!
+//! Kernels are written once, generic over [`fearless_simd::Simd`], and compiled for every level.
+//! A [`Vectors`] picks one of those copies at run time, so a plain build is as fast as a native one.
+//!
+//! This crate is internal to `jailbreak` and makes no promise of a stable interface.
+#![doc(hidden)]
+
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+const NAMES: [&str; 3] = ["baseline", "avx2", "avx512"];
+
+/// A vector level. Holding one proves that this processor has it.
+#[derive(Clone, Copy, Debug)]
+pub struct Vectors {
+    rank: usize,
+    level: Level,
+}
+
+/// `JAILBREAK_SIMD` holds something that is not a level.
+#[derive(Debug, thiserror::Error)]
+#[error("JAILBREAK_SIMD is {0:?}; it must be baseline, avx2 or avx512")]
+pub struct UnknownLevel(String);
+
+impl Vectors {
+    /// Every level of this processor, narrowest first.
+    pub fn available() -> Vec<Self> {
+        let baseline = Some(Level::baseline());
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            baseline,
+            Level::new().as_avx2().map(Level::Avx2),
+            Level::new().as_avx512().map(Level::Avx512),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [baseline];
+        levels.into_iter().flatten().enumerate().map(|(rank, level)| Self { rank, level }).collect()
+    }
+
+    /// The widest level that the processor has and `JAILBREAK_SIMD` allows.
+    pub fn from_env() -> Result<Self, UnknownLevel> {
+        let cap = std::env::var_os("JAILBREAK_SIMD").unwrap_or_default();
+        Self::capped(&cap.to_string_lossy())
+    }
+
+    /// Like [`from_env`](Self::from_env), read once. A cap that is not understood means `baseline`.
+    pub fn detect() -> Self {
+        static DETECTED: LazyLock<Vectors> =
+            LazyLock::new(|| Vectors::from_env().unwrap_or_else(|_| Vectors::available()[0]));
+        *DETECTED
+    }
+
+    fn capped(cap: &str) -> Result<Self, UnknownLevel> {
+        let rank = match NAMES.iter().position(|name| name.eq_ignore_ascii_case(cap)) {
+            Some(rank) => rank,
+            None if cap.is_empty() => NAMES.len(),
+            None => return Err(UnknownLevel(cap.to_owned())),
+        };
+        let available = Self::available();
+        Ok(available[rank.min(available.len() - 1)])
+    }
+
+    /// The name that `JAILBREAK_SIMD` knows this level by.
+    pub fn name(self) -> &'static str {
+        NAMES[self.rank]
+    }
+
+    /// The token for [`fearless_simd::dispatch`].
+    pub fn level(self) -> Level {
+        self.level
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cap_selects_that_level_or_the_widest_below_it() {
+        let available = Vectors::available();
+        for vectors in &available {
+            assert_eq!(Vectors::capped(vectors.name()).unwrap().name(), vectors.name());
+        }
+        for cap in ["", "avx512"] {
+            assert_eq!(Vectors::capped(cap).unwrap().name(), available.last().unwrap().name());
+        }
+        assert!(Vectors::capped("avx3").is_err());
+    }
+}
