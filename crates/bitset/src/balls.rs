@@ -49,7 +49,7 @@ impl<'a, S: Simd, C: Counter> TileBalls<'a, S, C> {
         ledger: &'a mut Ledger,
         grid: &Grid,
     ) -> Self {
-        flood.tiles.load(grid);
+        flood.tiles.load(simd, grid);
         ledger.cells.clear();
         ledger.tiles_and_levels.clear();
         Self { simd, flood, ledger, overlap: true }
@@ -58,18 +58,21 @@ impl<'a, S: Simd, C: Counter> TileBalls<'a, S, C> {
 
 impl<S: Simd, C: Counter> Balls for TileBalls<'_, S, C> {
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Stop> {
+        if limit == 0 {
+            self.overlap = false;
+            return None;
+        }
         let Self { simd, flood, ledger, overlap } = self;
         let simd = *simd;
         let distance = simd.vectorize(
             #[inline(always)]
             || {
                 let notes_before = ledger.cells.len();
-                flood.begin(source, &targets);
-                let distance = flood.run(simd, limit, *ledger);
+                let distance = flood.run(simd, source, &targets, limit, *ledger);
                 for tile in &mut flood.tiles.all {
                     tile.common.store(tile.common.load(simd) & !tile.unseen.load(simd));
                 }
-                *overlap = ledger.cells.len() > notes_before;
+                *overlap &= ledger.cells.len() > notes_before;
                 distance
             },
         )?;

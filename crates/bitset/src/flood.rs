@@ -8,8 +8,12 @@ use fearless_simd::Simd;
 use jailbreak_core::Place;
 use jailbreak_core::internal::Counter;
 
-use crate::square::{Cells, Square, across, any, around};
+use crate::square::{Cells, Square, across, any, around, around_in_halves};
 use crate::tiles::{Tile, Tiles};
+use crate::work_list::ListMemory;
+
+/// Cheap steps between two tests for the end of a flood. More help corridors, fewer help doors.
+const QUICK_STEPS: usize = 2;
 
 /// Hears of each set of cells that a search reaches.
 pub(crate) trait Observer {
@@ -24,8 +28,7 @@ impl Observer for () {}
 
 pub(crate) struct Flood<C> {
     pub(crate) tiles: Tiles,
-    /// The tiles to visit in even levels, and in odd ones.
-    lists: [WorkList; 2],
+    lists: [ListMemory; 2],
     visits: C,
 }
 
@@ -34,42 +37,47 @@ impl<C: Counter> Flood<C> {
         Self { tiles: Tiles::default(), lists: Default::default(), visits }
     }
 
-    /// Sets up a search of the loaded map.
-    #[inline]
-    pub(crate) fn begin(&mut self, source: Place, targets: &[Place]) {
-        let Self { tiles, lists, .. } = self;
-        lists.iter_mut().for_each(|list| list.reset(tiles.all.len()));
-        for tile in &mut tiles.all {
-            tile.unseen = tile.open;
-            (tile.entered, tile.targets) = (Square::EMPTY, Square::EMPTY);
-            tile.doors = [Square::EMPTY; 2];
-        }
-        let insert = |set: &mut Square, cells: Square| {
-            set.0.iter_mut().zip(cells.0).for_each(|(row, bits)| *row |= bits);
-        };
-        for &target in targets {
-            tiles.mark(target, |_, tile, cells| insert(&mut tile.targets, cells));
-        }
-        tiles.mark(source, |index, tile, cells| {
-            if source != Place::Outside {
-                // A source cell is never charged.
-                insert(&mut tile.floor, cells);
-            }
-            insert(&mut tile.entered, cells);
-            lists[0].push_if(true, index);
-        });
-    }
-
-    /// Runs the levels below `limit`. Returns the distance to the nearest target, if it met one.
+    /// Searches the loaded map through the levels below `limit`.
+    /// Returns the distance to the nearest target, if it met one.
     #[inline(always)]
     pub(crate) fn run<S: Simd, O: Observer>(
         &mut self,
         simd: S,
+        source: Place,
+        targets: &[Place],
         limit: u32,
         observer: &mut O,
     ) -> Option<u32> {
-        let (tiles, stride) = (&mut self.tiles.all[..], self.tiles.stride);
-        let [mut now, mut next] = self.lists.each_mut();
+        let ([even, odd], count) = (&mut self.lists, self.tiles.all.len());
+        let (mut now, mut next) = (even.empty_list(count), odd.empty_list(count));
+        for tile in &mut self.tiles.all {
+            tile.unseen = tile.open;
+            (tile.entered, tile.targets) = (Square::EMPTY, Square::EMPTY);
+            tile.doors = [Square::EMPTY; 2];
+        }
+        for &target in targets {
+            self.tiles.mark(
+                simd,
+                target,
+                #[inline(always)]
+                |_, tile, cells| tile.targets.insert(cells),
+            );
+        }
+        self.tiles.mark(
+            simd,
+            source,
+            #[inline(always)]
+            |index, tile, cells| {
+                if source != Place::Outside {
+                    // A source cell is never charged.
+                    tile.floor.insert(cells);
+                }
+                tile.entered.insert(cells);
+                now.push_if(true, index);
+            },
+        );
+
+        let (tiles, stride) = (&mut self.tiles.all[..count], self.tiles.stride);
         for level in 0..limit {
             let parity = level as usize % 2;
             let mut met = false;
@@ -112,7 +120,9 @@ fn fill<S: Simd>(simd: S, tile: &mut Tile, parity: usize) -> (Cells<S>, Cells<S>
     let room = unseen & tile.floor.load(simd);
     let mut walked = tile.doors[parity].load(simd) | (entered & room);
     let touched = loop {
-        walked |= around(walked) & room;
+        for _ in 0..QUICK_STEPS {
+            walked |= around_in_halves(walked) & room;
+        }
         let touched = around(walked);
         let further = touched & room & !walked;
         if !any(further) {
@@ -124,48 +134,4 @@ fn fill<S: Simd>(simd: S, tile: &mut Tile, parity: usize) -> (Cells<S>, Cells<S>
     tile.unseen.store(unseen ^ reached);
     (tile.entered, tile.doors[parity]) = (Square::EMPTY, Square::EMPTY);
     (walked, reached)
-}
-
-/// A FIFO queue that holds each tile at most once.
-#[derive(Default)]
-struct WorkList {
-    ring: Vec<u32>,
-    queued: Vec<bool>,
-    head: usize,
-    tail: usize,
-}
-
-impl WorkList {
-    #[inline]
-    fn reset(&mut self, tiles: usize) {
-        self.ring.resize((tiles + 1).next_power_of_two(), 0);
-        self.queued.clear();
-        self.queued.resize(tiles, false);
-        (self.head, self.tail) = (0, 0);
-    }
-
-    /// No processor can predict `wanted`, so this always stores and only sometimes advances.
-    #[inline(always)]
-    fn push_if(&mut self, wanted: bool, index: usize) {
-        let slot = self.tail & (self.ring.len() - 1);
-        self.ring[slot] = index as u32;
-        self.tail += usize::from(wanted & !self.queued[index]);
-        self.queued[index] |= wanted;
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<usize> {
-        if self.is_empty() {
-            return None;
-        }
-        let index = self.ring[self.head & (self.ring.len() - 1)] as usize;
-        self.head += 1;
-        self.queued[index] = false;
-        Some(index)
-    }
-
-    #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self.head == self.tail
-    }
 }

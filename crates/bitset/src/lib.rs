@@ -20,6 +20,7 @@ mod flood;
 mod paint;
 mod square;
 mod tiles;
+mod work_list;
 
 use fearless_simd::dispatch;
 use jailbreak_core::internal::{Counter, Entry, UNREACHED, Vectors, fused_jailbreak};
@@ -75,9 +76,10 @@ impl<C: Counter> Solver for Bitset<C> {
 
     fn algospot(&mut self, maze: &Maze) -> u32 {
         let (flood, [start, goal]) = (&mut self.flood, maze.corners());
-        flood.tiles.load(maze.grid());
-        flood.begin(Place::At(start), &[Place::At(goal)]);
-        let level = dispatch!(self.vectors.level(), simd => flood.run(simd, UNREACHED, &mut ()));
+        let level = dispatch!(self.vectors.level(), simd => {
+            flood.tiles.load(simd, maze.grid());
+            flood.run(simd, Place::At(start), &[Place::At(goal)], UNREACHED, &mut ())
+        });
         level.expect("a maze has no solid walls")
     }
 }

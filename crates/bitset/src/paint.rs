@@ -19,22 +19,14 @@ pub(crate) fn search<S: Simd, C: Counter>(
     field: &mut Field,
 ) {
     field.reset(grid);
-    flood.tiles.load(grid);
-    flood.begin(source, targets);
-    let tiles = &flood.tiles;
-    let inner = tiles.stride..tiles.all.len() - tiles.stride;
-    let origins: Vec<usize> = (0..inner.end)
-        .map(|index| if inner.contains(&index) { field.index(tiles.origin(index)) } else { 0 })
-        .collect();
-    let mut painter =
-        Painter { origins: &origins, stride: field.stride(), labels: field.labels_mut() };
-    flood.run(simd, u32::MAX, &mut painter);
+    flood.tiles.load(simd, grid);
+    let tile_stride = flood.tiles.stride as u32;
+    flood.run(simd, source, targets, u32::MAX, &mut Painter { field, tile_stride });
 }
 
 struct Painter<'a> {
-    origins: &'a [usize],
-    stride: usize,
-    labels: &'a mut [u32],
+    field: &'a mut Field,
+    tile_stride: u32,
 }
 
 impl Observer for Painter<'_> {
@@ -45,10 +37,13 @@ impl Observer for Painter<'_> {
         let simd = cells.simd;
         let mut rows = cells.simd_eq(0).to_bitmask() ^ 0xffff;
         let cells = cells.to_array();
+        let (band, column) = (index as u32 / self.tile_stride - 1, index as u32 % self.tile_stride);
+        let origin = self.field.index((band as usize * SIDE, column as usize * SIDE));
+        let (stride, labels) = (self.field.stride(), self.field.labels_mut());
         while rows != 0 {
             let row = rows.trailing_zeros() as usize % SIDE;
             rows &= rows - 1;
-            let labels = &mut self.labels[self.origins[index] + row * self.stride..][..SIDE];
+            let labels = &mut labels[origin + row * stride..][..SIDE];
             let floor = mask32x16::from_bitmask(simd, tile.floor.0[row].into());
             let distances =
                 floor.select(u32x16::splat(simd, level), u32x16::splat(simd, level + 1));

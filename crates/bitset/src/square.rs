@@ -9,7 +9,7 @@ pub(crate) const SIDE: usize = 16;
 pub(crate) type Cells<S> = u16x16<S>;
 
 /// A square in memory.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(crate) struct Square(pub(crate) [u16; SIDE]);
 
@@ -41,6 +41,14 @@ pub(crate) fn any<S: Simd>(cells: Cells<S>) -> bool {
 #[inline(always)]
 pub(crate) fn around<S: Simd>(cells: Cells<S>) -> Cells<S> {
     let (up, down) = (cells.shift_elements_left::<1>(0), cells.shift_elements_right::<1>(0));
+    (cells << 1) | (cells >> 1) | up | down
+}
+
+/// Like [`around`], but with no step between rows 7 and 8, which takes a slow shuffle.
+#[inline(always)]
+pub(crate) fn around_in_halves<S: Simd>(cells: Cells<S>) -> Cells<S> {
+    let none = Cells::splat(cells.simd, 0);
+    let (up, down) = (cells.slide_within_blocks::<1>(none), none.slide_within_blocks::<7>(cells));
     (cells << 1) | (cells >> 1) | up | down
 }
 

@@ -1,8 +1,10 @@
 //! The map cut into tiles, inside a border of solid ones.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
 use jailbreak_core::{Grid, Place, Point};
 
-use crate::square::{SIDE, Square};
+use crate::square::{Cells, SIDE, Square, any};
 
 /// One tile's cells, and the state of the search in it.
 #[derive(Clone, Copy, Default)]
@@ -32,7 +34,8 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     /// Takes the cells of `grid`. Search state is left for the search to reset.
-    pub(crate) fn load(&mut self, grid: &Grid) {
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
         let (rows, stride) = (grid.height().div_ceil(SIDE), grid.width().div_ceil(SIDE) + 1);
         if (stride, (rows + 2) * stride) != (self.stride, self.all.len()) {
             self.all.clear();
@@ -45,14 +48,16 @@ impl Tiles {
         for (band, tiles) in bands.zip(self.all[stride..].chunks_exact_mut(stride)) {
             for (word_column, tiles) in tiles[..stride - 1].chunks_mut(64 / SIDE).enumerate() {
                 let (mut floor, mut open) = ([0; SIDE], [0; SIDE]);
-                let words = band[word_column..].iter().step_by(words_per_row);
-                for ((word, floor), open) in words.zip(&mut floor).zip(&mut open) {
-                    (*floor, *open) = (word.floor, word.open());
+                for row in 0..SIDE {
+                    let word =
+                        band.get(row * words_per_row + word_column).copied().unwrap_or_default();
+                    (floor[row], open[row]) = (word.floor, word.open());
                 }
+                let (floor, open) = (quarters(simd, &floor), quarters(simd, &open));
                 for (quarter, tile) in tiles.iter_mut().enumerate() {
-                    tile.floor = Square(floor.map(|row| (row >> (SIDE * quarter)) as u16));
-                    tile.open = Square(open.map(|row| (row >> (SIDE * quarter)) as u16));
-                    tile.common = tile.open;
+                    tile.floor.store(floor[quarter]);
+                    tile.open.store(open[quarter]);
+                    tile.common.store(open[quarter]);
                 }
             }
         }
@@ -64,41 +69,57 @@ impl Tiles {
         ((row / SIDE + 1) * self.stride + column / SIDE, row % SIDE, 1 << (column % SIDE))
     }
 
-    /// The top left cell of a tile.
-    #[inline]
-    pub(crate) fn origin(&self, index: usize) -> Point {
-        let (index, stride) = (index as u32, self.stride as u32);
-        ((index / stride - 1) as usize * SIDE, (index % stride) as usize * SIDE)
-    }
-
     /// Hands `each` the open cells of `place`, a tile at a time. A tile may come more than once.
-    #[inline]
-    pub(crate) fn mark(&mut self, place: Place, mut each: impl FnMut(usize, &mut Tile, Square)) {
+    #[inline(always)]
+    pub(crate) fn mark<S: Simd>(
+        &mut self,
+        simd: S,
+        place: Place,
+        mut each: impl FnMut(usize, &mut Tile, Cells<S>),
+    ) {
         let (bottom, right) = (self.height - 1, self.width - 1);
-        let mut part = |point: Point, shape: fn(usize, u16) -> Square| {
-            let (index, row, bit) = self.locate(point);
-            let (tile, shape) = (&mut self.all[index], shape(row, bit));
-            let cells = Square(std::array::from_fn(|row| shape.0[row] & tile.open.0[row]));
-            if cells != Square::EMPTY {
-                each(index, tile, cells);
-            }
+        let whole = Cells::splat(simd, !0);
+        let lanes = Cells::from_fn(simd, |lane| lane as u16);
+        // Up to four lines of tiles: the first one's cell, the step, how many, and the cells in each.
+        let (across, down) = (self.width.div_ceil(SIDE), self.height.div_ceil(SIDE));
+        let lines = match place {
+            Place::At((row, column)) if row > bottom || column > right => &[][..],
+            Place::At(point) => &[(point, 0, 1)],
+            _ => &[
+                ((0, 0), 1, across),
+                ((bottom, 0), 1, across),
+                ((0, 0), self.stride, down),
+                ((0, right), self.stride, down),
+            ],
         };
-        fn in_row(row: usize, bits: u16) -> Square {
-            Square(std::array::from_fn(|each| if each as u16 == row as u16 { bits } else { 0 }))
-        }
-        match place {
-            Place::At((row, column)) if row > bottom || column > right => {}
-            Place::At(point) => part(point, in_row),
-            _ => {
-                for column in (0..=right).step_by(SIDE) {
-                    part((0, column), |row, _| in_row(row, !0));
-                    part((bottom, column), |row, _| in_row(row, !0));
-                }
-                for row in (0..=bottom).step_by(SIDE) {
-                    part((row, 0), |_, bit| Square([bit; SIDE]));
-                    part((row, right), |_, bit| Square([bit; SIDE]));
+        for &(first, step, count) in lines {
+            let (first, row, bit) = self.locate(first);
+            let row = lanes.simd_eq(row as u16).select(whole, !whole);
+            let shape = match step {
+                0 => row & bit,
+                1 => row,
+                _ => whole & bit,
+            };
+            for index in (0..count).map(|nth| first + nth * step) {
+                let tile = &mut self.all[index];
+                let cells = shape & tile.open.load(simd);
+                if any(cells) {
+                    each(index, tile, cells);
                 }
             }
         }
     }
+}
+
+/// Cuts 16 rows of 64 cells into four squares, from left to right.
+#[inline(always)]
+fn quarters<S: Simd>(simd: S, rows: &[u64; SIDE]) -> [Cells<S>; 4] {
+    let a: Cells<S> = u64x4::from_slice(simd, &rows[..4]).bitcast();
+    let b: Cells<S> = u64x4::from_slice(simd, &rows[4..8]).bitcast();
+    let c: Cells<S> = u64x4::from_slice(simd, &rows[8..12]).bitcast();
+    let d: Cells<S> = u64x4::from_slice(simd, &rows[12..]).bitcast();
+    let ((upper_even, upper_odd), (lower_even, lower_odd)) = (a.deinterleave(b), c.deinterleave(d));
+    let ((q0, q2), (q1, q3)) =
+        (upper_even.deinterleave(lower_even), upper_odd.deinterleave(lower_odd));
+    if cfg!(target_endian = "little") { [q0, q1, q2, q3] } else { [q3, q2, q1, q0] }
 }

@@ -9,12 +9,14 @@ mod reader;
 mod rows;
 mod tidy;
 
+mod answers;
 mod error;
 mod header;
 mod validate;
 mod write;
 
+pub use answers::read_answers;
 pub use error::ReadError;
 pub use reader::{Reader, parse};
 pub use validate::validate;
-pub use write::write;
+pub use write::{case_text, write};

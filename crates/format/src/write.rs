@@ -26,7 +26,9 @@ pub fn write(mut out: impl Write, cases: &[Case]) -> io::Result<()> {
     cases.iter().try_for_each(|case| out.write_all(&case_text(case)))
 }
 
-fn case_text(case: &Case) -> Vec<u8> {
+/// One case without the count before it.
+#[doc(hidden)]
+pub fn case_text(case: &Case) -> Vec<u8> {
     let grid = case.grid();
     let (height, width) = (grid.height(), grid.width());
     let (header, [floor, door], prisoners) = match case {

@@ -17,8 +17,16 @@
 //! ```
 
 mod auto;
+mod stream;
+
+/// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
-pub mod stream;
+pub mod internal {
+    pub use jailbreak_core::internal::{Entry, Meter, Vectors};
+    pub use jailbreak_format::{case_text, read_answers};
+
+    pub use crate::stream::run_in_order;
+}
 
 pub use jailbreak_core::{
     Algorithm, Case, Cell, Field, Grid, MapError, Maze, Place, Plan, Point, Prison, Problem,

@@ -16,7 +16,7 @@ const BATCH_CELLS: usize = 1 << 19;
 /// Hands `sink` the result of `job` on each case, in order, up to the first error of either.
 ///
 /// With `threads` unset, there is one for each core.
-pub fn run<T: Send, E: Send>(
+pub fn run_in_order<T: Send, E: Send>(
     cases: impl Iterator<Item = Result<Case, E>> + Send,
     algorithm: Algorithm,
     threads: Option<NonZeroUsize>,

@@ -1,24 +1,29 @@
 //! Builds the graph: runs that touch become one region, and doors become edges or hub nodes.
 
+use std::hint::select_unpredictable;
+
 use jailbreak_core::{Grid, Place, Point};
 
 use crate::runs::{Runs, bits};
 
 pub(crate) const NO_ARC: u32 = u32::MAX;
-pub(crate) const HUB: u8 = 1;
-pub(crate) const BORDER: u8 = 2;
+
+// The flags of a node.
+pub(crate) const HUB: u32 = 1;
+pub(crate) const BORDER: u32 = 2;
+pub(crate) const TARGET: u32 = 4;
+/// The mark of the first search. Each later one takes the next bit.
+pub(crate) const SEEN: u32 = 8;
 
 /// A region or a hub.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Node {
-    pub(crate) first_arc: u32,
     /// The sum of its distances in the searches so far.
     pub(crate) distance: u32,
-    /// [`HUB`], [`BORDER`], and the marks of the searches.
-    pub(crate) flags: u8,
+    pub(crate) flags: u32,
 }
 
-/// One direction of an edge, in the list of the node that it leaves.
+/// One direction of an edge; arc `n ^ 1` is the other. The arcs that leave a node form a ring.
 #[derive(Clone, Copy)]
 pub(crate) struct Arc {
     pub(crate) to: u32,
@@ -31,6 +36,8 @@ pub(crate) struct Graph {
     /// For each run, first its union-find parent and in the end its node.
     pub(crate) owners: Vec<u32>,
     pub(crate) nodes: Vec<Node>,
+    /// For each node, one of its arcs.
+    pub(crate) anchors: Vec<u32>,
     pub(crate) edges: Vec<[Arc; 2]>,
     /// The nodes that touch the outside, some more than once.
     pub(crate) border: Vec<u32>,
@@ -54,32 +61,35 @@ impl Graph {
         self.owners[self.runs.at(point) as usize]
     }
 
-    /// Gives each run the parent of a run above it. A run below two also merges their sets.
+    pub(crate) fn node_mut(&mut self, point: Point) -> &mut Node {
+        let node = self.node_at(point);
+        &mut self.nodes[node as usize]
+    }
+
+    /// Gives each run the parent of the first run above it, and merges it with any others.
     #[inline(always)]
     fn join_runs(&mut self, grid: &Grid) {
-        self.owners.clear();
-        self.owners.extend(0..=self.runs.count);
-        let (parents, spans) = (&mut self.owners[..], &self.runs.spans);
-        let (words, per_row) = (grid.words(), grid.words_per_row());
-        self.merges.resize(1024, [0; 2]);
-        let merges = &mut self.merges[..];
-        let (mut pending, mut last_run, mut last_parent) = (0, 0, 0);
-        let above = words.iter().zip(spans);
-        for ((word, span), (word_above, span_above)) in above.clone().skip(per_row).zip(above) {
-            let touching = word.floor & word_above.floor;
-            for bit in bits(touching & !(touching << 1)) {
-                let (run, parent) = (span.run_at(bit), parents[span_above.run_at(bit) as usize]);
-                parents[run as usize] = parent;
-                // Whether to merge cannot be predicted, so merges are noted without a branch.
-                merges[pending] = [last_parent, parent];
-                pending += usize::from((run == last_run) & (parent != last_parent));
-                (last_run, last_parent) = (run, parent);
+        let Self { runs, owners: parents, merges, .. } = self;
+        parents.clear();
+        parents.extend(0..runs.count + 1);
+        let parents = &mut parents[..];
+        for (span, above) in runs.spans[grid.words_per_row()..].iter().zip(&runs.spans) {
+            let touching = span.ground & above.ground & !span.column_gates;
+            let contacts = touching & !(touching << 1);
+            // A carry from the start of each run stops at its first contact.
+            let body = span.ground & !span.row_gates;
+            let body_starts = body & (span.starts | span.row_gates << 1);
+            let first = (body & !contacts).wrapping_add(body_starts) & contacts;
+            for bit in bits(first) {
+                parents[span.run_at(bit) as usize] = parents[above.run_at(bit) as usize];
             }
-            if pending + 64 > merges.len() {
-                merge(parents, &merges[..std::mem::take(&mut pending)]);
+            merges.extend(bits(contacts & !first).map(|bit| [span.run_at(bit), above.run_at(bit)]));
+            // Merging in batches lets the processor overlap their walks to the root.
+            if merges.len() > 256 {
+                merge(parents, merges);
             }
         }
-        merge(parents, &merges[..pending]);
+        merge(parents, merges);
     }
 
     /// Parents come before their children, so one pass turns every parent into a node number.
@@ -88,12 +98,13 @@ impl Graph {
         let (owners, mut count) = (&mut self.owners[..], 0);
         for run in 0..owners.len() {
             let parent = owners[run] as usize;
-            owners[run] = count;
-            owners[run] = owners[parent];
+            owners[run] = select_unpredictable(parent == run, count, owners[parent]);
             count += u32::from(parent == run);
         }
         self.nodes.clear();
-        self.nodes.resize(count as usize, Node { first_arc: NO_ARC, distance: 0, flags: 0 });
+        self.nodes.resize(count as usize, Node::default());
+        self.anchors.clear();
+        self.anchors.resize(count as usize, NO_ARC);
     }
 
     /// Lists every gate, and every side of a hub that is not a wall, as a pair of runs.
@@ -103,19 +114,19 @@ impl Graph {
         let (spans, words, per_row) = (&runs.spans, grid.words(), grid.words_per_row());
         edges.clear();
         hubs.clear();
-        let mut add = |ends: [u32; 2]| edges.push(ends.map(|to| Arc { to, next: NO_ARC }));
+        let edge = |ends: [u32; 2]| ends.map(|to| Arc { to, next: NO_ARC });
         for (index, (span, word)) in spans.iter().zip(words).enumerate() {
-            for bit in bits(span.row_gates) {
-                add([span.run_at(bit), span.run_at(bit) + 1]);
-            }
-            for bit in bits(span.column_gates) {
-                add([spans[index - per_row].run_at(bit), spans[index + per_row].run_at(bit)]);
-            }
-            let hub_cells = word.door & span.starts;
+            let above = spans.get(index.wrapping_sub(per_row)).unwrap_or(span);
+            edges.extend(bits(span.row_gates | span.column_gates).map(|bit| {
+                let (run, in_row) = (span.run_at(bit), span.row_gates >> bit & 1 != 0);
+                edge([run, select_unpredictable(in_row, run - 1, above.run_at(bit))])
+            }));
+            let hub_cells = word.door & !span.ground;
             if hub_cells == 0 {
                 continue;
             }
             // An edge between two hubs is added by the later one.
+            let mut add = |ends| edges.push(edge(ends));
             let at = |index: usize| words.get(index).copied().unwrap_or_default();
             let before = if index % per_row == 0 { 0 } else { at(index - 1).open() };
             let after = if (index + 1) % per_row == 0 { 0 } else { at(index + 1).floor };
@@ -127,7 +138,7 @@ impl Graph {
                 add([span.run_at(bit), span.run_at(bit) + 1]);
             }
             for bit in bits(hub_cells & at(index.wrapping_sub(per_row)).open()) {
-                add([span.run_at(bit), spans[index - per_row].run_at(bit)]);
+                add([span.run_at(bit), above.run_at(bit)]);
             }
             for bit in bits(hub_cells & at(index + per_row).floor) {
                 add([span.run_at(bit), spans[index + per_row].run_at(bit)]);
@@ -135,19 +146,22 @@ impl Graph {
         }
     }
 
-    /// Turns the pairs of runs into pairs of nodes, threaded onto each node's list.
+    /// Turns the pairs of runs into pairs of nodes, threaded onto each node's ring.
     #[inline(always)]
     fn link_edges(&mut self) {
-        let Self { owners, nodes, edges, hubs, .. } = self;
+        let Self { owners, nodes, anchors, edges, hubs, .. } = self;
         for &run in &*hubs {
             nodes[owners[run as usize] as usize].flags = HUB;
         }
-        for (index, arcs) in edges.iter_mut().enumerate() {
-            let ends = arcs.map(|arc| owners[arc.to as usize]);
-            for side in 0..2 {
-                let first_arc = &mut nodes[ends[side] as usize].first_arc;
-                arcs[side] = Arc { to: ends[1 - side], next: *first_arc };
-                *first_arc = (2 * index + side) as u32;
+        let (arcs, owners, anchors) = (edges.as_flattened_mut(), &owners[..], &mut anchors[..]);
+        for first in (0..arcs.len()).step_by(2) {
+            let ends = [first, first + 1].map(|arc| owners[arcs[arc].to as usize]);
+            for (arc, from, to) in [(first, ends[0], ends[1]), (first + 1, ends[1], ends[0])] {
+                // The lowest arc is the anchor, and a lone arc is a ring by itself.
+                let anchor = anchors[from as usize].min(arc as u32);
+                anchors[from as usize] = anchor;
+                let next = std::mem::replace(&mut arcs[anchor as usize].next, arc as u32);
+                arcs[arc] = Arc { to, next: next.min(arc as u32) };
             }
         }
     }
@@ -157,15 +171,15 @@ impl Graph {
         let Self { runs, owners, nodes, border, .. } = self;
         let (per_row, last_bit) = (grid.words_per_row(), (grid.width() as u32 - 1) % 64);
         border.clear();
-        for (row, (words, spans)) in grid.rows().zip(runs.spans.chunks_exact(per_row)).enumerate() {
-            let mut add = |column: usize, cells: u64| {
-                border.extend(bits(cells).map(|bit| owners[spans[column].run_at(bit) as usize]));
-            };
-            if row == 0 || row == grid.height() - 1 {
-                (0..per_row).for_each(|column| add(column, spans[column].starts));
-            } else {
-                add(0, words[0].open() & 1);
-                add(per_row - 1, words[per_row - 1].open() & 1 << last_bit);
+        let spans = &runs.spans;
+        for span in spans[..per_row].iter().chain(&spans[spans.len() - per_row..]) {
+            bits(span.starts).for_each(|bit| border.push(owners[span.run_at(bit) as usize]));
+        }
+        for (words, spans) in grid.rows().zip(spans.chunks_exact(per_row)) {
+            for (column, bit) in [(0, 0), (per_row - 1, last_bit)] {
+                if words[column].open() >> bit & 1 != 0 {
+                    border.push(owners[spans[column].run_at(bit) as usize]);
+                }
             }
         }
         border.iter().for_each(|&node| nodes[node as usize].flags |= BORDER);
@@ -174,8 +188,8 @@ impl Graph {
 
 /// Unites sets under the earlier root, halving paths on the way up.
 #[inline(always)]
-fn merge(parents: &mut [u32], pairs: &[[u32; 2]]) {
-    for pair in pairs {
+fn merge(parents: &mut [u32], pairs: &mut Vec<[u32; 2]>) {
+    for pair in pairs.drain(..) {
         let [a, b] = pair.map(|mut run| {
             loop {
                 let grandparent = parents[parents[run as usize] as usize];

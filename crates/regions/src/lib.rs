@@ -14,6 +14,7 @@ mod balls;
 mod graph;
 mod paint;
 mod runs;
+mod search;
 
 use fearless_simd::dispatch;
 use jailbreak_core::internal::{Counter, Entry, UNREACHED, Vectors, fused_jailbreak};
@@ -27,7 +28,7 @@ pub const ALGORITHM: Algorithm = Algorithm(&Entry {
     method: "Joins runs of floor into regions by union-find, then searches the graph of regions and \
              doors. It always contracts the whole map. For Jailbreak it does so once, writes no \
              fields, and skips the third search when the first two do not overlap.",
-    work: "runs and node pops",
+    work: "runs and arcs",
     quadratic: false,
     build: |vectors| Box::new(Regions::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Regions::new(vectors, steps)),
@@ -68,7 +69,8 @@ impl<C: Counter> Solver for Regions<C> {
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
         self.contract(prison.grid(), Place::Outside);
-        fused_jailbreak(&mut self.balls, prison)
+        let balls = &mut self.balls;
+        dispatch!(self.vectors.level(), _ => fused_jailbreak(balls, prison))
     }
 
     fn algospot(&mut self, maze: &Maze) -> u32 {

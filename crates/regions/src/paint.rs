@@ -4,8 +4,7 @@ use fearless_simd::Simd;
 use jailbreak_core::internal::UNREACHED;
 use jailbreak_core::{Field, Grid};
 
-use crate::balls::SEEN;
-use crate::graph::Graph;
+use crate::graph::{Graph, SEEN};
 use crate::runs::bits;
 
 #[inline(always)]
@@ -23,11 +22,10 @@ pub(crate) fn paint<S: Simd>(_: S, graph: &Graph, grid: &Grid, field: &mut Field
         }
         let gate = |a: u32, b: u32| (distance(a).min(distance(b)) + 1).min(UNREACHED);
         for bit in bits(span.row_gates) {
-            labels[bit as usize] = gate(span.run_at(bit), span.run_at(bit) + 1);
+            labels[bit as usize] = gate(span.run_at(bit), span.run_at(bit) - 1);
         }
         for bit in bits(span.column_gates) {
-            let (above, below) = (&spans[index - per_row], &spans[index + per_row]);
-            labels[bit as usize] = gate(above.run_at(bit), below.run_at(bit));
+            labels[bit as usize] = gate(span.run_at(bit), spans[index - per_row].run_at(bit));
         }
     }
 }

@@ -1,0 +1,127 @@
+//! Which tests the corpus holds, from the smallest to the largest, and how each picks its cases.
+
+use std::ops::RangeInclusive;
+
+use jailbreak::{Case, Problem};
+use jailbreak_families::{Family, Sampler, Size, families_for, family};
+use jailbreak_mistakes::{Mistake, mistakes, right_answers};
+
+pub(crate) struct Recipe {
+    pub(crate) problem: Problem,
+    /// Such as `jailbreak/07-meet-on-door`.
+    pub(crate) name: String,
+    content: Content,
+}
+
+enum Content {
+    /// A small input that was searched for because it catches this mistake.
+    Witness(&'static Mistake),
+    /// So many cases for each range of sides, of one family or of any.
+    Mix(Option<&'static Family>, Vec<(usize, RangeInclusive<usize>)>),
+    /// One case of each of these exact sizes.
+    Shapes(&'static Family, Vec<Size>),
+}
+
+pub(crate) fn all() -> Vec<Recipe> {
+    let numbered = |problem: Problem, tests: Vec<(String, Content)>| {
+        tests.into_iter().zip(1..).map(move |((label, content), number)| Recipe {
+            problem,
+            name: format!("{problem}/{number:02}-{label}"),
+            content,
+        })
+    };
+    numbered(Problem::Jailbreak, prisons()).chain(numbered(Problem::Algospot, mazes())).collect()
+}
+
+fn named(name: &str) -> &'static Family {
+    family(name).expect("recipes name only families that exist")
+}
+
+fn witnesses(problem: Problem) -> impl Iterator<Item = (String, Content)> {
+    mistakes(problem).iter().map(|each| (format!("against-{}", each.name), Content::Witness(each)))
+}
+
+fn prisons() -> Vec<(String, Content)> {
+    let least = vec![(2, 2), (2, 3), (3, 2), (2, 2), (3, 3), (3, 3)];
+    let thin = vec![(2, 100), (100, 2), (3, 100), (100, 3), (2, 99), (4, 100), (100, 4)];
+    let mut tests = vec![("smallest".to_owned(), Content::Shapes(named("smallest"), least))];
+    tests.extend(witnesses(Problem::Jailbreak));
+    tests.push(("thinnest".to_owned(), Content::Shapes(named("thinnest"), thin)));
+    for sides in [3..=6, 4..=8, 5..=10, 6..=14] {
+        tests.push((format!("small-{}", sides.end()), Content::Mix(None, vec![(100, sides)])));
+    }
+    for family in
+        families_for(Problem::Jailbreak).filter(|family| family.default_size == (100, 100))
+    {
+        let sizes = vec![(20, 4..=9), (2, 100..=100), (25, 6..=16), (3, 40..=100), (10, 12..=30)];
+        tests.push((family.name.to_owned(), Content::Mix(Some(family), sizes)));
+    }
+    let sizes = (0..25).flat_map(|_| [(1, 60..=100), (2, 2..=12), (1, 2..=100)]).collect();
+    tests.push(("mixed-sizes".to_owned(), Content::Mix(None, sizes)));
+    for name in ["mixed", "yard", "noise-dense", "door-corridor", "relax-trap"] {
+        tests.push((format!("full-{name}"), Content::Mix(family(name), vec![(100, 100..=100)])));
+    }
+    tests
+}
+
+fn mazes() -> Vec<(String, Content)> {
+    let shape = |name: &str, (height, width): Size| {
+        (format!("{name}-{height}x{width}"), Content::Shapes(named(name), vec![(height, width)]))
+    };
+    let mut tests = vec![shape("smallest", (1, 2)), shape("smallest", (2, 2))];
+    tests.extend(witnesses(Problem::Algospot));
+    for sides in [4..=7, 5..=9, 6..=11, 7..=13, 8..=16] {
+        tests.push((format!("small-{}", sides.end()), Content::Mix(None, vec![(1, sides)])));
+    }
+    tests.extend([(1, 100), (100, 1), (2, 100), (100, 2)].map(|size| shape("thinnest", size)));
+    tests.extend([shape("needs-up", (12, 100)), shape("needs-left", (100, 12))]);
+    let large = families_for(Problem::Algospot).filter(|family| family.default_size == (100, 100));
+    for (prefix, sides) in [("", 15..=70), ("full-", 100..=100)] {
+        tests.extend(large.clone().map(|family| {
+            (
+                format!("{prefix}{}", family.name),
+                Content::Mix(Some(family), vec![(1, sides.clone())]),
+            )
+        }));
+    }
+    tests
+}
+
+impl Recipe {
+    /// Depends on the seed and this recipe alone, so any test can be made again by itself.
+    pub(crate) fn cases(&self, seed: u64) -> Vec<Case> {
+        let mut sampler = Sampler::new(self.problem, seed, &self.name);
+        match &self.content {
+            Content::Witness(mistake) => mistake.witness(self.problem, seed),
+            Content::Shapes(family, sizes) => {
+                sizes.iter().map(|&size| self.choose(|| sampler.sized(family, size))).collect()
+            }
+            Content::Mix(family, sizes) => {
+                let each =
+                    sizes.iter().flat_map(|(count, sides)| std::iter::repeat_n(sides, *count));
+                let mut draw = |sides: &RangeInclusive<usize>| match family {
+                    Some(family) => sampler.of(family, sides.clone()),
+                    None => sampler.any(sides.clone()),
+                };
+                each.map(|sides| self.choose(|| draw(sides))).collect()
+            }
+        }
+    }
+
+    /// An answer of 0 tells little, so a prison is drawn again a few times to avoid it.
+    /// A maze is a whole test, so it is the best of many: by mistakes caught, then by its answer.
+    fn choose(&self, mut draw: impl FnMut() -> Case) -> Case {
+        let answer = |case: &Case| right_answers(std::slice::from_ref(case))[0];
+        if self.problem == Problem::Jailbreak {
+            let telling = (0..3).map(|_| draw()).find(|case| answer(case) > 0);
+            return telling.unwrap_or_else(draw);
+        }
+        let strength = |case: &Case| {
+            let (cases, answer) = (std::slice::from_ref(case), answer(case));
+            let caught =
+                mistakes(self.problem).iter().filter(|each| each.is_caught(0, cases, &[answer]));
+            (answer > 0, caught.count(), answer)
+        };
+        (0..32).map(|_| draw()).max_by_key(strength).expect("there are candidates")
+    }
+}

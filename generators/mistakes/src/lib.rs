@@ -1,0 +1,108 @@
+//! Wrong solutions, each with one mistake that people make.
+//!
+//! They prove that a corpus is strong, and they let `jailbreak stress` name a mistake. They expect
+//! cases that are valid for the judge.
+//!
+//! This crate is internal to `jailbreak` and makes no promise of a stable interface.
+#![doc(hidden)]
+
+mod algospot;
+mod jailbreak;
+mod map;
+
+use jailbreak_core::{Case, Problem};
+use jailbreak_families::Sampler;
+
+use crate::map::{Map, Moves};
+
+/// What a wrong solution prints. `None` is a value that depends on the program, like its infinity.
+pub type Printed = Option<i64>;
+
+/// One wrong solution.
+#[derive(Debug)]
+pub struct Mistake {
+    /// A short name, unique within its problem.
+    pub name: &'static str,
+    /// One sentence for the person who made it.
+    pub explanation: &'static str,
+    model: Model,
+}
+
+#[derive(Debug)]
+enum Model {
+    /// The answer depends on the map alone.
+    Plain(fn(&Map) -> Printed),
+    /// It also depends on the order in which neighbours are tried.
+    Ordered(fn(&Map, Moves) -> Printed),
+    /// It also depends on the earlier cases.
+    Stateful(fn(&[Map]) -> Vec<Printed>),
+}
+
+/// The known mistakes in solutions to `problem`.
+pub fn mistakes(problem: Problem) -> &'static [Mistake] {
+    if problem == Problem::Algospot { algospot::MISTAKES } else { jailbreak::MISTAKES }
+}
+
+/// The right answers, by the textbook solver.
+pub fn right_answers(cases: &[Case]) -> Vec<i64> {
+    let mut solver = jailbreak_deque::ALGORITHM.solver();
+    cases.iter().map(|case| solver.solve(case).map_or(-1, i64::from)).collect()
+}
+
+impl Mistake {
+    const fn new(name: &'static str, explanation: &'static str, model: Model) -> Self {
+        Self { name, explanation, model }
+    }
+
+    /// The ways to write it that give different answers: one for each order of neighbours, or just one.
+    pub fn variants(&self) -> std::ops::Range<usize> {
+        0..if matches!(self.model, Model::Ordered(_)) { map::ORDERS } else { 1 }
+    }
+
+    /// What one variant prints for one input, case by case.
+    pub fn run<'a>(
+        &self,
+        variant: usize,
+        cases: &'a [Case],
+    ) -> Box<dyn Iterator<Item = Printed> + 'a> {
+        let maps = cases.iter().map(Map::of);
+        match self.model {
+            Model::Plain(solve) => Box::new(maps.map(move |map| solve(&map))),
+            Model::Ordered(solve) => {
+                Box::new(maps.map(move |map| solve(&map, &map::order(variant))))
+            }
+            Model::Stateful(solve) => Box::new(solve(&maps.collect::<Vec<_>>()).into_iter()),
+        }
+    }
+
+    /// Whether one variant gets some case of an input wrong.
+    pub fn is_caught(&self, variant: usize, cases: &[Case], answers: &[i64]) -> bool {
+        self.run(variant, cases).zip(answers).any(|(printed, &answer)| printed != Some(answer))
+    }
+
+    /// A small input that catches every variant, or else the one tried that catches most.
+    pub fn witness(&self, problem: Problem, seed: u64) -> Vec<Case> {
+        let mut sampler = Sampler::new(problem, seed, self.name);
+        let length = if matches!(self.model, Model::Stateful(_)) { 2 } else { 1 };
+        let mut best = (0, Vec::new());
+        for (sides, tries) in
+            [(1..=3, 100), (2..=6, 1500), (3..=12, 1500), (8..=30, 200), (100..=100, 300)]
+        {
+            for _ in 0..tries {
+                let cases: Vec<Case> = (0..length).map(|_| sampler.any(sides.clone())).collect();
+                let answers = right_answers(&cases);
+                let caught = self
+                    .variants()
+                    .take_while(|&variant| self.is_caught(variant, &cases, &answers));
+                let caught = caught.count();
+                if caught == self.variants().len() {
+                    return cases;
+                }
+                if caught > best.0 || best.1.is_empty() {
+                    best = (caught, cases);
+                }
+            }
+        }
+        best.1
+    }
+}
