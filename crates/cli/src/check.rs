@@ -1,0 +1,77 @@
+//! `jailbreak check`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use jailbreak::ALGORITHMS;
+use jailbreak::internal::read_answers;
+
+use crate::input::{self, Verdict, located, name};
+use crate::{counted, note};
+
+/// Above this many cells, a solver whose time can grow with their square is left out.
+const HUGE: usize = 1 << 20;
+const MAX_FINDINGS_SHOWN: usize = 10;
+
+pub(crate) fn file(path: &Path) -> Result<Verdict> {
+    let answer_file = ["ans", "out"]
+        .map(|end| path.with_extension(end))
+        .into_iter()
+        .find(|file| file != path && file.exists());
+    let expected = match answer_file {
+        Some(file) => Some((
+            read_answers(input::open(&file)?).map_err(|error| located(&file, &error))?,
+            name(&file),
+        )),
+        None => None,
+    };
+
+    let mut solvers: Vec<_> =
+        ALGORITHMS.iter().map(|algorithm| (algorithm, algorithm.solver())).collect();
+    let (mut count, mut findings) = (0, Vec::new());
+    for case in input::cases(path, None)? {
+        let case = case?;
+        count += 1;
+        let mut answers = Vec::new();
+        for (algorithm, solver) in &mut solvers {
+            if algorithm.0.quadratic && case.grid().area() > HUGE {
+                let (file, solver) = (name(path), algorithm.name());
+                note(format_args!(
+                    "note: {file}: case {count}: skipped {solver}, which can take hours on a map this large"
+                ));
+            } else {
+                answers.push((algorithm.name(), solver.solve(&case).map_or(-1, i64::from)));
+            }
+        }
+        let answer = answers[0].1;
+        if answers.iter().any(|&(_, other)| other != answer) {
+            let all: Vec<String> =
+                answers.iter().map(|(name, answer)| format!("{name} {answer}")).collect();
+            findings.push(format!("case {count}: the solvers disagree: {}", all.join(", ")));
+        } else if let Some((expected, file)) = &expected
+            && let Some(other) = expected.get(count - 1).filter(|&&other| other != answer)
+        {
+            findings
+                .push(format!("case {count}: every solver gives {answer}, but {file} has {other}"));
+        }
+    }
+
+    let cases = counted(count, "case");
+    if let Some((expected, file)) =
+        expected.as_ref().filter(|(expected, _)| expected.len() != count)
+    {
+        findings.insert(
+            0,
+            format!("it has {cases}, but {file} has {}", counted(expected.len(), "answer")),
+        );
+    }
+    if findings.len() > MAX_FINDINGS_SHOWN {
+        let more = findings.drain(MAX_FINDINGS_SHOWN..).len();
+        findings.push(format!("and {more} more"));
+    }
+    Ok(match expected {
+        _ if !findings.is_empty() => Err(format!("{}: {}", name(path), findings.join("\n      "))),
+        Some(_) => Ok(format!("{cases}, the solvers agree with the answer file")),
+        None => Ok(format!("{cases}, the solvers agree (no answer file)")),
+    })
+}

@@ -1,0 +1,73 @@
+//! Finds the names that a Java source must be built and run under.
+
+/// javac wants the file named for its public class, and java wants the class that has `main`.
+pub(crate) struct JavaNames {
+    pub(crate) file_stem: String,
+    pub(crate) main_class: String,
+}
+
+impl JavaNames {
+    pub(crate) fn of(source: &str) -> Self {
+        let (mut package, mut public, mut class, mut main) = (String::new(), None, "Main", None);
+        let (mut depth, mut is_public, mut previous) = (0, false, "");
+        let code = without_comments_and_literals(source).replace('{', " { ").replace('}', " } ");
+        for word in code
+            .split(|c: char| !(c.is_alphanumeric() || "_$.{}".contains(c)))
+            .filter(|word| !word.is_empty())
+        {
+            match (depth, previous, word) {
+                (_, _, "{") => (depth, is_public) = (depth + 1, false),
+                (_, _, "}") => depth -= 1,
+                (0, _, "public") => is_public = true,
+                (0, "package", name) => package = format!("{name}."),
+                (0, "class", name) => {
+                    (class, public) = (name, public.or(is_public.then_some(name)))
+                }
+                (1, "void", "main") => main = main.or(Some(class)),
+                _ => {}
+            }
+            previous = word;
+        }
+        let file_stem = public.or(main).unwrap_or("Main");
+        Self { main_class: package + main.unwrap_or(file_stem), file_stem: file_stem.to_owned() }
+    }
+}
+
+fn without_comments_and_literals(mut source: &str) -> String {
+    let mut code = String::new();
+    while let Some(first) = source.chars().next() {
+        let spans = [("//", "\n"), ("/*", "*/"), ("\"", "\""), ("'", "'")];
+        let Some((open, close)) = spans.into_iter().find(|(open, _)| source.starts_with(open))
+        else {
+            code.push(first);
+            source = &source[first.len_utf8()..];
+            continue;
+        };
+        let mut rest = source[open.len()..].chars();
+        while !rest.as_str().starts_with(close)
+            && let Some(skipped) = rest.next()
+        {
+            if skipped == '\\' && open == close {
+                rest.next();
+            }
+        }
+        source = rest.as_str().strip_prefix(close).unwrap_or_default();
+        code.push(' ');
+    }
+    code
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn java_names_come_from_the_code_and_not_from_comments_or_helpers() {
+        let source = r#"package boj.gold; // public class Old {
+            class Cell { char brace = '{'; String quote = "\"}"; } /* class Gone */
+            public final class 탈옥_9376{ static class Inner {} public static void main(String[] a) {} }"#;
+        let names = JavaNames::of(source);
+        assert_eq!((&*names.file_stem, &*names.main_class), ("탈옥_9376", "boj.gold.탈옥_9376"));
+        assert_eq!(JavaNames::of("class A {} class B { static void main() {} }").main_class, "B");
+    }
+}
