@@ -62,12 +62,9 @@ pub(crate) const MISTAKES: &[Mistake] = &[
         Plain(|map| best_cell(map, |sum, door| Some(sum? - door))),
     ),
     Mistake::new(
-        "doors-only",
-        "It lets the ways meet only on a door or outside, but they can meet on floor.",
-        Plain(|map| {
-            let on_doors = best_cell(map, |sum, door| Some(sum? - 2).filter(|_| door == 1));
-            on_doors.into_iter().chain(pairwise(map).map(|[_, a, b]| a + b)).min()
-        }),
+        "floor-only",
+        "It lets the ways meet only on floor, but the best meeting can be on a door.",
+        Plain(|map| best_cell(map, |sum, door| sum.filter(|_| door == 0))),
     ),
     Mistake::new(
         "never-apart",
