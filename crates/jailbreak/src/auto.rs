@@ -69,7 +69,8 @@ fn suits_regions(grid: &Grid) -> bool {
         // Two rows at a time, since walls often take every other one.
         for above in [first, first + per_row] {
             let [up, here, down]: [Word; 3] = [0, 1, 2].map(|row| words[above + row * per_row]);
-            let (beside, over_or_under) = (here.open() << 1 | here.open() >> 1, up.open() | down.open());
+            let (beside, over_or_under) =
+                (here.open() << 1 | here.open() >> 1, up.open() | down.open());
             open += here.open().count_ones();
             doors += here.door.count_ones();
             corridor += (here.open() & !(beside & over_or_under)).count_ones();

@@ -98,7 +98,7 @@ impl Program {
                 // every run the start-up of a version manager's wrapper.
                 let check = "import sys; sys.tracebacklimit = 0; \
                              compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
-                let interpreter = program.build("Python", &words![python, "-c", check, source])?;
+                let interpreter = program.build("Python", words![python, "-c", check, source])?;
                 ("Python", 5, Vec::new(), words![interpreter.trim(), "-B", source])
             }
             "java" => {
@@ -125,7 +125,7 @@ impl Program {
             }
         };
         if !build.is_empty() {
-            program.build(language, &build)?;
+            program.build(language, build)?;
         }
         (program.language, program.time_limit, program.words) =
             (Some(language), Duration::from_secs(seconds), run);
@@ -133,8 +133,8 @@ impl Program {
     }
 
     /// Runs a compiler, and returns its standard output.
-    fn build(&self, language: &str, words: &[OsString]) -> Result<String, Error> {
-        let run = process::run(command(words), Stdio::null(), BUILD_LIMIT, &self.tag);
+    fn build(&self, language: &str, words: Vec<OsString>) -> Result<String, Error> {
+        let run = process::run(command(&words), Stdio::null(), BUILD_LIMIT, &self.tag);
         let run = run.map_err(|error| match error {
             Error::Setup(cause) => Error::Setup(format!("cannot build {language}: {cause}")),
             other => other,

@@ -1,7 +1,7 @@
 //! Maps like those that people draw, play on and measure with.
 
 use jailbreak_core::Cell::{Door, Floor, Wall};
-use jailbreak_core::Point;
+use jailbreak_core::{Point, Problem};
 
 use crate::Family;
 use crate::canvas::Canvas;
@@ -111,10 +111,12 @@ fn maze(canvas: &mut Canvas, doors: usize, loops: usize) {
 fn rings(canvas: &mut Canvas) {
     let (height, width) = (canvas.height, canvas.width);
     let pitch = canvas.dice.within(2..=3);
+    // In a maze, a door would be just more wall.
+    let gap = if canvas.problem == Problem::Algospot { Floor } else { Door };
     canvas.fill(|dice, (row, column)| {
         let depth = row.min(column).min(height - 1 - row).min(width - 1 - column);
         match depth % pitch {
-            0 if dice.percent(3) => Door,
+            0 if dice.percent(3) => gap,
             0 => Wall,
             _ => Floor,
         }

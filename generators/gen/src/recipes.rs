@@ -20,6 +20,8 @@ enum Content {
     Mix(Option<&'static Family>, Vec<(usize, RangeInclusive<usize>)>),
     /// One case of each of these exact sizes.
     Shapes(&'static Family, Vec<Size>),
+    /// The largest maze with the highest answer.
+    Dearest(&'static Family),
 }
 
 pub(crate) fn all() -> Vec<Recipe> {
@@ -84,6 +86,7 @@ fn mazes() -> Vec<(String, Content)> {
             )
         }));
     }
+    tests.push(("highest-answer".to_owned(), Content::Dearest(named("all-walls"))));
     tests
 }
 
@@ -95,6 +98,10 @@ impl Recipe {
             Content::Witness(mistake) => mistake.witness(self.problem, seed),
             Content::Shapes(family, sizes) => {
                 sizes.iter().map(|&size| self.choose(|| sampler.sized(family, size))).collect()
+            }
+            Content::Dearest(family) => {
+                let candidates = (0..128).map(|_| sampler.sized(family, (100, 100)));
+                candidates.max_by_key(answer).into_iter().collect()
             }
             Content::Mix(family, sizes) => {
                 let each =
@@ -111,7 +118,6 @@ impl Recipe {
     /// An answer of 0 tells little, so a prison is drawn again a few times to avoid it.
     /// A maze is a whole test, so it is the best of many: by mistakes caught, then by its answer.
     fn choose(&self, mut draw: impl FnMut() -> Case) -> Case {
-        let answer = |case: &Case| right_answers(std::slice::from_ref(case))[0];
         if self.problem == Problem::Jailbreak {
             let telling = (0..3).map(|_| draw()).find(|case| answer(case) > 0);
             return telling.unwrap_or_else(draw);
@@ -124,4 +130,8 @@ impl Recipe {
         };
         (0..32).map(|_| draw()).max_by_key(strength).expect("there are candidates")
     }
+}
+
+fn answer(case: &Case) -> i64 {
+    right_answers(std::slice::from_ref(case))[0]
 }

@@ -1,0 +1,111 @@
+//! The solvers in the comparison: the library's list, and two that exist only here.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use jailbreak::{ALGORITHMS, Algorithm, Field, Grid, Place, Point, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED};
+use pathfinding::prelude::dijkstra_reach;
+
+pub fn contenders() -> impl Iterator<Item = Algorithm> {
+    ALGORITHMS.iter().copied().chain([STD_HEAP, PATHFINDING])
+}
+
+const STD_HEAP: Algorithm = Algorithm(&Entry {
+    name: "std-heap",
+    method: "Dijkstra's algorithm on the standard BinaryHeap, which keeps no index. Otherwise it is \
+             dijkstra, so the gap between them is what the index costs.",
+    work: "queue pops",
+    quadratic: false,
+    build: |_| Box::<StdHeap<()>>::default(),
+    build_metered: |_, pops| Box::new(StdHeap { pops, ..StdHeap::default() }),
+});
+
+#[derive(Default)]
+struct StdHeap<C> {
+    board: Board,
+    heap: BinaryHeap<(Reverse<u32>, u32)>,
+    scratch: Scratch,
+    pops: C,
+}
+
+impl<C: Counter> Solver for StdHeap<C> {
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        let Self { board, heap, pops, .. } = self;
+        board.load(grid, targets, field);
+        heap.clear();
+        for (point, distance) in grid.starts(source) {
+            field.set(point, distance);
+            heap.push((Reverse(distance), field.index(point) as u32));
+        }
+
+        // The first label is final, so the heap never holds a stale entry.
+        let (labels, mut last_level) = (field.labels_mut(), UNREACHED);
+        while let Some((Reverse(distance), at)) = heap.pop().filter(|(key, _)| key.0 <= last_level)
+        {
+            pops.count(1);
+            if board.is_target(at as usize) {
+                last_level = distance;
+            }
+            for to in board.around(at as usize) {
+                if let Some(cost) = board.cost(to)
+                    && distance + cost < labels[to]
+                {
+                    labels[to] = distance + cost;
+                    heap.push((Reverse(distance + cost), to as u32));
+                }
+            }
+        }
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        &mut self.scratch
+    }
+}
+
+const PATHFINDING: Algorithm = Algorithm(&Entry {
+    name: "pathfinding",
+    method: "The pathfinding crate's dijkstra_reach, with (row, column) nodes and a successor \
+             function. It keeps its own hash map, and stops after the level of the nearest target.",
+    work: "queue pops",
+    quadratic: false,
+    build: |_| Box::<Pathfinding<()>>::default(),
+    build_metered: |_, pops| Box::new(Pathfinding { pops, ..Pathfinding::default() }),
+});
+
+#[derive(Default)]
+struct Pathfinding<C> {
+    scratch: Scratch,
+    pops: C,
+}
+
+impl<C: Counter> Solver for Pathfinding<C> {
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        // The crate wants one start, so a node off the map leads to the source's cells.
+        const START: Point = (usize::MAX / 2, 0);
+        let successors = |&at: &Point| {
+            let starts = (at == START).then(|| grid.starts(source).collect::<Vec<_>>());
+            let steps = grid.neighbours(at).map(|to| (to, u32::from(grid.is_door(to))));
+            steps.chain(starts.into_iter().flatten())
+        };
+        let to_outside = targets.contains(&Place::Outside);
+        field.reset(grid);
+        let mut last_level = UNREACHED;
+        for reached in dijkstra_reach(&START, successors).skip(1) {
+            if reached.total_cost > last_level {
+                break;
+            }
+            self.pops.count(1);
+            field.set(reached.node, reached.total_cost);
+            if targets.contains(&Place::At(reached.node))
+                || (to_outside && grid.on_border(reached.node))
+            {
+                last_level = reached.total_cost;
+            }
+        }
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        &mut self.scratch
+    }
+}

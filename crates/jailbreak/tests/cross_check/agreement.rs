@@ -1,0 +1,129 @@
+//! Maps too large for the oracle: the solvers against each other, and pruned against unpruned.
+
+use std::cell::RefCell;
+
+use jailbreak::{Case, Cell, Field, Grid, Place, Point, Problem, Solver};
+use jailbreak_families::{Sampler, families_for};
+use proptest::prelude::*;
+
+use crate::{case_of, cases, seeded, solvers};
+
+fn textbook() -> Box<dyn Solver> {
+    jailbreak::algorithm("relax").unwrap().solver()
+}
+
+/// The reduction as it is taught: a ring of floor, three whole fields, and every cell tried.
+fn unpruned(case: &Case) -> Option<u32> {
+    let (grid, ends, mut solver) = (case.grid(), case.ends(), textbook());
+    if case.problem() == Problem::Algospot {
+        return solver.distances(grid, Place::At(ends[0])).get(ends[1]);
+    }
+    let cell = |(row, column): Point| grid.get((row.wrapping_sub(1), column.wrapping_sub(1)));
+    let ringed =
+        Grid::from_fn(grid.height() + 2, grid.width() + 2, |at| cell(at).unwrap_or(Cell::Floor))
+            .unwrap();
+    let [a, b] = ends.map(|(row, column)| (row + 1, column + 1));
+    let fields = [a, b, (0, 0)].map(|source| solver.distances(&ringed, Place::At(source)));
+    let sum = |at: Point| fields.iter().map(|field| field.get(at)).sum::<Option<u32>>();
+    ringed.points().filter_map(|at| Some(sum(at)? - 2 * u32::from(ringed.is_door(at)))).min()
+}
+
+/// Sides at and around the widths of bytes, tiles, words and vectors.
+fn edge_side() -> impl Strategy<Value = usize> + Clone {
+    (prop::sample::select(vec![2, 8, 16, 32, 64, 128, 256]), 0..3_usize)
+        .prop_map(|(edge, step)| edge - 1 + step)
+}
+
+fn place(grid: &Grid, choice: usize) -> Place {
+    match choice % 4 {
+        0 => Place::Outside,
+        // Sometimes a wall, and sometimes one step off the map.
+        _ => Place::At((choice / 4 % (grid.height() + 1), choice / 4096 % grid.width())),
+    }
+}
+
+#[test]
+fn whole_fields_agree_and_pruned_ones_hold_what_they_promise() {
+    let solvers = RefCell::new(solvers());
+    proptest!(seeded(250), |(case in cases(edge_side()), choices: [u32; 4])| {
+        let grid = case.grid();
+        let [source, targets @ ..] = choices.map(|choice| place(grid, choice as usize));
+        let whole = textbook().distances(grid, source);
+        let nearest = targets.iter().flat_map(|&target| grid.cells_of(target)).filter_map(|at| whole.get(at)).min();
+        let mut pruned = Field::default();
+        for (name, solver) in &mut *solvers.borrow_mut() {
+            prop_assert!(solver.distances(grid, source) == whole, "{}", name);
+            solver.search(grid, source, &targets, &mut pruned);
+            for at in grid.points() {
+                let may_be_missed = pruned.get(at).is_none() && nearest.is_some() && whole.get(at) > nearest;
+                prop_assert!(may_be_missed || pruned.get(at) == whole.get(at), "{} at {:?}", name, at);
+            }
+        }
+    });
+}
+
+#[test]
+fn pruned_answers_equal_unpruned_ones_and_survive_mirroring() {
+    let solvers = RefCell::new(solvers());
+    proptest!(seeded(250), |(case in cases(edge_side()))| {
+        let (height, width) = (case.grid().height(), case.grid().width());
+        let moved = |size: Point, swap: &dyn Fn(Point) -> Point| {
+            case_of(case.problem(), size, case.ends().map(swap), |at| case.grid().get(swap(at)).unwrap())
+        };
+        let mut images = vec![case.clone(), moved((width, height), &|(row, column)| (column, row))];
+        if case.problem() == Problem::Jailbreak {
+            images.push(moved((height, width), &|(row, column)| (height - 1 - row, column)));
+            images.push(moved((height, width), &|(row, column)| (row, width - 1 - column)));
+        } else if case.grid().get(case.ends()[0]) == case.grid().get(case.ends()[1]) {
+            // Only mirroring both ways keeps a maze's corners.
+            images.push(moved((height, width), &|(row, column)| (height - 1 - row, width - 1 - column)));
+        }
+        let expected = unpruned(&case);
+        for (name, solver) in &mut *solvers.borrow_mut() {
+            for image in &images {
+                prop_assert_eq!(solver.solve(image), expected, "{}", name);
+            }
+        }
+    });
+}
+
+/// The families include ties, meetings on a door, and prisoners side by side or on the border.
+#[test]
+fn fused_answers_equal_unpruned_ones_on_every_family() {
+    let mut solvers = solvers();
+    for problem in Problem::ALL {
+        for family in families_for(problem) {
+            let mut sampler = Sampler::new(problem, 1, family.name);
+            for (count, sides) in [(2000, 3..=12), (150, 13..=40), (10, 60..=100)] {
+                for case in (0..count).map(|_| sampler.of(family, sides.clone())) {
+                    let expected = unpruned(&case);
+                    for (name, solver) in &mut solvers {
+                        assert_eq!(solver.solve(&case), expected, "{name}: {case:?}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn fields_agree_on_every_family() {
+    let mut solvers = solvers();
+    for family in families_for(Problem::Jailbreak) {
+        for size in [(17, 65), (65, 129), (130, 63)] {
+            let case = family.generate(Problem::Jailbreak, size, 3, 0).unwrap();
+            let door =
+                case.grid().points().filter(|&at| case.grid().is_door(at)).nth(5).unwrap_or((0, 0));
+            for source in [Place::Outside, Place::At(case.ends()[0]), Place::At(door)] {
+                let expected = textbook().distances(case.grid(), source);
+                for (name, solver) in &mut solvers {
+                    assert!(
+                        solver.distances(case.grid(), source) == expected,
+                        "{name}: {} {size:?}",
+                        family.name
+                    );
+                }
+            }
+        }
+    }
+}

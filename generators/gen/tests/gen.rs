@@ -1,0 +1,197 @@
+//! The `gen` command, run as a child process.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use jailbreak::{Case, Problem};
+use jailbreak_mistakes::mistakes;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use snapbox::cmd::{Command, OutputAssert};
+
+const SMALL: &str = "jailbreak/01-smallest";
+
+fn generate(folder: &Path, arguments: &str) -> OutputAssert {
+    Command::new(env!("CARGO_BIN_EXE_gen"))
+        .current_dir(folder)
+        .args(arguments.split_whitespace())
+        .assert()
+}
+
+fn hash(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn tests_in(corpus: &Path) -> Vec<Value> {
+    let manifest: Value =
+        serde_json::from_slice(&fs::read(corpus.join("manifest.json")).unwrap()).unwrap();
+    assert_eq!(manifest["version"], 1);
+    manifest["tests"].as_array().unwrap().clone()
+}
+
+fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| match path.is_dir() {
+            true => snapshot(&path),
+            false => {
+                [(path.file_name().unwrap().display().to_string(), fs::read(path).unwrap())].into()
+            }
+        })
+        .collect()
+}
+
+fn assert_strong(corpus: &Path, problem: Problem) {
+    let read =
+        |file: &Value| fs::read_to_string(corpus.join(file["path"].as_str().unwrap())).unwrap();
+    let mut tests = tests_in(corpus);
+    tests.retain(|test| test["name"].as_str().unwrap().starts_with(&problem.to_string()));
+    assert!(tests.len() <= 60);
+    let inputs: Vec<(Vec<Case>, Vec<i64>)> = (tests.iter())
+        .map(|test| {
+            let text = read(&test["input"]);
+            assert_eq!(jailbreak::validate(text.as_bytes()).unwrap(), problem);
+            (
+                jailbreak::parse(text).unwrap(),
+                read(&test["answers"]).lines().map(|line| line.parse().unwrap()).collect(),
+            )
+        })
+        .collect();
+
+    let answers: Vec<i64> = inputs.iter().flat_map(|(_, answers)| answers.clone()).collect();
+    assert!(100 * answers.iter().filter(|&&answer| answer == 0).count() < 15 * answers.len());
+    assert!(
+        answers
+            .iter()
+            .any(|&answer| answer >= if problem == Problem::Jailbreak { 4000 } else { 197 })
+    );
+    let full_load = |cases: &[Case]| {
+        cases.iter().map(|case| case.grid().area()).sum::<usize>() == 10_000 * problem.judge_cases()
+    };
+    assert!(inputs.iter().any(|(cases, _)| full_load(cases)));
+    for mistake in mistakes(problem) {
+        for variant in mistake.variants() {
+            assert!(
+                inputs.iter().any(|(cases, answers)| mistake.is_caught(variant, cases, answers)),
+                "{} passes",
+                mistake.name
+            );
+        }
+        assert!(
+            tests
+                .iter()
+                .any(|test| test["catches"].as_array().unwrap().contains(&mistake.name.into()))
+        );
+    }
+}
+
+#[test]
+fn the_corpus_catches_every_mistake_for_several_seeds() {
+    for seed in ["--seed 2", "--seed 18446744073709551615"] {
+        let folder = tempfile::tempdir().unwrap();
+        generate(folder.path(), seed).success();
+        Problem::ALL
+            .into_iter()
+            .for_each(|problem| assert_strong(&folder.path().join("corpus"), problem));
+    }
+}
+
+#[test]
+fn the_default_corpus_is_strong_pinned_and_made_again_by_its_own_commands() {
+    let folder = tempfile::tempdir().unwrap();
+    generate(folder.path(), "").success();
+    let corpus = folder.path().join("corpus");
+    Problem::ALL.into_iter().for_each(|problem| assert_strong(&corpus, problem));
+    let tests = tests_in(&corpus);
+    assert_eq!(hash(serde_json::to_string(&tests).unwrap().as_bytes()), "ee99fe1291458e84");
+
+    for test in tests.iter().step_by(12) {
+        let arguments = test["command"].as_str().unwrap().split(' ').skip(1);
+        let again = tempfile::tempdir().unwrap();
+        Command::new(env!("CARGO_BIN_EXE_gen"))
+            .current_dir(&again)
+            .env("RAYON_NUM_THREADS", "1")
+            .args(arguments)
+            .assert()
+            .success();
+        assert_eq!(tests_in(&again.path().join("corpus")), std::slice::from_ref(test));
+    }
+}
+
+#[test]
+fn every_family_is_pinned() {
+    let here = Path::new(".");
+    let list =
+        String::from_utf8(generate(here, "list").success().get_output().stdout.clone()).unwrap();
+    let mut all = Vec::new();
+    for name in list.lines().filter_map(|line| line.split(' ').next()) {
+        all.extend(
+            &generate(here, &format!("family {name} --size 21x34 --seed 5"))
+                .success()
+                .get_output()
+                .stdout,
+        );
+    }
+    assert_eq!(hash(&all), "fc55122228b0da0c");
+}
+
+#[test]
+fn bad_requests_say_what_is_needed() {
+    let here = Path::new(".");
+    generate(here, "family detour --size 3x3")
+        .code(2)
+        .stdout_eq("")
+        .stderr_eq("error: detour needs a size of at least 4x11\n");
+    generate(here, "family maze --problem algospot --cases 2")
+        .code(2)
+        .stderr_eq("[..]exactly one maze\n");
+    generate(here, "family noise --size 9000x9000").code(2).stderr_eq("[..]too large[..]\n");
+    generate(here, "--only nothing").code(2).stderr_eq("error: no test is named[..]\n");
+}
+
+#[test]
+fn only_its_own_files_are_replaced_or_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, only) = (folder.path(), format!("--out . --only {SMALL}"));
+    fs::write(folder.join("notes.txt"), "mine").unwrap();
+    generate(folder, &only).success();
+    let first = snapshot(folder);
+    generate(folder, &only).success();
+    assert_eq!(snapshot(folder), first);
+
+    generate(folder, &format!("{only} --seed 2 --answers out")).success();
+    assert!(snapshot(folder).keys().eq([
+        "01-smallest.in",
+        "01-smallest.out",
+        "manifest.json",
+        "notes.txt"
+    ]));
+
+    for file in [format!("{SMALL}.ans"), format!("{SMALL}.in"), "manifest.json".to_owned()] {
+        fs::write(folder.join(&file), "{}").unwrap();
+        let before = snapshot(folder);
+        generate(folder, &only).code(2).stderr_eq("[..]choose another --out[..]\n");
+        assert_eq!(snapshot(folder), before);
+        fs::remove_file(folder.join(file)).unwrap();
+    }
+}
+
+/// A version 1 manifest, as a run that was cut off after its first step leaves it.
+#[test]
+fn a_run_that_was_interrupted_is_completed() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::create_dir(folder.join("jailbreak")).unwrap();
+    fs::write(folder.join(format!("{SMALL}.in")), "").unwrap();
+    let empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+    let manifest = format!(
+        r#"{{"format": "jailbreak-corpus", "version": 1, "generator": "gen 0.1.0",
+            "tests": [{{"name": "{SMALL}", "command": "gen", "cases": 1, "catches": [],
+                       "input": {{"path": "{SMALL}.in", "sha256": "00"}}, "answers": {{"path": "{SMALL}.ans", "sha256": "00"}}}}],
+            "replacing": [{{"path": "{SMALL}.in", "sha256": "{empty}"}}]}}"#
+    );
+    fs::write(folder.join("manifest.json"), manifest).unwrap();
+    generate(folder, &format!("--out . --only {SMALL}")).success();
+    assert!(jailbreak::validate(&snapshot(folder)["01-smallest.in"][..]).is_ok());
+}
