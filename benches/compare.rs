@@ -13,16 +13,16 @@ use jailbreak_bench::runner::{Footprint, Pool};
 use jailbreak_bench::workload::{Workload, workloads};
 
 const SAMPLES: usize = 10;
-const MEASUREMENT: Duration = Duration::from_millis(500);
 /// A contender that needs longer than this for one pass over a pool is skipped there.
-const PASS_LIMIT: Duration = Duration::from_millis(1500);
+const PASS_LIMIT: Duration = Duration::from_secs(1);
 
 fn main() -> Result<()> {
     let mut criterion = Criterion::default()
         .plotting_backend(PlottingBackend::Plotters)
         .sample_size(SAMPLES)
         .warm_up_time(Duration::from_millis(100))
-        .nresamples(5000)
+        .measurement_time(Duration::from_millis(300))
+        .nresamples(2000)
         .configure_from_args();
     let other_modes = ["--list", "--test", "--profile-time", "--load-baseline"];
     if option("--bench").is_none() || other_modes.iter().any(|mode| option(mode).is_some()) {
@@ -110,6 +110,7 @@ fn measure(
     } else {
         option("--sample-size").map_or(Ok(SAMPLES), |size| size.parse())?
     };
+    let mut measured = Vec::new();
     for (&name, pass_time) in names.iter().zip(checked) {
         let mut row = Row::new(workload, name);
         if pass_time > PASS_LIMIT {
@@ -123,11 +124,8 @@ fn measure(
         }
         if !row.skipped.is_empty() {
             println!("{}/{name}: skipped: {}", workload.name(), row.skipped);
-            results.add(row, &[]);
+            measured.push((row, Vec::new(), None));
             continue;
-        }
-        if option("--measurement-time").is_none() {
-            group.measurement_time(MEASUREMENT.max(pass_time * wanted as u32));
         }
 
         // criterion's files are private, so the report takes its samples as they are handed over.
@@ -145,19 +143,37 @@ fn measure(
         if page.metadata().and_then(|page| page.modified()).is_ok_and(|time| time >= started) {
             row.link_to(&page);
         }
-        if workload.job.compares_solvers() {
-            row.set_footprint(footprint(workload, name)?);
-        }
         // The earlier ones were the warm-up.
-        results.add(row, &samples[samples.len().saturating_sub(wanted)..]);
+        measured.push((row, samples.split_off(samples.len().saturating_sub(wanted)), Some(pass)));
+    }
+
+    let ran = measured.iter().filter(|(.., pass)| pass.is_some()).map(|(row, ..)| &*row.contender);
+    let mut footprints = footprints(workload, ran)?.into_iter();
+    for (mut row, samples, pass) in measured {
+        if let Some(mut pass) = pass {
+            row.set_footprint(footprints.next());
+            // Samples in a row see the same load on the machine. One more pass, later, shows its drift.
+            let start = Instant::now();
+            pass();
+            row.recheck_ns_per_map =
+                Some((start.elapsed().as_nanos() / workload.maps as u128) as f64);
+        }
+        results.add(row, &samples);
     }
     Ok(())
 }
 
 /// Counting allocations would slow the timed code, so another program does it.
-fn footprint(workload: Workload, contender: &str) -> Result<Footprint> {
+fn footprints<'a>(
+    workload: Workload,
+    solvers: impl Iterator<Item = &'a str>,
+) -> Result<Vec<Footprint>> {
+    if !workload.job.compares_solvers() {
+        return Ok(Vec::new());
+    }
     let output = Command::new(env!("CARGO_BIN_EXE_footprint"))
-        .args([&workload.name(), contender])
+        .arg(workload.name())
+        .args(solvers)
         .output()?;
     serde_json::from_slice(&output.stdout)
         .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())

@@ -11,6 +11,10 @@ pub fn contenders() -> impl Iterator<Item = Algorithm> {
     ALGORITHMS.iter().copied().chain([STD_HEAP, PATHFINDING])
 }
 
+pub fn contender(name: &str) -> Option<Algorithm> {
+    contenders().find(|algorithm| algorithm.name() == name)
+}
+
 const STD_HEAP: Algorithm = Algorithm(&Entry {
     name: "std-heap",
     method: "Dijkstra's algorithm on the standard BinaryHeap, which keeps no index. Otherwise it is \

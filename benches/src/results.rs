@@ -37,6 +37,7 @@ pub struct Row {
     pub mean_ns_per_map: Option<f64>,
     pub ci95_low_ns_per_map: Option<f64>,
     pub ci95_high_ns_per_map: Option<f64>,
+    pub recheck_ns_per_map: Option<f64>,
     pub peak_heap_bytes: Option<usize>,
     pub work_steps_per_cell: Option<f64>,
     /// The reason, if it was not measured.
@@ -58,6 +59,7 @@ impl Row {
             mean_ns_per_map: None,
             ci95_low_ns_per_map: None,
             ci95_high_ns_per_map: None,
+            recheck_ns_per_map: None,
             peak_heap_bytes: None,
             work_steps_per_cell: None,
             skipped: String::new(),
@@ -65,9 +67,9 @@ impl Row {
         }
     }
 
-    pub fn set_footprint(&mut self, footprint: Footprint) {
-        self.peak_heap_bytes = Some(footprint.peak_heap_bytes);
-        self.work_steps_per_cell = Some(rounded(footprint.steps_per_cell, 6));
+    pub fn set_footprint(&mut self, footprint: Option<Footprint>) {
+        self.peak_heap_bytes = footprint.map(|known| known.peak_heap_bytes);
+        self.work_steps_per_cell = footprint.map(|known| rounded(known.steps_per_cell, 6));
     }
 
     pub fn link_to(&mut self, page: &Path) {

@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use jailbreak::{Algorithm, Case, DEFAULT, Field, Place, Reader, Solver};
 use serde::{Deserialize, Serialize};
 
-use crate::contenders::contenders;
+use crate::contenders::contender;
 use crate::workload::{Job, Workload};
 
 /// What a pass costs, other than time.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Footprint {
     pub peak_heap_bytes: usize,
     pub steps_per_cell: f64,
@@ -22,8 +22,8 @@ pub struct Pool {
     cases: Vec<Case>,
 }
 
-pub fn solver_named(name: &str) -> Algorithm {
-    contenders().find(|algorithm| algorithm.name() == name).expect("names come from the list")
+fn solver_named(name: &str) -> Algorithm {
+    contender(name).expect("names come from the list")
 }
 
 impl Pool {

@@ -10,7 +10,7 @@ pub const SEED: u64 = 1;
 /// The side of the judges' largest maps, at which the solvers are ranked.
 pub const RANKED_SIDE: usize = 100;
 /// So many cells make a pool too long for a branch predictor to learn.
-const POOL_CELLS: usize = 1_500_000;
+const POOL_CELLS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,7 +55,7 @@ pub fn workloads() -> Vec<Workload> {
             names.iter().flat_map(|name| sides.iter().map(move |side| (name, side)))
         {
             // All traps are alike by design, and relax could not finish a full pool of them.
-            let maps = if name == "relax-trap" { 24 } else { (POOL_CELLS / (side * side)).max(4) };
+            let maps = if name == "relax-trap" { 12 } else { (POOL_CELLS / (side * side)).max(4) };
             let realistic = family(name).is_some_and(|family| family.realistic);
             all.push(Workload { job, family: name, realistic, side, maps });
         }

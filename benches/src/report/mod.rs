@@ -19,9 +19,8 @@ use crate::workload::Job;
 
 const PAGE: &str = "index.html";
 const CHART: &str = "ranking.svg";
-/// A difference below this is a tie even where the intervals do not overlap, since a machine drifts
-/// more between benchmarks than within one.
-const DRIFT: f64 = 1.05;
+/// A smaller difference is always a tie.
+const LEAST_DRIFT: f64 = 1.05;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers, and two of Paul Tol's.
 const COLOURS: [&str; 10] = [
@@ -52,14 +51,17 @@ struct Estimate {
     low: f64,
     mid: f64,
     high: f64,
+    /// The factor by which a measurement at another moment may differ.
+    drift: f64,
 }
 
 impl Estimate {
-    fn of(row: &Row) -> Option<Self> {
+    fn of(row: &Row, drift: f64) -> Option<Self> {
         let time = Self {
             low: row.ci95_low_ns_per_map?,
             mid: row.mean_ns_per_map?,
             high: row.ci95_high_ns_per_map?,
+            drift,
         };
         [time.low, time.mid, time.high]
             .iter()
@@ -69,13 +71,13 @@ impl Estimate {
 
     fn ties(self, other: Self) -> bool {
         (self.low <= other.high && other.low <= self.high)
-            || self.mid.max(other.mid) < DRIFT * self.mid.min(other.mid)
+            || self.mid.max(other.mid) < self.drift.max(LEAST_DRIFT) * self.mid.min(other.mid)
     }
 }
 
-/// The rows of one workload.
+/// The rows of one workload, and the drift of the run.
 #[derive(Clone, Copy)]
-struct Line<'a>(&'a [Row]);
+struct Line<'a>(&'a [Row], f64);
 
 impl<'a> Line<'a> {
     fn head(self) -> &'a Row {
@@ -87,12 +89,13 @@ impl<'a> Line<'a> {
     }
 
     fn time(self, contender: &str) -> Option<Estimate> {
-        Estimate::of(self.row(contender)?)
+        Estimate::of(self.row(contender)?, self.1)
     }
 
     /// The fastest contender, and those that tie with it.
     fn winners(self) -> Vec<&'a str> {
-        let times = self.0.iter().filter_map(|row| Some((&*row.contender, Estimate::of(row)?)));
+        let times =
+            self.0.iter().filter_map(|row| Some((&*row.contender, Estimate::of(row, self.1)?)));
         let best = times.clone().map(|(_, time)| time).min_by(|a, b| a.mid.total_cmp(&b.mid));
         times
             .filter(|(_, time)| best.is_some_and(|best| best.ties(*time)))
@@ -107,6 +110,7 @@ struct Page<'a> {
     machine: &'a Machine,
     solvers: Vec<Label<'a>>,
     baseline: &'a str,
+    drift_percent: f64,
     sentence: String,
     rankings: Vec<Ranking<'a>>,
     times: Table,
@@ -133,7 +137,7 @@ impl<'a> Page<'a> {
         let lines: Vec<Line> = results
             .rows
             .chunk_by(same)
-            .map(Line)
+            .map(|rows| Line(rows, drift))
             .filter(|line| line.head().job.compares_solvers())
             .collect();
         let notes = results.machine.solvers.iter().zip(COLOURS.into_iter().cycle());
@@ -166,6 +170,7 @@ impl<'a> Page<'a> {
         });
         Self {
             machine: &results.machine,
+            drift_percent: (100.0 * (drift - 1.0)).round(),
             sentence: ranking::sentence(&rankings, baseline),
             times: table(Measure::Time),
             work: table(Measure::Work),
@@ -178,6 +183,14 @@ impl<'a> Page<'a> {
             rankings,
         }
     }
+}
+
+/// The factor within which three in four later passes stayed of their benchmark's mean.
+fn drift(rows: &[Row]) -> f64 {
+    let ratios = rows.iter().filter_map(|row| Some(row.recheck_ns_per_map? / row.mean_ns_per_map?));
+    let mut factors: Vec<f64> = ratios.map(|ratio| ratio.max(1.0 / ratio)).collect();
+    factors.sort_by(f64::total_cmp);
+    factors.get(factors.len() * 3 / 4).map_or(LEAST_DRIFT, |factor| factor.max(LEAST_DRIFT))
 }
 
 /// Writes the page and the chart into `folder`, and returns a summary for the terminal.

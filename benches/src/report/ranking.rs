@@ -5,7 +5,7 @@ use crate::workload::{Job, RANKED_SIDE};
 
 /// The height of one bar with its gap, and the length of the longest.
 pub(super) const BAR: usize = 22;
-const LONGEST: f64 = 170.0;
+const LONGEST: f64 = 160.0;
 
 pub(super) struct Ranking<'a> {
     pub(super) title: &'static str,
@@ -66,6 +66,8 @@ fn bars<'a>(lines: &[Line], solvers: &[Label<'a>], baseline: &str) -> Vec<Bar<'a
             low: mean(|time| time.low),
             mid: mean(|time| time.mid),
             high: mean(|time| time.high),
+            // Drift averages out over several workloads.
+            drift: mean(|time| time.drift).powf((lines.len() as f64).sqrt().recip()),
         }
     };
     let mut times: Vec<(Label, Estimate)> =

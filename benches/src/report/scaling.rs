@@ -36,7 +36,7 @@ pub(super) fn charts<'a>(lines: &[Line<'a>], solvers: &[Label<'a>]) -> Vec<Chart
 fn chart<'a>(sweep: &[Line<'a>], solvers: &[Label<'a>]) -> Option<Chart<'a>> {
     let side = |line: &Line| line.head().side_cells as f64;
     let per_cell = |line: &Line, name: &str| {
-        let Estimate { low, mid, high } = line.time(name)?;
+        let Estimate { low, mid, high, .. } = line.time(name)?;
         Some([mid, low, high].map(|time| (time / side(line).powi(2)).log10()))
     };
     let all = sweep

@@ -69,7 +69,7 @@ impl Table {
                     text: text.unwrap_or_default(),
                     ..Cell::default()
                 };
-                match (measure, Estimate::of(row)) {
+                match (measure, line.time(solver.name)) {
                     (_, None) => Cell {
                         detail: "skipped".to_owned(),
                         tooltip: row.skipped.clone(),

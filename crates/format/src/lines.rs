@@ -6,7 +6,7 @@ use crate::ReadError;
 use crate::encoding::{Source, decode};
 
 /// Small enough to stay in the processor's cache, large enough that system calls are rare.
-const BLOCK: usize = 1 << 17;
+const BLOCK: usize = 1 << 16;
 
 /// Spare bytes after the text, so that a vector may be loaded from anywhere in it.
 const SLACK: usize = 64;
