@@ -13,7 +13,7 @@ const REGIONS: &Entry = jailbreak_regions::ALGORITHM.0;
 pub(crate) const ALGORITHM: Algorithm = Algorithm(&Entry {
     name: "auto",
     method: "The default. It counts corridors and doors in a sample of each map, then runs regions \
-             on maps of long corridors and bitset on all others.",
+             on maps of rooms and corridors, and bitset on all others.",
     work: "steps of the solver chosen",
     quadratic: false,
     build: |vectors| Box::new(Auto([TILES, REGIONS].map(|entry| (entry.build)(vectors)))),
@@ -61,7 +61,7 @@ fn suits_regions(grid: &Grid) -> bool {
     }
     let (words, per_row) = (grid.words(), grid.words_per_row());
     let inner = words.len() - 3 * per_row;
-    let (mut open, mut doors, mut corridor) = (0, 0, 0);
+    let (mut open, mut doors, mut corridor, mut doorways) = (0, 0, 0, 0);
     for sample in 1..=(8 + words.len() / 128).min(2048) as u32 {
         // Steps of the golden ratio fall in line with no pattern of the map.
         let fraction = u64::from(sample.wrapping_mul(0x9e37_79b9));
@@ -73,12 +73,14 @@ fn suits_regions(grid: &Grid) -> bool {
                 (here.open() << 1 | here.open() >> 1, up.open() | down.open());
             open += here.open().count_ones();
             doors += here.door.count_ones();
-            corridor += (here.open() & !(beside & over_or_under)).count_ones();
+            let between_walls = !(beside & over_or_under);
+            corridor += (here.open() & between_walls).count_ones();
+            doorways += (here.door & between_walls).count_ones();
         }
     }
-    let door_weight = if grid.area() > LARGE { 8 } else { 5 };
-    let nearly_all_corridor = 10 * corridor > 9 * open;
-    nearly_all_corridor || (5 * corridor > open && 2 * corridor > door_weight * doors)
+    let few_doors = doors * if grid.area() > LARGE { 6 } else { 4 } < open;
+    let has_rooms = 10 * doorways > 9 * doors;
+    10 * corridor > 9 * open || (few_doors && (2 * corridor > open || has_rooms))
 }
 
 #[cfg(test)]
@@ -87,7 +89,7 @@ mod tests {
 
     #[test]
     fn corridors_go_to_regions_and_open_maps_to_tiles() {
-        let corridors = ["maze", "door-corridor"].map(|name| (name, true));
+        let corridors = ["maze", "rooms", "door-corridor"].map(|name| (name, true));
         let open = ["noise", "noise-dense", "yard", "caves", "ties"].map(|name| (name, false));
         for (name, expected) in corridors.into_iter().chain(open) {
             for size in [(64, 64), (100, 100), (40, 900), (800, 800)] {

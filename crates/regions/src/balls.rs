@@ -8,7 +8,7 @@ use crate::search::{Search, Turn};
 
 pub(crate) struct GraphBalls<C> {
     pub(crate) graph: Graph,
-    lists: [Vec<Turn>; 2],
+    queue: Vec<Turn>,
     /// The marks of the searches so far.
     marks: u32,
     steps: C,
@@ -16,18 +16,14 @@ pub(crate) struct GraphBalls<C> {
 
 impl<C: Counter> GraphBalls<C> {
     pub(crate) fn new(steps: C) -> Self {
-        Self { graph: Graph::default(), lists: Default::default(), marks: 0, steps }
+        Self { graph: Graph::default(), queue: Vec::new(), marks: 0, steps }
     }
 
     #[inline(always)]
     pub(crate) fn load(&mut self, grid: &Grid, source: Place) {
         self.graph.load(grid, source);
         self.steps.count(self.graph.runs.count as usize);
-        let room = (self.graph.nodes.len() + 1).next_power_of_two();
-        if self.lists[0].len() < room {
-            // Zeroed pages cost nothing until they are touched, and few levels are long.
-            self.lists = [vec![[0; 2]; room], vec![[0; 2]; room]];
-        }
+        self.queue.resize(self.queue.len().max(self.graph.nodes.len() + 1), [0; 2]);
         self.marks = 0;
     }
 
@@ -44,7 +40,7 @@ impl<C: Counter> GraphBalls<C> {
         self.marks |= mark;
         let stop = Search::run(
             &mut self.graph,
-            &mut self.lists,
+            &mut self.queue,
             source,
             mark,
             stop_flags,

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use jailbreak_core::{Grid, Place, Point};
 
 use crate::runs::{Runs, bits};
+use crate::sweep::Sweep;
 
 pub(crate) const NO_ARC: u32 = u32::MAX;
 
@@ -41,17 +42,15 @@ pub(crate) struct Graph {
     pub(crate) edges: Vec<[Arc; 2]>,
     /// The nodes that touch the outside, some more than once.
     pub(crate) border: Vec<u32>,
-    merges: Vec<[u32; 2]>,
-    hubs: Vec<u32>,
+    sweep: Sweep,
 }
 
 impl Graph {
     #[inline(always)]
     pub(crate) fn load(&mut self, grid: &Grid, source: Place) {
         self.runs.load(grid, source);
-        self.join_runs(grid);
+        self.sweep.run(grid, &self.runs, &mut self.owners, &mut self.edges);
         self.number_nodes();
-        self.collect_edges(grid);
         self.link_edges();
         self.find_border(grid);
     }
@@ -64,32 +63,6 @@ impl Graph {
     pub(crate) fn node_mut(&mut self, point: Point) -> &mut Node {
         let node = self.node_at(point);
         &mut self.nodes[node as usize]
-    }
-
-    /// Gives each run the parent of the first run above it, and merges it with any others.
-    #[inline(always)]
-    fn join_runs(&mut self, grid: &Grid) {
-        let Self { runs, owners: parents, merges, .. } = self;
-        parents.clear();
-        parents.extend(0..runs.count + 1);
-        let parents = &mut parents[..];
-        for (span, above) in runs.spans[grid.words_per_row()..].iter().zip(&runs.spans) {
-            let touching = span.ground & above.ground & !span.column_gates;
-            let contacts = touching & !(touching << 1);
-            // A carry from the start of each run stops at its first contact.
-            let body = span.ground & !span.row_gates;
-            let body_starts = body & (span.starts | span.row_gates << 1);
-            let first = (body & !contacts).wrapping_add(body_starts) & contacts;
-            for bit in bits(first) {
-                parents[span.run_at(bit) as usize] = parents[above.run_at(bit) as usize];
-            }
-            merges.extend(bits(contacts & !first).map(|bit| [span.run_at(bit), above.run_at(bit)]));
-            // Merging in batches lets the processor overlap their walks to the root.
-            if merges.len() > 256 {
-                merge(parents, merges);
-            }
-        }
-        merge(parents, merges);
     }
 
     /// Parents come before their children, so one pass turns every parent into a node number.
@@ -107,62 +80,25 @@ impl Graph {
         self.anchors.resize(count as usize, NO_ARC);
     }
 
-    /// Lists every gate, and every side of a hub that is not a wall, as a pair of runs.
-    #[inline(always)]
-    fn collect_edges(&mut self, grid: &Grid) {
-        let Self { runs, edges, hubs, .. } = self;
-        let (spans, words, per_row) = (&runs.spans, grid.words(), grid.words_per_row());
-        edges.clear();
-        hubs.clear();
-        let edge = |ends: [u32; 2]| ends.map(|to| Arc { to, next: NO_ARC });
-        for (index, (span, word)) in spans.iter().zip(words).enumerate() {
-            let above = spans.get(index.wrapping_sub(per_row)).unwrap_or(span);
-            edges.extend(bits(span.row_gates | span.column_gates).map(|bit| {
-                let (run, in_row) = (span.run_at(bit), span.row_gates >> bit & 1 != 0);
-                edge([run, select_unpredictable(in_row, run - 1, above.run_at(bit))])
-            }));
-            let hub_cells = word.door & !span.ground;
-            if hub_cells == 0 {
-                continue;
-            }
-            // An edge between two hubs is added by the later one.
-            let mut add = |ends| edges.push(edge(ends));
-            let at = |index: usize| words.get(index).copied().unwrap_or_default();
-            let before = if index % per_row == 0 { 0 } else { at(index - 1).open() };
-            let after = if (index + 1) % per_row == 0 { 0 } else { at(index + 1).floor };
-            bits(hub_cells).for_each(|bit| hubs.push(span.run_at(bit)));
-            for bit in bits(hub_cells & (word.open() << 1 | before >> 63)) {
-                add([span.run_at(bit), span.run_at(bit) - 1]);
-            }
-            for bit in bits(hub_cells & (word.floor >> 1 | after << 63)) {
-                add([span.run_at(bit), span.run_at(bit) + 1]);
-            }
-            for bit in bits(hub_cells & at(index.wrapping_sub(per_row)).open()) {
-                add([span.run_at(bit), above.run_at(bit)]);
-            }
-            for bit in bits(hub_cells & at(index + per_row).floor) {
-                add([span.run_at(bit), spans[index + per_row].run_at(bit)]);
-            }
-        }
-    }
-
     /// Turns the pairs of runs into pairs of nodes, threaded onto each node's ring.
     #[inline(always)]
     fn link_edges(&mut self) {
-        let Self { owners, nodes, anchors, edges, hubs, .. } = self;
-        for &run in &*hubs {
+        let Self { owners, nodes, anchors, edges, sweep, .. } = self;
+        for &run in &sweep.hubs {
             nodes[owners[run as usize] as usize].flags = HUB;
         }
-        let (arcs, owners, anchors) = (edges.as_flattened_mut(), &owners[..], &mut anchors[..]);
-        for first in (0..arcs.len()).step_by(2) {
-            let ends = [first, first + 1].map(|arc| owners[arcs[arc].to as usize]);
-            for (arc, from, to) in [(first, ends[0], ends[1]), (first + 1, ends[1], ends[0])] {
-                // The lowest arc is the anchor, and a lone arc is a ring by itself.
-                let anchor = anchors[from as usize].min(arc as u32);
-                anchors[from as usize] = anchor;
-                let next = std::mem::replace(&mut arcs[anchor as usize].next, arc as u32);
-                arcs[arc] = Arc { to, next: next.min(arc as u32) };
-            }
+        let (owners, anchors) = (&owners[..], &mut anchors[..]);
+        for (arcs, first) in edges.iter_mut().zip((0..).step_by(2)) {
+            let [a, b] = arcs.map(|arc| owners[arc.to as usize]);
+            arcs[0] = Arc { to: b, next: std::mem::replace(&mut anchors[a as usize], first) };
+            arcs[1] = Arc { to: a, next: std::mem::replace(&mut anchors[b as usize], first + 1) };
+        }
+        // Each list ends in `NO_ARC` so far. Closing it makes a ring.
+        for [there, back] in edges {
+            there.next =
+                select_unpredictable(there.next == NO_ARC, anchors[back.to as usize], there.next);
+            back.next =
+                select_unpredictable(back.next == NO_ARC, anchors[there.to as usize], back.next);
         }
     }
 
@@ -183,23 +119,5 @@ impl Graph {
             }
         }
         border.iter().for_each(|&node| nodes[node as usize].flags |= BORDER);
-    }
-}
-
-/// Unites sets under the earlier root, halving paths on the way up.
-#[inline(always)]
-fn merge(parents: &mut [u32], pairs: &mut Vec<[u32; 2]>) {
-    for pair in pairs.drain(..) {
-        let [a, b] = pair.map(|mut run| {
-            loop {
-                let grandparent = parents[parents[run as usize] as usize];
-                parents[run as usize] = grandparent;
-                if parents[grandparent as usize] == grandparent {
-                    break grandparent;
-                }
-                run = grandparent;
-            }
-        });
-        parents[a.max(b) as usize] = a.min(b);
     }
 }

@@ -15,6 +15,7 @@ mod graph;
 mod paint;
 mod runs;
 mod search;
+mod sweep;
 
 use fearless_simd::dispatch;
 use jailbreak_core::internal::{Counter, Entry, UNREACHED, Vectors, fused_jailbreak};
@@ -59,7 +60,7 @@ impl<C: Counter> Solver for Regions<C> {
             self.contract(grid, source);
             self.balls.search(source, &[], UNREACHED);
             let graph = &self.balls.graph;
-            dispatch!(self.vectors.level(), simd => paint::paint(simd, graph, grid, field));
+            dispatch!(self.vectors.level(), _ => paint::paint(graph, grid, field));
         }
     }
 

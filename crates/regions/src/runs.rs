@@ -10,11 +10,13 @@
 //! 1 0 1 0 0 0 1 1      where runs start
 //! 1 1 2 2 2 - 3 4      the starts up to and including each cell
 //! ```
+//!
+//! A corridor that runs down would be a run in every row. So floor between two walls and below
+//! ground is a *shaft*, which has no number and belongs to the run at its top.
 
-use jailbreak_core::internal::Word;
 use jailbreak_core::{Grid, Place, Point};
 
-/// The runs and doors among 64 cells of a row.
+/// The runs among 64 cells of a row.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Span {
     pub(crate) starts: u64,
@@ -23,6 +25,7 @@ pub(crate) struct Span {
     pub(crate) row_gates: u64,
     /// Gates that are passed from top to bottom.
     pub(crate) column_gates: u64,
+    pub(crate) shafts: u64,
     runs_before: u32,
 }
 
@@ -52,33 +55,31 @@ impl Runs {
             _ => (0, 0),
         };
         let last_bit = 1 << ((grid.width() - 1) % 64);
-        // Off the map there is no wall and no ground, so doors on the border are hubs.
-        let off_map = Word { floor: 0, door: !0 };
 
         self.spans.resize(words.len(), Span::default());
         let spans = &mut self.spans[..words.len()];
+        // Off the map there is no wall and no ground, so no gate or shaft lies on the border.
         let (mut count, mut column, mut ground_before, mut open_before) = (0, 0, 0, 1);
         for (index, &word) in words.iter().enumerate() {
-            let at = |index: usize| words.get(index).unwrap_or(&off_map).open();
+            let open_at = |index: usize| words.get(index).map_or(!0, |word| word.open());
             let (above, last) = (index.wrapping_sub(per_row), column == per_row - 1);
-            let (up, down) = (at(above), at(index + per_row));
+            let (edge, open_after) = if last { (last_bit, 0) } else { (0, open_at(index + 1)) };
+            let beside =
+                word.open() << 1 | open_before | word.open() >> 1 | open_after << 63 | edge;
             let ground_above = spans.get(above).map_or(0, |span| span.ground);
-            let left = word.open() << 1 | open_before;
-            let right = word.open() >> 1 | if last { last_bit } else { at(index + 1) << 63 };
+            let in_column = if index + per_row < words.len() { ground_above & !beside } else { 0 };
 
             let doors = word.door & !if index == source_index { source_bit } else { 0 };
-            let column_gates = doors
-                & ground_above
-                & !(left | right)
-                & if index + per_row < words.len() { !0 } else { 0 };
-            let in_line = doors & !(up | down) & !if last { last_bit } else { 0 };
+            let (column_gates, shafts) = (doors & in_column, word.floor & in_column);
+            let in_row = doors & !(open_at(above) | open_at(index + per_row) | edge);
             // The carry runs along each chain of such doors that begins next to ground.
-            let chain_starts = in_line & (word.floor << 1 | ground_before);
-            let row_gates = in_line & !in_line.wrapping_add(chain_starts);
+            let chain_starts = in_row & (word.floor << 1 | ground_before);
+            let row_gates = in_row & !in_row.wrapping_add(chain_starts);
 
             let ground = word.floor | row_gates | column_gates;
-            let starts = word.floor & !(ground << 1 | ground_before) | word.door;
-            spans[index] = Span { starts, ground, row_gates, column_gates, runs_before: count };
+            let starts = word.floor & !(ground << 1 | ground_before | shafts) | word.door;
+            spans[index] =
+                Span { starts, ground, row_gates, column_gates, shafts, runs_before: count };
             count += starts.count_ones();
             (column, ground_before, open_before) =
                 if last { (0, 0, 1) } else { (column + 1, ground >> 63, word.open() >> 63) };
@@ -87,9 +88,12 @@ impl Runs {
     }
 
     /// The run of an open cell.
-    #[inline(always)]
     pub(crate) fn at(&self, (row, column): Point) -> u32 {
-        self.spans[row * self.words_per_row + column / 64].run_at(column as u32 % 64)
+        let (mut index, bit) = (row * self.words_per_row + column / 64, column as u32 % 64);
+        while self.spans[index].shafts >> bit & 1 != 0 {
+            index -= self.words_per_row;
+        }
+        self.spans[index].run_at(bit)
     }
 }
 
@@ -97,7 +101,7 @@ impl Runs {
 #[inline(always)]
 pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = u32> {
     (0..word.count_ones()).map(move |_| {
-        let bit = word.trailing_zeros();
+        let bit = word.trailing_zeros() % 64;
         word &= word - 1;
         bit
     })
