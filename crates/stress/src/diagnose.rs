@@ -8,22 +8,23 @@ use jailbreak_core::Case;
 use jailbreak_families::Sampler;
 use jailbreak_mistakes::{Mistake, mistakes, right_answers};
 
-use crate::judge::{self, Fault, Trial};
-use crate::{Error, Options, Program};
+use crate::judge::{Fault, Trial};
+use crate::{Error, Options};
 
 const LEAST_CASES: usize = 200;
 const LEAST_WRONG: usize = 20;
 const TIME: Duration = Duration::from_secs(45);
-/// How many inputs may be drawn in search of one more that a suspect gets wrong.
-const DRAWS: usize = 4000;
+/// How many inputs may be drawn in search of a telling one.
+const DRAWS: usize = 1000;
 
 /// A mistake, and one variant of it.
 type Suspect = (&'static Mistake, usize);
 
+/// Tries more inputs with `run` until the evidence is enough.
 pub(crate) fn diagnose(
-    program: &Program,
     options: &Options,
     history: &[Trial],
+    run: &dyn Fn(&[Case]) -> Result<Trial, Error>,
 ) -> Result<Option<&'static Mistake>, Error> {
     let known = mistakes(options.problem).iter();
     let suspects =
@@ -36,35 +37,35 @@ pub(crate) fn diagnose(
     let (mut sampler, deadline) =
         (Sampler::new(options.problem, options.seed, "diagnose"), Instant::now() + TIME);
     let in_time = || Instant::now() < deadline;
-    let per_input = options.problem.judge_cases();
-    // A mistake that showed only on a large map needs more of those.
-    let side = history
-        .last()
-        .into_iter()
-        .flat_map(|trial| &trial.cases)
-        .map(|case| case.grid().height().max(case.grid().width()));
-    let side = side.max().unwrap_or(0);
-    let (sides, per_input) =
-        if side > 12 { (side..=100, per_input.min(10)) } else { (2..=12, per_input) };
+    // Sides, and cases an input. Some mistakes show only on large maps.
+    let mut scales = vec![(60..=100, 5), (10..=40, 20), (2..=12, 100)];
 
-    while let (Some(&(mistake, variant)), true) = (evidence.suspects.first(), in_time()) {
-        let alone = evidence.suspects.iter().all(|(other, _)| other.name == mistake.name);
+    while let Some(&(mistake, variant)) = evidence.suspects.first()
+        && let Some((sides, count)) = scales.last()
+    {
+        let rival = evidence.suspects.iter().find(|(other, _)| other.name != mistake.name);
         let enough_wrong = evidence.wrong.len() >= LEAST_WRONG;
-        if enough_wrong
-            && evidence.cases.len() >= LEAST_CASES
-            && (alone || evidence.cases.len() >= 2 * LEAST_CASES)
-        {
-            return Ok(alone.then_some(mistake));
+        if rival.is_none() && enough_wrong && evidence.cases.len() >= LEAST_CASES {
+            return Ok(Some(mistake));
         }
-        let inputs = (0..DRAWS).take_while(|_| in_time());
-        let mut inputs = inputs
-            .map(|_| (0..per_input).map(|_| sampler.any(sides.clone())).collect::<Vec<Case>>());
-        let telling = inputs.find(|cases| {
-            cases.iter().any(|case| !evidence.cases.contains(case))
-                && (enough_wrong || mistake.is_caught(variant, cases, &right_answers(cases)))
+        // Runs are dear, so the models first pick an input that will teach something.
+        let is_telling = |cases: &Vec<Case>| match rival {
+            _ if cases.iter().all(|case| evidence.cases.contains(case)) => false,
+            Some((rival, its_variant)) => {
+                mistake.run(variant, cases).ne(rival.run(*its_variant, cases))
+            }
+            None => enough_wrong || mistake.is_caught(variant, cases, &right_answers(cases)),
+        };
+        let draws = (0..DRAWS).take_while(|_| in_time());
+        let mut inputs = draws.map(|_| {
+            (0..options.problem.judge_cases().min(*count))
+                .map(|_| sampler.any(sides.clone()))
+                .collect()
         });
-        let Some(cases) = telling else { break };
-        evidence.add(&judge::run(program, &cases, options.time_limit)?);
+        match inputs.find(is_telling) {
+            Some(cases) => evidence.add(&run(&cases)?),
+            None => drop(scales.pop()),
+        }
     }
     Ok(None)
 }
@@ -92,5 +93,42 @@ impl Evidence {
         let wrong =
             trial.cases.iter().zip(answers()).filter(|(_, (printed, right))| printed != right);
         self.wrong.extend(wrong.map(|(case, _)| case.clone()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jailbreak_core::Problem;
+
+    use super::*;
+
+    #[test]
+    fn each_known_mistake_gets_its_own_name() {
+        for problem in Problem::ALL {
+            let options = Options { problem, seed: 1, time_limit: Duration::MAX };
+            for mistake in mistakes(problem) {
+                let run = |cases: &[Case]| {
+                    let variant = mistake.variants().end - 1;
+                    let printed: Vec<i64> =
+                        mistake.run(variant, cases).map(|value| value.unwrap_or(-9)).collect();
+                    let expected = right_answers(cases);
+                    let fault = (printed != expected).then_some(Fault::WrongAnswer);
+                    let (stdout, stderr, time) = Default::default();
+                    Ok(Trial {
+                        cases: cases.to_vec(),
+                        expected,
+                        printed,
+                        stdout,
+                        stderr,
+                        time,
+                        fault,
+                    })
+                };
+                let history = [run(&mistake.witness(problem, 1)).unwrap()];
+                let named = diagnose(&options, &history, &run).unwrap().map(|found| found.name);
+                // Only one maze shows this one, which is too few.
+                assert_eq!(named, Some(mistake.name).filter(|&name| name != "start-unset"));
+            }
+        }
     }
 }

@@ -143,7 +143,8 @@ pub fn stress(
         if fault == Fault::WrongAnswer {
             progress("comparing with known mistakes", done, rounds.len());
             history.push(trial.clone());
-            behaves_like = diagnose::diagnose(program, options, &history)?;
+            behaves_like =
+                diagnose::diagnose(options, &history, &|cases| judge::run(program, cases, limit))?;
         }
         return Ok((Outcome::Failed { trial, shrunk_from, behaves_like }, tally));
     }

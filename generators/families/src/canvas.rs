@@ -113,9 +113,9 @@ impl Canvas {
 
         let prisoners = self.prisoners.unwrap_or_else(|| self.random_prisoners());
         prisoners.iter().for_each(|&prisoner| self[prisoner] = Floor);
-        for prisoner in prisoners {
-            let prison = Prison::new(Grid::from_fn(height, width, |at| self[at])?, prisoners)?;
-            if !can_escape(&prison)[usize::from(prison.prisoners()[1] == prisoner)] {
+        let prison = Prison::new(Grid::from_fn(height, width, |at| self[at])?, prisoners)?;
+        for (prisoner, is_free) in prison.prisoners().into_iter().zip(can_escape(&prison)) {
+            if !is_free {
                 self.dig_out(prisoner);
             }
         }

@@ -104,7 +104,7 @@ fn the_default_corpus_is_strong_pinned_and_made_again_by_its_own_commands() {
     let corpus = folder.path().join("corpus");
     Problem::ALL.into_iter().for_each(|problem| assert_strong(&corpus, problem));
     let tests = tests_in(&corpus);
-    assert_eq!(hash(serde_json::to_string(&tests).unwrap().as_bytes()), "ee99fe1291458e84");
+    assert_eq!(hash(serde_json::to_string(&tests).unwrap().as_bytes()), "d0ea0926a5bed205");
 
     for test in tests.iter().step_by(12) {
         let arguments = test["command"].as_str().unwrap().split(' ').skip(1);
@@ -133,7 +133,7 @@ fn every_family_is_pinned() {
                 .stdout,
         );
     }
-    assert_eq!(hash(&all), "fc55122228b0da0c");
+    assert_eq!(hash(&all), "fc7dcb9983a6760e");
 }
 
 #[test]

@@ -53,8 +53,8 @@ pub(crate) const MISTAKES: &[Mistake] = &[
     ),
     Mistake::new(
         "stale-state",
-        "It keeps state from the previous case, whose cells then stand in for the outside.",
-        Stateful(stale_state),
+        "It keeps state from the previous case, such as the cells round the map or the best answer so far.",
+        Stateful(&[|maps| stale_map(maps, false), |maps| stale_map(maps, true), stale_best]),
     ),
     Mistake::new(
         "subtracts-one",
@@ -202,17 +202,30 @@ fn doors_opened_in_place(map: &Map, moves: Moves) -> Printed {
 }
 
 /// Reads each map into one global array, whose ring is floor only until a larger map covers it.
-fn stale_state(maps: &[Map]) -> Vec<Printed> {
+/// Read as a C string, each row is followed by a NUL, which passes for floor.
+fn stale_map(maps: &[Map], as_c_strings: bool) -> Vec<Printed> {
     let mut global = [[b'.'; 102]; 102];
     let solve = |map: &Map| {
         for (row, line) in map.cells.chunks(map.width).enumerate() {
             global[row + 1][1..=map.width].copy_from_slice(line);
+            if as_c_strings {
+                global[row + 1][map.width + 1] = 0;
+            }
         }
         let (height, width) = (map.height + 2, map.width + 2);
         let cells = global[..height].iter().flat_map(|line| &line[..width]).copied().collect();
         let seen = Map { height, width, cells };
         let [a, b] = map.ringed().prisoners();
         least_score(&seen, &[a, b, 0].map(|source| seen.distances(source)), once_per_door)
+    };
+    maps.iter().map(solve).collect()
+}
+
+fn stale_best(maps: &[Map]) -> Vec<Printed> {
+    let mut best = i64::MAX;
+    let solve = |map: &Map| {
+        best = best.min(right(map)?);
+        Some(best)
     };
     maps.iter().map(solve).collect()
 }

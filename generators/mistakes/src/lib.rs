@@ -34,9 +34,11 @@ enum Model {
     Plain(fn(&Map) -> Printed),
     /// It also depends on the order in which neighbours are tried.
     Ordered(fn(&Map, Moves) -> Printed),
-    /// It also depends on the earlier cases.
-    Stateful(fn(&[Map]) -> Vec<Printed>),
+    /// It also depends on the earlier cases, in one of several ways.
+    Stateful(&'static [SolveAll]),
 }
+
+type SolveAll = fn(&[Map]) -> Vec<Printed>;
 
 /// The known mistakes in solutions to `problem`.
 pub fn mistakes(problem: Problem) -> &'static [Mistake] {
@@ -54,9 +56,13 @@ impl Mistake {
         Self { name, explanation, model }
     }
 
-    /// The ways to write it that give different answers: one for each order of neighbours, or just one.
+    /// The ways to write it that give different answers, such as one for each order of neighbours.
     pub fn variants(&self) -> std::ops::Range<usize> {
-        0..if matches!(self.model, Model::Ordered(_)) { map::ORDERS } else { 1 }
+        0..match self.model {
+            Model::Plain(_) => 1,
+            Model::Ordered(_) => map::ORDERS,
+            Model::Stateful(ways) => ways.len(),
+        }
     }
 
     /// What one variant prints for one input, case by case.
@@ -71,7 +77,7 @@ impl Mistake {
             Model::Ordered(solve) => {
                 Box::new(maps.map(move |map| solve(&map, &map::order(variant))))
             }
-            Model::Stateful(solve) => Box::new(solve(&maps.collect::<Vec<_>>()).into_iter()),
+            Model::Stateful(ways) => Box::new(ways[variant](&maps.collect::<Vec<_>>()).into_iter()),
         }
     }
 

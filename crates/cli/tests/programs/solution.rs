@@ -11,7 +11,11 @@ fn distances(map: &[u8], width: usize, source: usize) -> Vec<i64> {
         for to in [at.wrapping_sub(width), at + width, at.wrapping_sub(1), at + 1] {
             if to < map.len() && map[to] != b'*' && distance[to] < 0 {
                 distance[to] = distance[at] + i64::from(map[to] == b'#');
-                if map[to] == b'#' { queue.push_back(to) } else { queue.push_front(to) }
+                if map[to] == b'#' {
+                    queue.push_back(to)
+                } else {
+                    queue.push_front(to)
+                }
             }
         }
     }
@@ -22,9 +26,17 @@ fn solve(rows: &[&str], skip_unreached: bool) -> i64 {
     let width = rows[0].len() + 2;
     let edge = ".".repeat(width);
     let map = format!("{edge}.{}.{edge}", rows.join(".."));
-    let fields = [map.find('$'), map.rfind('$'), Some(0)].map(|at| distances(map.as_bytes(), width, at.unwrap()));
-    let open = map.bytes().enumerate().filter(|&(at, cell)| cell != b'*' && (fields[0][at] >= 0 || !skip_unreached));
-    open.map(|(at, cell)| fields.iter().map(|field| field[at]).sum::<i64>() - 2 * i64::from(cell == b'#')).min().unwrap()
+    let fields = [map.find('$'), map.rfind('$'), Some(0)]
+        .map(|at| distances(map.as_bytes(), width, at.unwrap()));
+    let open = map
+        .bytes()
+        .enumerate()
+        .filter(|&(at, cell)| cell != b'*' && (fields[0][at] >= 0 || !skip_unreached));
+    open.map(|(at, cell)| {
+        fields.iter().map(|field| field[at]).sum::<i64>() - 2 * i64::from(cell == b'#')
+    })
+    .min()
+    .unwrap()
 }
 
 fn hang() -> ! {
@@ -44,7 +56,8 @@ fn leave_children(mark: &str) {
 }
 
 fn main() {
-    let (fault, mark) = (std::env::args().nth(1).unwrap_or_default(), std::env::args().nth(2).unwrap_or_default());
+    let (fault, mark) =
+        (std::env::args().nth(1).unwrap_or_default(), std::env::args().nth(2).unwrap_or_default());
     match &*fault {
         "" => assert!(cfg!(ONLINE_JUDGE)),
         "hang" => hang(),
