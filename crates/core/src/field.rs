@@ -48,7 +48,7 @@ impl Field {
         self.labels.resize((self.height + 2) * self.stride() + SLACK, UNREACHED);
     }
 
-    /// For writers of a [`Solver`](crate::Solver): labels `point`.
+    /// For writers of a [`Solver`](crate::Solver): labels `point` with a distance below 2²⁹.
     ///
     /// # Panics
     ///

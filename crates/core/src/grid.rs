@@ -71,6 +71,16 @@ impl Word {
     }
 }
 
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn bits(mut word: u64) -> impl Iterator<Item = u32> {
+    (0..word.count_ones()).map(move |_| {
+        let bit = word.trailing_zeros() % 64;
+        word &= word - 1;
+        bit
+    })
+}
+
 /// Checks the sides of a map before any memory is set aside for it.
 pub fn check_size(height: usize, width: usize) -> Result<(), MapError> {
     if height == 0 || width == 0 {
@@ -222,16 +232,22 @@ impl Grid {
 
     /// The cells of `place` that are not walls, each once. For the outside, those on the border.
     pub fn cells_of(&self, place: Place) -> impl Iterator<Item = Point> + use<'_> {
-        let (cell, border_rows) = match place {
-            Place::At(point) => (Some(point), 0..0),
-            Place::Outside => (None, 0..self.height),
+        let (cell, rows, inner_rows) = match place {
+            Place::At(point) => (Some(point).filter(|&point| self.is_open(point)), 0, 0..0),
+            Place::Outside => (None, self.height.min(2), 1..self.height - 1),
         };
-        let border = border_rows.flat_map(|row| {
-            let whole_row = row == 0 || row == self.height - 1 || self.width == 1;
-            let step = if whole_row { 1 } else { self.width - 1 };
-            (0..self.width).step_by(step).map(move |column| (row, column))
+        let top_and_bottom = [0, self.height - 1].into_iter().take(rows).flat_map(move |row| {
+            let words = self.words[row * self.words_per_row()..][..self.words_per_row()]
+                .iter()
+                .zip((0..).step_by(64));
+            words.flat_map(move |(word, first)| {
+                bits(word.open()).map(move |bit| (row, first + bit as usize))
+            })
         });
-        cell.into_iter().chain(border).filter(|&point| self.is_open(point))
+        let sides = [0, self.width - 1].into_iter().take(self.width).flat_map(move |column| {
+            inner_rows.clone().map(move |row| (row, column)).filter(|&point| self.is_open(point))
+        });
+        cell.into_iter().chain(top_and_bottom).chain(sides)
     }
 
     /// Where a search from `source` begins, and at what distance. Only coming in from outside is charged.

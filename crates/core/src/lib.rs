@@ -30,5 +30,5 @@ pub mod internal {
     pub use crate::board::Board;
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
-    pub use crate::grid::{Word, check_size};
+    pub use crate::grid::{Word, bits, check_size};
 }

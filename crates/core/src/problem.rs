@@ -1,7 +1,6 @@
 //! The two problems. Each type checks its rules once, so solvers need not.
 
 use std::fmt;
-use std::str::FromStr;
 
 use crate::{Cell, Grid, MapError, Point};
 
@@ -10,7 +9,6 @@ use crate::{Cell, Grid, MapError, Point};
 /// ```
 /// use jailbreak::Problem;
 ///
-/// assert_eq!("algospot".parse(), Ok(Problem::Algospot));
 /// assert_eq!(Problem::Jailbreak.to_string(), "jailbreak");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +23,11 @@ pub enum Problem {
 #[doc(hidden)]
 impl Problem {
     pub const ALL: [Self; 2] = [Self::Jailbreak, Self::Algospot];
+
+    pub fn named(name: &str) -> Result<Self, &'static str> {
+        let named = Self::ALL.into_iter().find(|problem| problem.to_string() == name);
+        named.ok_or("the problems are jailbreak and algospot")
+    }
 
     /// The sides that the judge allows.
     pub fn judge_sides(self) -> std::ops::RangeInclusive<usize> {
@@ -49,15 +52,6 @@ impl fmt::Display for Problem {
             Self::Jailbreak => "jailbreak",
             Self::Algospot => "algospot",
         })
-    }
-}
-
-impl FromStr for Problem {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let named = Self::ALL.into_iter().find(|problem| problem.to_string() == name);
-        named.ok_or_else(|| "the problems are jailbreak and algospot".to_owned())
     }
 }
 

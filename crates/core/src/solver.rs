@@ -3,6 +3,27 @@
 use crate::{Case, Field, Grid, Maze, Place, Plan, Prison, plan, reduction};
 
 /// Memory that the provided methods of a [`Solver`] keep between cases. Start with its default.
+///
+/// ```
+/// use jailbreak::{Field, Grid, Place, Scratch, Solver};
+///
+/// /// Labels whole fields whatever the targets, which is allowed.
+/// struct Unpruned(Box<dyn Solver>, Scratch);
+///
+/// impl Solver for Unpruned {
+///     fn search(&mut self, grid: &Grid, source: Place, _: &[Place], field: &mut Field) {
+///         self.0.search(grid, source, &[], field);
+///     }
+///
+///     fn scratch(&mut self) -> &mut Scratch {
+///         &mut self.1
+///     }
+/// }
+///
+/// let mut solver = Unpruned(jailbreak::DEFAULT.solver(), Scratch::default());
+/// assert_eq!(solver.solve(&jailbreak::parse("3 1\n010\n")?[0]), Some(1));
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Scratch {
     fields: [Field; 3],

@@ -1,86 +1,119 @@
-//! The default solver, which hands each map to `bitset` or to `regions`.
+//! The default solver, which hands each map to `bitset`, `regions` or `corridors`.
 //!
-//! Tiles are fastest wherever the frontier is wide. In a corridor it is one cell wide, and a whole
-//! vector moves that one cell, so contracting pays, unless many doors keep the graph large.
-//! A sample of the map's words tells which kind it is.
+//! Tiles are fastest wherever the frontier is wide. Where ways seldom fork it is one cell wide, and
+//! a whole vector moves that one cell, so contracting pays. Where they seldom even turn, sliding
+//! pays more. A sample of the map's words tells which kind it is.
 
-use jailbreak_core::internal::{Entry, Word};
+use jailbreak_core::internal::Entry;
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Prison, Scratch, Solver};
 
-const TILES: &Entry = jailbreak_bitset::ALGORITHM.0;
-const REGIONS: &Entry = jailbreak_regions::ALGORITHM.0;
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Method {
+    Bitset,
+    Regions,
+    Corridors,
+}
+
+/// In the order of [`Method`].
+const METHODS: [&Entry; 3] = [
+    jailbreak_bitset::ALGORITHM.0,
+    jailbreak_regions::ALGORITHM.0,
+    jailbreak_corridors::ALGORITHM.0,
+];
 
 pub(crate) const ALGORITHM: Algorithm = Algorithm(&Entry {
     name: "auto",
-    method: "The default. It counts corridors and doors in a sample of each map, then runs regions \
-             on maps of rooms and corridors, and bitset on all others.",
+    method: "The default. It counts forks, turns and doors in a sample of each map. It runs \
+             corridors where ways seldom turn, regions where they seldom fork, and else bitset.",
     work: "steps of the solver chosen",
     quadratic: false,
-    build: |vectors| Box::new(Auto([TILES, REGIONS].map(|entry| (entry.build)(vectors)))),
+    build: |vectors| Box::new(Auto(METHODS.map(|entry| (entry.build)(vectors)))),
     build_metered: |vectors, meter| {
-        Box::new(Auto([TILES, REGIONS].map(|entry| (entry.build_metered)(vectors, meter.clone()))))
+        Box::new(Auto(METHODS.map(|entry| (entry.build_metered)(vectors, meter.clone()))))
     },
 });
 
-/// `bitset`, then `regions`.
-struct Auto([Box<dyn Solver>; 2]);
+struct Auto([Box<dyn Solver>; 3]);
 
 impl Auto {
-    fn choose(&mut self, grid: &Grid) -> &mut dyn Solver {
-        &mut *self.0[usize::from(suits_regions(grid))]
+    fn solver(&mut self, method: Method) -> &mut dyn Solver {
+        &mut *self.0[method as usize]
     }
 }
 
 impl Solver for Auto {
     fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.choose(grid).search(grid, source, targets, field);
+        self.solver(choose(grid)).search(grid, source, targets, field);
     }
 
     fn scratch(&mut self) -> &mut Scratch {
-        self.0[0].scratch()
+        self.solver(Method::Bitset).scratch()
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        self.choose(prison.grid()).jailbreak(prison)
+        self.solver(choose(prison.grid())).jailbreak(prison)
     }
 
-    /// A maze has no solid walls, so it has no corridors.
+    /// A maze has no solid walls, so every cell is a fork.
     fn algospot(&mut self, maze: &Maze) -> u32 {
-        self.0[0].algospot(maze)
+        self.solver(Method::Bitset).algospot(maze)
     }
 }
 
 /// On a few tiles there is too little to gain to pay for the sample.
 const SMALL: usize = 512;
-/// Above this the graph outgrows the processor's cache, so each door costs more.
+/// Above this a graph with many forks outgrows the processor's cache.
 const LARGE: usize = 1 << 19;
+/// Next to an open cell, what a door costs `regions`, and a cell that is not straight `corridors`.
+const DOOR_COST: u32 = 14;
+const STOP_COST: u32 = 50;
 
-fn suits_regions(grid: &Grid) -> bool {
-    if grid.area() <= SMALL || grid.height() < 4 {
-        return false;
+fn choose(grid: &Grid) -> Method {
+    if grid.area() <= SMALL || grid.height() < 3 {
+        return Method::Bitset;
     }
-    let (words, per_row) = (grid.words(), grid.words_per_row());
-    let inner = words.len() - 3 * per_row;
-    let (mut open, mut doors, mut corridor, mut doorways) = (0, 0, 0, 0);
-    for sample in 1..=(8 + words.len() / 128).min(2048) as u32 {
+    let Counts { open, doors, stops, forks } = sample(grid);
+    if STOP_COST * stops < open + DOOR_COST * doors {
+        Method::Corridors
+    } else if forks * if grid.area() > LARGE { 10 } else { 6 } < open {
+        Method::Regions
+    } else {
+        Method::Bitset
+    }
+}
+
+#[derive(Default)]
+struct Counts {
+    open: u32,
+    doors: u32,
+    /// Open cells that are not the inside of a straight corridor.
+    stops: u32,
+    /// Open cells with three or four open neighbours.
+    forks: u32,
+}
+
+fn sample(grid: &Grid) -> Counts {
+    let (words, per_row, mut counts) = (grid.words(), grid.words_per_row(), Counts::default());
+    let inner = words.len() - 2 * per_row;
+    for nth in 1..=(8 + words.len() / 128).min(2048) as u32 {
         // Steps of the golden ratio fall in line with no pattern of the map.
-        let fraction = u64::from(sample.wrapping_mul(0x9e37_79b9));
+        let fraction = u64::from(nth.wrapping_mul(0x9e37_79b9));
         let first = ((fraction * inner as u64) >> 32) as usize;
         // Two rows at a time, since walls often take every other one.
-        for above in [first, first + per_row] {
-            let [up, here, down]: [Word; 3] = [0, 1, 2].map(|row| words[above + row * per_row]);
-            let (beside, over_or_under) =
-                (here.open() << 1 | here.open() >> 1, up.open() | down.open());
-            open += here.open().count_ones();
-            doors += here.door.count_ones();
-            let between_walls = !(beside & over_or_under);
-            corridor += (here.open() & between_walls).count_ones();
-            doorways += (here.door & between_walls).count_ones();
+        for above in [first, first + per_row].into_iter().filter(|&above| above < inner) {
+            let [up, here, down] = [0, 1, 2].map(|row| words[above + row * per_row].open());
+            let (left, right) = (here << 1, here >> 1);
+            // The first and last cell of a word have a neighbour that is out of sight.
+            let open = here & (!0 >> 2 << 1);
+            let straight = !((left ^ right) | (up ^ down)) & (left ^ up);
+            let forks = left & right & (up | down) | up & down & (left | right);
+            counts.open += open.count_ones();
+            counts.doors += (open & words[above + per_row].door).count_ones();
+            counts.stops += (open & !straight).count_ones();
+            counts.forks += (open & forks).count_ones();
         }
     }
-    let few_doors = doors * if grid.area() > LARGE { 6 } else { 4 } < open;
-    let has_rooms = 10 * doorways > 9 * doors;
-    10 * corridor > 9 * open || (few_doors && (2 * corridor > open || has_rooms))
+    counts
 }
 
 #[cfg(test)]
@@ -88,14 +121,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn corridors_go_to_regions_and_open_maps_to_tiles() {
-        let corridors = ["maze", "rooms", "door-corridor"].map(|name| (name, true));
-        let open = ["noise", "noise-dense", "yard", "caves", "ties"].map(|name| (name, false));
-        for (name, expected) in corridors.into_iter().chain(open) {
+    fn each_kind_of_map_goes_to_its_method() {
+        let narrow = [("maze", Method::Regions), ("door-corridor", Method::Corridors)];
+        let wide =
+            ["noise", "noise-dense", "yard", "caves", "ties"].map(|name| (name, Method::Bitset));
+        for (name, expected) in narrow.into_iter().chain(wide) {
             for size in [(64, 64), (100, 100), (40, 900), (800, 800)] {
                 let family = jailbreak_families::family(name).unwrap();
                 let case = family.generate(crate::Problem::Jailbreak, size, 1, 0).unwrap();
-                assert_eq!(suits_regions(case.grid()), expected, "{name} {size:?}");
+                assert_eq!(choose(case.grid()), expected, "{name} {size:?}");
             }
         }
     }

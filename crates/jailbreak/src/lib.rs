@@ -23,7 +23,7 @@ mod stream;
 #[doc(hidden)]
 pub mod internal {
     pub use jailbreak_core::internal::{Entry, Meter, Vectors};
-    pub use jailbreak_format::{case_text, read_answers};
+    pub use jailbreak_format::{case_text, counted, read_answers};
 
     pub use crate::stream::run_in_order;
 }
@@ -42,6 +42,7 @@ pub const ALGORITHMS: &[Algorithm] = &[
     DEFAULT,
     jailbreak_bitset::ALGORITHM,
     jailbreak_regions::ALGORITHM,
+    jailbreak_corridors::ALGORITHM,
     jailbreak_deque::ALGORITHM,
     jailbreak_dijkstra::ALGORITHM,
     jailbreak_relax::ALGORITHM,

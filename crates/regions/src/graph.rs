@@ -2,9 +2,10 @@
 
 use std::hint::select_unpredictable;
 
+use jailbreak_core::internal::bits;
 use jailbreak_core::{Grid, Place, Point};
 
-use crate::runs::{Runs, bits};
+use crate::runs::Runs;
 use crate::sweep::Sweep;
 
 pub(crate) const NO_ARC: u32 = u32::MAX;

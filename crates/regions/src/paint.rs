@@ -1,10 +1,9 @@
 //! Copies the distances of one whole search from the nodes back to the cells.
 
-use jailbreak_core::internal::UNREACHED;
+use jailbreak_core::internal::{UNREACHED, bits};
 use jailbreak_core::{Field, Grid};
 
 use crate::graph::{Graph, SEEN};
-use crate::runs::bits;
 
 #[inline(always)]
 pub(crate) fn paint(graph: &Graph, grid: &Grid, field: &mut Field) {

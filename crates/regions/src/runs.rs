@@ -96,13 +96,3 @@ impl Runs {
         self.spans[index].run_at(bit)
     }
 }
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = u32> {
-    (0..word.count_ones()).map(move |_| {
-        let bit = word.trailing_zeros() % 64;
-        word &= word - 1;
-        bit
-    })
-}

@@ -3,9 +3,10 @@
 use std::hint::select_unpredictable;
 
 use jailbreak_core::Grid;
+use jailbreak_core::internal::bits;
 
 use crate::graph::{Arc, NO_ARC};
-use crate::runs::{Runs, Span, bits};
+use crate::runs::{Runs, Span};
 
 #[derive(Default)]
 pub(crate) struct Sweep {

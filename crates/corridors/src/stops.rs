@@ -1,0 +1,142 @@
+//! Finds and numbers the *stops*: open cells that are not the inside of a straight corridor.
+
+use jailbreak_core::internal::bits;
+use jailbreak_core::{Grid, Place, Point};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Heading {
+    Up,
+    Left,
+    Right,
+    Down,
+}
+
+impl Heading {
+    pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Right, Self::Down];
+
+    #[inline(always)]
+    pub(crate) fn opposite(self) -> Self {
+        Self::ALL[3 - self as usize]
+    }
+
+    /// The next point, which may be off the map.
+    #[inline(always)]
+    pub(crate) fn step(self, (row, column): Point) -> Point {
+        match self {
+            Self::Up => (row.wrapping_sub(1), column),
+            Self::Left => (row, column.wrapping_sub(1)),
+            Self::Right => (row, column + 1),
+            Self::Down => (row + 1, column),
+        }
+    }
+}
+
+/// 64 cells of a row.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    stops: u64,
+    doors: u64,
+    stops_before: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Stops {
+    /// Stored by columns of words, so that sliding up or down reads memory in order.
+    spans: Vec<Span>,
+    height: usize,
+    pub(crate) count: usize,
+}
+
+impl Stops {
+    /// The cells of `terminals` are stops in any case. So is every open cell on the border.
+    #[inline(always)]
+    pub(crate) fn load(&mut self, grid: &Grid, terminals: &[Place]) {
+        let (words, height, per_row) = (grid.words(), grid.height(), grid.words_per_row());
+        self.height = height;
+        self.spans.resize(words.len(), Span::default());
+        for (column, spans) in self.spans.chunks_exact_mut(height).enumerate() {
+            let is_last = column == per_row - 1;
+            let border = u64::from(column == 0) | u64::from(is_last) << ((grid.width() - 1) % 64);
+            for (row, span) in spans.iter_mut().enumerate() {
+                let index = row * per_row + column;
+                let (word, mut straight) = (words[index], 0);
+                if row > 0 && row < height - 1 {
+                    // At a row's ends these two read the next row, but only for border cells.
+                    let left = word.open() << 1 | words[index - 1].open() >> 63;
+                    let right = word.open() >> 1 | words[index + 1].open() << 63;
+                    let (up, down) = (words[index - per_row].open(), words[index + per_row].open());
+                    straight = !((left ^ right) | (up ^ down)) & (left ^ up) & !border;
+                }
+                (span.stops, span.doors) = (word.open() & !straight, word.door);
+            }
+        }
+        for &terminal in terminals {
+            if let Place::At(point) = terminal
+                && grid.is_open(point)
+            {
+                let index = self.index(point);
+                self.spans[index].stops |= 1 << (point.1 % 64);
+            }
+        }
+        let mut count = 0;
+        for span in &mut self.spans {
+            span.stops_before = count;
+            count += span.stops.count_ones();
+        }
+        self.count = count as usize;
+    }
+
+    #[inline(always)]
+    fn index(&self, (row, column): Point) -> usize {
+        column / 64 * self.height + row
+    }
+
+    /// Every stop.
+    #[inline(always)]
+    pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
+        self.spans.iter().enumerate().flat_map(move |(index, span)| {
+            bits(span.stops)
+                .map(move |bit| (index % self.height, index / self.height * 64 + bit as usize))
+        })
+    }
+
+    /// The number of the stop at `point`, if it is one.
+    #[inline(always)]
+    pub(crate) fn number(&self, point: Point) -> Option<usize> {
+        let (span, bit) = (&self.spans[self.index(point)], 1 << (point.1 % 64));
+        let before = span.stops_before + (span.stops & (bit - 1)).count_ones();
+        (span.stops & bit != 0).then_some(before as usize)
+    }
+
+    /// Goes from `from`, whose next cell must be open, straight on to the first stop.
+    /// Returns that stop, and the doors entered on the way.
+    #[inline(always)]
+    pub(crate) fn slide(&self, from: Point, heading: Heading) -> (Point, u32) {
+        let (mut at, mut doors) = (heading.step(from), 0);
+        if matches!(heading, Heading::Up | Heading::Down) {
+            let (spans, bit) = (&self.spans[self.index((0, at.1))..], at.1 % 64);
+            loop {
+                doors += (spans[at.0].doors >> bit & 1) as u32;
+                if spans[at.0].stops >> bit & 1 != 0 {
+                    return (at, doors);
+                }
+                at = heading.step(at);
+            }
+        }
+        loop {
+            let (span, bit) = (&self.spans[self.index(at)], at.1 as u32 % 64);
+            // The last bit to pass in this word: a stop's, or else the word's own.
+            let last = match heading {
+                Heading::Right => (span.stops & !0 << bit).trailing_zeros().min(63),
+                _ => (span.stops & !0 >> (63 - bit) | 1).ilog2(),
+            };
+            let (low, high) = (bit.min(last), bit.max(last));
+            doors += (span.doors >> low << (63 - high + low)).count_ones();
+            at.1 = at.1 - bit as usize + last as usize;
+            if span.stops >> last & 1 != 0 {
+                return (at, doors);
+            }
+            at = heading.step(at);
+        }
+    }
+}
