@@ -27,12 +27,12 @@ const COLOURS: [&str; 10] = [
     "#0072b2",
     "#e69f00",
     "#009e73",
+    "#882255",
     "currentColor",
     "#cc79a7",
     "#d55e00",
     "#56b4e9",
     "#999999",
-    "#aa4499",
     "#999933",
 ];
 
@@ -134,6 +134,7 @@ impl<'a> Page<'a> {
     fn new(results: &'a Results, folder: &Path) -> Self {
         let same =
             |a: &Row, b: &Row| (a.job, &a.family, a.side_cells) == (b.job, &b.family, b.side_cells);
+        let drift = drift(&results.rows);
         let lines: Vec<Line> = results
             .rows
             .chunk_by(same)

@@ -53,17 +53,17 @@ pub(crate) fn failure(trial: &Trial, (cases, area): (usize, usize), limit: Durat
 pub(crate) fn too_slow(trial: &Trial, tried: &str, limit: Duration) -> String {
     let (count, limit) = (trial.cases.len(), limit.as_secs_f64());
     let took = match trial.fault {
-        None => format!("took {:.1} s", trial.time.as_secs_f64()),
+        None => format!("took {:.2} s", trial.time.as_secs_f64()),
         Some(_) => "did not finish".to_owned(),
     };
     let grid = telling_case(trial).1.grid();
     format!(
-        "Too slow at full load, but right on all {tried} that it finished.\n\
-         It {took} on {} of up to {} × {}; the time limit is {limit} s.\n{}",
+        "{}\nToo slow at full load, but right on all {tried} that it finished.\n\
+         It {took} on {} of up to {} × {}; the time limit is {limit} s.\n",
+        drawing(trial).trim_start(),
         counted(count, "case"),
         grid.height(),
         grid.width(),
-        drawing(trial)
     )
 }
 

@@ -1,7 +1,7 @@
 //! Finds and opens input files, and shows what is wrong with one.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use jailbreak::{Case, Problem, ReadError, Reader};
 use walkdir::WalkDir;
 
-use crate::{Status, counted, note};
+use crate::{Status, counted, note, print};
 
 /// The path that stands for standard input.
 pub(crate) const STDIN: &str = "-";
@@ -82,14 +82,14 @@ pub(crate) type Verdict = std::result::Result<String, String>;
 impl Paths {
     /// Prints a verdict on every file, going on past bad ones, and returns the worst status.
     pub(crate) fn for_each(&self, examine: fn(&Path) -> Result<Verdict>) -> Result<Status> {
-        let (mut out, mut statuses) = (anstream::stdout(), Vec::new());
+        let mut statuses = Vec::new();
         for file in self.paths.iter().flat_map(|path| files_under(path)) {
             statuses.push(match file.and_then(|file| Ok((examine(&file)?, name(&file)))) {
                 Ok((Ok(summary), name)) => {
-                    writeln!(out, "ok    {name}: {summary}").map(|()| Status::Fine)?
+                    print(format_args!("ok    {name}: {summary}")).map(|()| Status::Fine)?
                 }
                 Ok((Err(finding), _)) => {
-                    writeln!(out, "FAIL  {finding}").map(|()| Status::Finding)?
+                    print(format_args!("FAIL  {finding}")).map(|()| Status::Finding)?
                 }
                 Err(error) => {
                     complain(&error);
@@ -101,11 +101,10 @@ impl Paths {
         if statuses.len() > 1 {
             let [fine, failed, unreadable] =
                 [Status::Fine, Status::Finding, Status::Unusable].map(count);
-            writeln!(
-                out,
+            print(format_args!(
                 "{} files: {fine} ok, {failed} failed, {unreadable} unreadable",
                 statuses.len()
-            )?;
+            ))?;
         }
         Ok(statuses.into_iter().max().unwrap_or(Status::Fine))
     }

@@ -8,11 +8,11 @@ mod solve;
 mod stress;
 mod validate;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use jailbreak::internal::Vectors;
+use jailbreak::internal::{Vectors, counted};
 
 /// Solves, checks, draws and stress-tests Jailbreak (BOJ 9376) and Algospot (BOJ 1261)
 #[derive(Parser)]
@@ -76,11 +76,13 @@ fn run(command: Command) -> anyhow::Result<Status> {
 
 /// A line for standard error. If that is closed, the work goes on.
 fn note(text: impl std::fmt::Display) {
-    use io::Write;
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// "1 case", "2 cases".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// A line for standard output. If nobody reads it any more, the exit status must still be true.
+fn print(text: impl std::fmt::Display) -> io::Result<()> {
+    match writeln!(anstream::stdout(), "{text}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
 }

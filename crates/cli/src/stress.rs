@@ -1,16 +1,15 @@
 //! `jailbreak stress`.
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use jailbreak::Problem;
 use jailbreak_stress::{Error, Outcome, Program};
 
-use crate::{Status, counterexample, note};
+use crate::{Status, counterexample, note, print};
 
 #[derive(clap::Args)]
 #[command(
@@ -24,7 +23,7 @@ pub(crate) struct Options {
     #[arg(last = true)]
     command: Vec<OsString>,
     /// jailbreak or algospot
-    #[arg(long, value_name = "P", default_value = "jailbreak")]
+    #[arg(long, value_name = "P", default_value = "jailbreak", value_parser = Problem::named)]
     problem: Problem,
     /// The same seed gives the same inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -53,6 +52,9 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     ctrlc::set_handler(jailbreak_stress::interrupt)?;
     let bar = ProgressBar::no_length()
         .with_style(ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")?);
+    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        bar.set_draw_target(ProgressDrawTarget::hidden());
+    }
     let result = test(options, &bar);
     bar.finish_and_clear();
     match result {
@@ -92,19 +94,16 @@ fn test(options: &Options, bar: &ProgressBar) -> Result<Status> {
     let (outcome, tally) = jailbreak_stress::stress(&program, &settings, &progress)?;
     bar.finish_and_clear();
 
-    let (mut out, tried) =
-        (anstream::stdout(), format!("{} cases in {} inputs", tally.cases, tally.inputs));
+    let tried = format!("{} cases in {} inputs", tally.cases, tally.inputs);
     let (trial, report) = match &outcome {
         Outcome::Passed => {
             let (slowest, total) = (tally.slowest.as_secs_f64(), started.elapsed().as_secs_f64());
-            writeln!(
-                out,
+            print(format_args!(
                 "Passed: {tried}, of every family, from the smallest maps to full load."
-            )?;
-            writeln!(
-                out,
+            ))?;
+            print(format_args!(
                 "The slowest run took {slowest:.2} s of the {seconds} s allowed; {total:.1} s in all."
-            )?;
+            ))?;
             return Ok(Status::Fine);
         }
         Outcome::Slow(trial) => (trial, counterexample::too_slow(trial, &tried, time_limit)),
@@ -120,8 +119,8 @@ fn test(options: &Options, bar: &ProgressBar) -> Result<Status> {
     };
     // The files are saved even if nobody reads the report, and the report printed even if they cannot be.
     let saved = counterexample::save(trial, options.out.as_deref());
-    writeln!(out, "\n{report}\nReplay: {}", replay_command(options))?;
-    writeln!(out, "Saved:  {} (with .ans and .svg)", saved?.display())?;
+    print(format_args!("\n{report}\nReplay: {}", replay_command(options)))?;
+    print(format_args!("Saved:  {} (with .ans and .svg)", saved?.display()))?;
     Ok(Status::Finding)
 }
 

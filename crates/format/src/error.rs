@@ -97,7 +97,8 @@ pub(crate) fn visible(character: char) -> String {
 }
 
 /// "1 row", "2 rows".
-pub(crate) fn counted(count: impl fmt::Display, noun: &str) -> String {
+#[doc(hidden)]
+pub fn counted(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

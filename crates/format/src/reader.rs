@@ -55,7 +55,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads from a file, standard input, a byte slice or any other source.
+    /// Reads from a file, [`std::io::stdin`] (not its lock, which is not `Send`) or any other source.
     pub fn new(source: impl Read + Send + 'a) -> Self {
         Self {
             lines: Lines::new(Box::new(source)),
@@ -102,12 +102,20 @@ impl<'a> Reader<'a> {
         let expected = "expected the number of cases, or the two sides of one map";
         loop {
             if !self.next_header()? {
-                let cause = format_args!("the input is empty: {expected}");
+                let what = if self.title_lines == 0 {
+                    "the input is empty"
+                } else {
+                    "nothing follows the title"
+                };
+                let cause = format_args!("{what}: {expected}");
                 return Err(ReadError::new(self.lines.number.max(1), b"", cause));
             }
             let words = tidy::words(&self.header.text);
             let is_underline = self.title_lines > 0 && words.chars().all(|c| "=- ".contains(c));
-            let is_title = tidy::has_letter(&words) || tidy::is_fence(&words) || is_underline;
+            let is_header =
+                words.split(' ').take_while(|word| word.parse::<u64>().is_ok()).count() >= 2;
+            let is_title =
+                (tidy::has_letter(&words) && !is_header) || tidy::is_fence(&words) || is_underline;
             if !is_title || self.title_lines == MAX_TITLE_LINES {
                 break;
             }

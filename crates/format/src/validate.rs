@@ -103,6 +103,9 @@ impl<R: Read> Text<R> {
     fn row(&mut self, problem: Problem, alphabet: &[u8], width: usize) -> Result<(), ReadError> {
         self.advance("another row")?;
         if let Some(at) = self.line.iter().position(|cell| !alphabet.contains(cell)) {
+            if self.number == 2 && b"*#.$".contains(&self.line[0]) {
+                return Err(self.error("a Jailbreak input must start with the number of cases"));
+            }
             return Err(self.error_at(at, unknown_cell(problem, self.line[at].into())));
         }
         if self.line.len() != width {

@@ -98,6 +98,8 @@ fn algospot_gives_the_width_first() {
 fn bad_text_is_refused_with_its_line_and_cause() {
     for (text, start) in [
         ("", "line 1: the input is empty"),
+        ("hello\n", "line 1: nothing follows the title"),
+        ("3 1 x\n010\n", "line 1: expected the number of cases"),
         ("0\n", "line 1: the number of cases is zero"),
         ("99999999999999999999\n", "line 1: the number is far too large"),
         ("1\n-2 2\n", "line 2: a negative number"),
@@ -154,6 +156,7 @@ fn the_validator_names_the_line_and_the_rule() {
         ("1\n1 2\n$$\n", "line 2: the height must be from 2 to 100"),
         ("101 1\n", "line 1: the width must be from 1 to 100"),
         ("1\n2  2\n", "line 2: the line must hold the height, one space and the width"),
+        ("2 2\n$$\n..\n", "line 2: a Jailbreak input must start with the number of cases"),
         ("1\r\n", "line 1: a carriage return"),
         ("\u{feff}1 1\n0\n", "line 1: the text must be ASCII"),
         ("1 1\n0", "line 2: the last line must end in a line feed"),

@@ -96,24 +96,31 @@ pub fn stress(
             break;
         }
         progress(stage.name(), done, rounds.len());
-        let mut trial = judge::run(program, cases, limit)?;
-        if trial.fault == Some(Fault::TimeOut) {
-            if *stage == Stage::FullLoad {
+        // On a larger input, extra time tells a slow program from a stuck one.
+        let allowed =
+            if matches!(stage, Stage::Mixed | Stage::Large) { patience.max(limit) } else { limit };
+        let mut trial = judge::run(program, cases, allowed)?;
+        let is_late = |trial: &Trial| {
+            trial.fault == Some(Fault::TimeOut) || (trial.fault.is_none() && trial.time > limit)
+        };
+        if is_late(&trial) && trial.time < 2 * limit && *stage != Stage::FullLoad && slow.is_none()
+        {
+            // It may have been a hiccup of the machine.
+            trial = judge::run(program, cases, allowed)?;
+        }
+        if is_late(&trial) {
+            patience = patience.saturating_sub(trial.time);
+            match (trial.fault, stage) {
                 // Each of these maps has been answered rightly by itself.
-                return Ok((Outcome::Slow(trial), tally));
+                (_, Stage::FullLoad) => return Ok((Outcome::Slow(trial), tally)),
+                (Some(_), Stage::Large) if slow.is_some() => break,
+                (None, Stage::Mixed | Stage::Large)
+                    if slow.as_ref().is_none_or(|slow: &Trial| slow.time < trial.time) =>
+                {
+                    slow = Some(trial.clone())
+                }
+                _ => {}
             }
-            // A second run tells a slow program from a stuck one, and from a hiccup of the machine.
-            progress("over the time limit; trying again", done, rounds.len());
-            let allowed = if *stage == Stage::Small { limit } else { patience.max(limit) };
-            let again = judge::run(program, cases, allowed)?;
-            patience = patience.saturating_sub(again.time);
-            if again.fault.is_none()
-                && again.time > limit
-                && slow.as_ref().is_none_or(|slow: &Trial| slow.time < again.time)
-            {
-                slow = Some(again.clone());
-            }
-            trial = again;
         }
         let Some(fault) = trial.fault else {
             (tally.inputs, tally.cases) = (tally.inputs + 1, tally.cases + cases.len());

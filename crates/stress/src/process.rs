@@ -54,6 +54,9 @@ pub(crate) fn run(
         ErrorKind::NotFound => {
             Error::Setup(format!("{name} was not found: it is not installed, or not on the PATH"))
         }
+        ErrorKind::PermissionDenied => Error::Setup(format!(
+            "{name} is not executable; to test a source file, leave out the --"
+        )),
         _ => Error::Setup(format!("cannot start {name}: {error}")),
     })?;
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
+use jailbreak::internal::counted;
 use jailbreak::{ALGORITHMS, Case, Problem};
 use jailbreak_mistakes::mistakes;
 use rayon::prelude::*;
@@ -14,16 +15,9 @@ use crate::recipes::{self, Recipe};
 use crate::store::Store;
 
 /// The solvers gave different answers, so none can be trusted.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}; nothing was written")]
 pub(crate) struct Disagreement(String);
-
-impl std::fmt::Display for Disagreement {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}; nothing was written", self.0)
-    }
-}
-
-impl std::error::Error for Disagreement {}
 
 pub(crate) struct Test {
     pub(crate) entry: Entry,
@@ -47,7 +41,8 @@ pub(crate) fn write(options: &CorpusOptions) -> Result<()> {
     }
     let store = Store::open(&options.out)?;
 
-    let bar = ProgressBar::new(recipes.len() as u64);
+    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let bar = if plain { ProgressBar::hidden() } else { ProgressBar::new(recipes.len() as u64) };
     let tests = recipes.par_iter().with_max_len(1).map(|recipe| make(recipe, options));
     let tests: Result<Vec<Test>> = tests.inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
@@ -114,7 +109,12 @@ fn summarise(out: &mut impl Write, problem: Problem, tests: &[Test]) -> Result<(
         tests.iter().any(|test| test.entry.catches.iter().any(|name| name == mistake.name))
     });
     writeln!(out, "\n{problem}")?;
-    writeln!(out, "  files     {} inputs with answers, {} kB", tests.len(), bytes.div_ceil(1000))?;
+    writeln!(
+        out,
+        "  files     {} with answers, {} kB",
+        counted(tests.len(), "input"),
+        bytes.div_ceil(1000)
+    )?;
     writeln!(out, "  cases     {}, with sides from {least} to {most}", answers.len())?;
     writeln!(
         out,

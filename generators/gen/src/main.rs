@@ -50,7 +50,7 @@ enum Command {
         #[arg(value_name = "NAME", value_parser = parse_family)]
         family: &'static Family,
         /// jailbreak or algospot [default: jailbreak, if the family has prisons]
-        #[arg(long, value_name = "P")]
+        #[arg(long, value_name = "P", value_parser = Problem::named)]
         problem: Option<Problem>,
         /// Height and width, for both problems [default: 100x100 for most families]
         #[arg(long, value_name = "HxW", value_parser = parse_size)]

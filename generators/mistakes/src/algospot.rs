@@ -1,6 +1,6 @@
 //! Wrong solutions to Algospot.
 
-use crate::Model::{Ordered, Plain};
+use crate::Model::{Ordered, Plain, Several};
 use crate::map::{DOWN, EIGHT, FOUR, LEFT, Map, Moves, Queue, RIGHT, UP};
 use crate::{Mistake, Printed};
 
@@ -19,7 +19,7 @@ pub(crate) const MISTAKES: &[Mistake] = &[
     Mistake::new(
         "swapped-sides",
         "It swaps width and height: the first line gives the width first.",
-        Plain(|map| right(&Map { height: map.width, width: map.height, cells: map.cells.clone() })),
+        Several(&[swapped_cells, |map| swapped_rows(map, b'.'), |map| swapped_rows(map, b'#')]),
     ),
     Mistake::new(
         "start-unset",
@@ -69,6 +69,23 @@ fn to_goal(map: &Map, moves: Moves, rule: Queue) -> Printed {
 
 fn right(map: &Map) -> Printed {
     to_goal(map, FOUR, Queue::Deque)
+}
+
+/// Read digit by digit, the cells flow into the other shape.
+fn swapped_cells(map: &Map) -> Printed {
+    right(&Map { height: map.width, width: map.height, cells: map.cells.clone() })
+}
+
+/// Read row by row, the cells stay in place, and those never read count as `unread`.
+fn swapped_rows(map: &Map, unread: u8) -> Printed {
+    let (height, width) = (map.width, map.height);
+    let cell = |at: usize| match (at / width, at % width) {
+        (row, column) if row < map.height && column < map.width => {
+            map.cells[row * map.width + column]
+        }
+        _ => unread,
+    };
+    right(&Map { height, width, cells: (0..height * width).map(cell).collect() })
 }
 
 fn few_sweeps(map: &Map) -> Printed {

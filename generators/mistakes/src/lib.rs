@@ -32,6 +32,8 @@ pub struct Mistake {
 enum Model {
     /// The answer depends on the map alone.
     Plain(fn(&Map) -> Printed),
+    /// It also depends on how the program is written, in one of several ways.
+    Several(&'static [fn(&Map) -> Printed]),
     /// It also depends on the order in which neighbours are tried.
     Ordered(fn(&Map, Moves) -> Printed),
     /// It also depends on the earlier cases, in one of several ways.
@@ -60,6 +62,7 @@ impl Mistake {
     pub fn variants(&self) -> std::ops::Range<usize> {
         0..match self.model {
             Model::Plain(_) => 1,
+            Model::Several(ways) => ways.len(),
             Model::Ordered(_) => map::ORDERS,
             Model::Stateful(ways) => ways.len(),
         }
@@ -74,6 +77,7 @@ impl Mistake {
         let maps = cases.iter().map(Map::of);
         match self.model {
             Model::Plain(solve) => Box::new(maps.map(move |map| solve(&map))),
+            Model::Several(ways) => Box::new(maps.map(move |map| ways[variant](&map))),
             Model::Ordered(solve) => {
                 Box::new(maps.map(move |map| solve(&map, &map::order(variant))))
             }

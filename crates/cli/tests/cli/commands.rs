@@ -63,19 +63,21 @@ fn bad_usage_is_status_2() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_jailbreak"));
-    let mut child = command
-        .arg("solve")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all(TWO.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+fn a_closed_pipe_is_quiet_and_hides_no_finding() {
+    for (arguments, status) in [(&["solve"][..], 0), (&["validate", "-"], 1)] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_jailbreak"));
+        let mut child = command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(TWO.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(status), &b""[..]));
+    }
 }
 
 #[test]

@@ -98,6 +98,10 @@ fn slow_at_full_load_is_not_called_wrong() {
     assert_says(&run, &["Too slow at full load", "$ prisoner"]);
     assert_never_says(&run, "wrong");
     assert_eq!(cases.len(), 100);
+
+    let (run, cases) = failing("--time-limit 1", &["sluggish"]);
+    assert_says(&run, &["Too slow at full load", "It took"]);
+    assert_eq!(cases.len(), 1);
 }
 
 #[test]

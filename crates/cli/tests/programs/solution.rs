@@ -85,6 +85,10 @@ fn main() {
             "odd" if answer == 2 && height % 2 == 1 => println!("1"),
             "remembers" => println!("{}", answer.max(previous)),
             "wide" if rows[0].len() > 90 => println!("{}", answer + 1),
+            "sluggish" if rows.len() == 100 && rows[0].len() == 100 && answer > 4000 => {
+                std::thread::sleep(Duration::from_millis(2500));
+                println!("{answer}");
+            }
             "slow" if input.len() > 900_000 => hang(),
             _ => println!("{answer}"),
         }
