@@ -9,14 +9,22 @@ use jailbreak_core::internal::{Balls, Counter, Stop};
 use jailbreak_core::{Grid, Place};
 
 use crate::flood::{Flood, Observer};
-use crate::square::{Cells, Square, any};
+use crate::square::{Cells, SIDE, Square, any};
 use crate::tiles::Tile;
+
+#[derive(Clone, Copy, Default)]
+struct Note {
+    cells: [u16; SIDE],
+    tile: u32,
+    level: u32,
+}
 
 /// The notes of the searches, and the room to sum them in.
 #[derive(Default)]
 pub(crate) struct Ledger {
-    cells: Vec<Square>,
-    tiles_and_levels: Vec<(u32, u32)>,
+    /// The first `kept` count. The rest is spare room.
+    notes: Vec<Note>,
+    kept: usize,
     planes: Vec<Square>,
     first_plane: Vec<u32>,
 }
@@ -25,12 +33,13 @@ impl Observer for Ledger {
     #[inline(always)]
     fn reached<S: Simd>(&mut self, index: usize, tile: &Tile, cells: Cells<S>, level: u32) {
         let cells = cells & tile.common.load(cells.simd);
-        let kept = self.cells.len() + usize::from(any(cells));
-        // Pushing and cutting back spares a branch that could not be predicted.
-        self.cells.push(Square(cells.to_array()));
-        self.tiles_and_levels.push((index as u32, level));
-        self.cells.truncate(kept);
-        self.tiles_and_levels.truncate(kept);
+        // Always writing, and only sometimes keeping, spares a branch that could not be predicted.
+        let note = Note { cells: cells.to_array(), tile: index as u32, level };
+        match self.notes.get_mut(self.kept) {
+            Some(spare) => *spare = note,
+            None => self.notes.push(note),
+        }
+        self.kept += usize::from(any(cells));
     }
 }
 
@@ -50,8 +59,7 @@ impl<'a, S: Simd, C: Counter> TileBalls<'a, S, C> {
         grid: &Grid,
     ) -> Self {
         flood.tiles.load(simd, grid);
-        ledger.cells.clear();
-        ledger.tiles_and_levels.clear();
+        ledger.kept = 0;
         Self { simd, flood, ledger, overlap: true }
     }
 }
@@ -67,12 +75,12 @@ impl<S: Simd, C: Counter> Balls for TileBalls<'_, S, C> {
         let distance = simd.vectorize(
             #[inline(always)]
             || {
-                let notes_before = ledger.cells.len();
+                let notes_before = ledger.kept;
                 let distance = flood.run(simd, source, &targets, limit, *ledger);
                 for tile in &mut flood.tiles.all {
                     tile.common.store(tile.common.load(simd) & !tile.unseen.load(simd));
                 }
-                *overlap &= ledger.cells.len() > notes_before;
+                *overlap &= ledger.kept > notes_before;
                 distance
             },
         )?;
@@ -96,7 +104,7 @@ impl<S: Simd, C: Counter> Balls for TileBalls<'_, S, C> {
             return bound;
         }
         let (simd, tiles) = (self.simd, &self.flood.tiles.all);
-        let Ledger { cells, tiles_and_levels, planes, first_plane } = self.ledger;
+        let Ledger { notes, kept, planes, first_plane } = self.ledger;
         // No level is above `bound`, and a door adds 1.
         let depth = (3 * bound + 1).ilog2() as usize + 1;
 
@@ -109,8 +117,8 @@ impl<S: Simd, C: Counter> Balls for TileBalls<'_, S, C> {
                 planes.resize(planes.len() + depth - 1, Square::EMPTY);
             }
         }
-        for (cells, &(index, level)) in cells.iter().zip(&*tiles_and_levels) {
-            let cells = cells.load(simd) & tiles[index as usize].common.load(simd);
+        for &Note { cells, tile: index, level } in &notes[..*kept] {
+            let cells = Cells::load_array(simd, cells) & tiles[index as usize].common.load(simd);
             if any(cells) {
                 add(&mut planes[first_plane[index as usize] as usize..][..depth], cells, level);
             }

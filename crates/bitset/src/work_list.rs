@@ -3,7 +3,7 @@
 #[derive(Default)]
 pub(crate) struct ListMemory {
     ring: Vec<u32>,
-    queued: Vec<bool>,
+    queued: Vec<u8>,
 }
 
 impl ListMemory {
@@ -12,7 +12,7 @@ impl ListMemory {
         let mask = (tiles + 1).next_power_of_two() - 1;
         self.ring.resize(mask + 1, 0);
         self.queued.clear();
-        self.queued.resize(tiles, false);
+        self.queued.resize(tiles, 0);
         WorkList {
             ring: &mut self.ring[..=mask],
             queued: &mut self.queued[..tiles],
@@ -25,7 +25,8 @@ impl ListMemory {
 /// Borrows its memory, so that the rest of it can live in registers.
 pub(crate) struct WorkList<'a> {
     ring: &'a mut [u32],
-    queued: &'a mut [bool],
+    /// 1 for a tile in the list, and else 0.
+    queued: &'a mut [u8],
     head: usize,
     tail: usize,
 }
@@ -35,8 +36,9 @@ impl WorkList<'_> {
     #[inline(always)]
     pub(crate) fn push_if(&mut self, wanted: bool, index: usize) {
         self.ring[self.tail & (self.ring.len() - 1)] = index as u32;
-        self.tail += usize::from(wanted & !self.queued[index]);
-        self.queued[index] |= wanted;
+        let before = self.queued[index];
+        self.queued[index] = before | u8::from(wanted);
+        self.tail += usize::from(self.queued[index] ^ before);
     }
 
     #[inline(always)]
@@ -46,7 +48,7 @@ impl WorkList<'_> {
         }
         let index = self.ring[self.head & (self.ring.len() - 1)] as usize;
         self.head += 1;
-        self.queued[index] = false;
+        self.queued[index] = 0;
         Some(index)
     }
 

@@ -113,15 +113,18 @@ impl Stops {
     #[inline(always)]
     pub(crate) fn slide(&self, from: Point, heading: Heading) -> (Point, u32) {
         let (mut at, mut doors) = (heading.step(from), 0);
-        if matches!(heading, Heading::Up | Heading::Down) {
-            let (spans, bit) = (&self.spans[self.index((0, at.1))..], at.1 % 64);
-            loop {
-                doors += (spans[at.0].doors >> bit & 1) as u32;
-                if spans[at.0].stops >> bit & 1 != 0 {
-                    return (at, doors);
-                }
-                at = heading.step(at);
-            }
+        let (column, bit) = (&self.spans[self.index((0, at.1))..], 1 << (at.1 % 64));
+        let is_stop = |span: &Span| {
+            doors += u32::from(span.doors & bit != 0);
+            span.stops & bit != 0
+        };
+        let stop_row = match heading {
+            Heading::Up => column[..=at.0].iter().rposition(is_stop),
+            Heading::Down => column[at.0..].iter().position(is_stop).map(|steps| at.0 + steps),
+            _ => None,
+        };
+        if let Some(row) = stop_row {
+            return ((row, at.1), doors);
         }
         loop {
             let (span, bit) = (&self.spans[self.index(at)], at.1 as u32 % 64);
