@@ -27,7 +27,7 @@ const COLOURS: [&str; 10] = [
     "#0072b2",
     "#e69f00",
     "#009e73",
-    "#882255",
+    "#aa3377",
     "currentColor",
     "#cc79a7",
     "#d55e00",
