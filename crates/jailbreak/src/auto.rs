@@ -7,6 +7,8 @@
 use jailbreak_core::internal::Entry;
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Prison, Scratch, Solver};
 
+use crate::transpose;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Method {
     Bitset,
@@ -51,7 +53,10 @@ impl Solver for Auto {
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        self.solver(choose(prison.grid())).jailbreak(prison)
+        let method = choose(prison.grid());
+        // Tiles are square, so they gain nothing from a turn.
+        let transposed = (method != Method::Bitset).then(|| transpose::if_narrow(prison)).flatten();
+        self.solver(method).jailbreak(transposed.as_ref().unwrap_or(prison))
     }
 
     /// A maze has no solid walls, so every cell is a fork.
@@ -69,7 +74,7 @@ const DOOR_COST: u32 = 14;
 const STOP_COST: u32 = 50;
 
 fn choose(grid: &Grid) -> Method {
-    if grid.area() <= SMALL || grid.height() < 3 {
+    if grid.area() <= SMALL || grid.height().min(grid.width()) < 3 {
         return Method::Bitset;
     }
     let Counts { open, doors, stops, forks } = sample(grid);
@@ -88,7 +93,8 @@ struct Counts {
     doors: u32,
     /// Open cells that are not the inside of a straight corridor.
     stops: u32,
-    /// Open cells with three or four open neighbours.
+    /// Open cells with three or four open neighbours. Those along the wall of a wider way do not
+    /// count, so that a corridor two cells wide is still a corridor.
     forks: u32,
 }
 
@@ -107,10 +113,13 @@ fn sample(grid: &Grid) -> Counts {
             let open = here & (!0 >> 2 << 1);
             let straight = !((left ^ right) | (up ^ down)) & (left ^ up);
             let forks = left & right & (up | down) | up & down & (left | right);
+            let (across, upright) = (|row: u64| row & row << 1 & row >> 1, up & here & down);
+            let along_wall = across(here) & (across(up) & !down | across(down) & !up)
+                | upright & (upright << 1 & !right | upright >> 1 & !left);
             counts.open += open.count_ones();
             counts.doors += (open & words[above + per_row].door).count_ones();
             counts.stops += (open & !straight).count_ones();
-            counts.forks += (open & forks).count_ones();
+            counts.forks += (open & forks & !along_wall).count_ones();
         }
     }
     counts
@@ -130,6 +139,20 @@ mod tests {
                 let family = jailbreak_families::family(name).unwrap();
                 let case = family.generate(crate::Problem::Jailbreak, size, 1, 0).unwrap();
                 assert_eq!(choose(case.grid()), expected, "{name} {size:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn ways_two_cells_wide_are_not_open_floor() {
+        for (wide, expected) in [(2, Method::Regions), (3, Method::Bitset)] {
+            for across in [|(row, _)| row, |(_, column)| column] {
+                let grid =
+                    Grid::from_fn(100, 100, |at: crate::Point| match across(at) % (wide + 1) {
+                        0 => crate::Cell::Wall,
+                        _ => crate::Cell::Floor,
+                    });
+                assert_eq!(choose(&grid.unwrap()), expected, "{wide}");
             }
         }
     }

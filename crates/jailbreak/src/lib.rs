@@ -18,6 +18,7 @@
 
 mod auto;
 mod stream;
+mod transpose;
 
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]

@@ -106,6 +106,23 @@ fn fused_answers_equal_unpruned_ones_on_every_family() {
     }
 }
 
+/// `auto` transposes the tall ones.
+#[test]
+fn long_thin_prisons_of_every_family_get_the_unpruned_answer() {
+    let mut solvers = solvers();
+    for family in families_for(Problem::Jailbreak) {
+        for size in [(64, 12), (65, 31), (200, 32), (200, 33), (13, 200)] {
+            for index in 0..20 {
+                let case = family.generate(Problem::Jailbreak, size, 5, index).unwrap();
+                let expected = unpruned(&case);
+                for (name, solver) in &mut solvers {
+                    assert_eq!(solver.solve(&case), expected, "{name}: {case:?}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn fields_agree_on_every_family() {
     let mut solvers = solvers();
