@@ -28,6 +28,13 @@ fn unpruned(case: &Case) -> Option<u32> {
     ringed.points().filter_map(|at| Some(sum(at)? - 2 * u32::from(ringed.is_door(at)))).min()
 }
 
+fn assert_all_match_unpruned(solvers: &mut [(String, Box<dyn Solver>)], case: &Case) {
+    let expected = unpruned(case);
+    for (name, solver) in solvers {
+        assert_eq!(solver.solve(case), expected, "{name}: {case:?}");
+    }
+}
+
 /// Sides at and around the widths of bytes, tiles, words and vectors.
 fn edge_side() -> impl Strategy<Value = usize> + Clone {
     (prop::sample::select(vec![2, 8, 16, 32, 64, 128, 256]), 0..3_usize)
@@ -96,10 +103,7 @@ fn fused_answers_equal_unpruned_ones_on_every_family() {
             let mut sampler = Sampler::new(problem, 1, family.name);
             for (count, sides) in [(2000, 3..=12), (150, 13..=40), (10, 60..=100)] {
                 for case in (0..count).map(|_| sampler.of(family, sides.clone())) {
-                    let expected = unpruned(&case);
-                    for (name, solver) in &mut solvers {
-                        assert_eq!(solver.solve(&case), expected, "{name}: {case:?}");
-                    }
+                    assert_all_match_unpruned(&mut solvers, &case);
                 }
             }
         }
@@ -114,10 +118,7 @@ fn long_thin_prisons_of_every_family_get_the_unpruned_answer() {
         for size in [(64, 12), (65, 31), (200, 32), (200, 33), (13, 200)] {
             for index in 0..20 {
                 let case = family.generate(Problem::Jailbreak, size, 5, index).unwrap();
-                let expected = unpruned(&case);
-                for (name, solver) in &mut solvers {
-                    assert_eq!(solver.solve(&case), expected, "{name}: {case:?}");
-                }
+                assert_all_match_unpruned(&mut solvers, &case);
             }
         }
     }
