@@ -15,7 +15,7 @@ pub fn contender(name: &str) -> Option<Algorithm> {
     contenders().find(|algorithm| algorithm.name() == name)
 }
 
-const STD_HEAP: Algorithm = Algorithm(&Entry {
+const STD_HEAP: Algorithm = Algorithm::of(&Entry {
     name: "std-heap",
     method: "Dijkstra's algorithm on the standard BinaryHeap, which keeps no index. Otherwise it is \
              dijkstra, so the gap between them is what the index costs.",
@@ -67,7 +67,7 @@ impl<C: Counter> Solver for StdHeap<C> {
     }
 }
 
-const PATHFINDING: Algorithm = Algorithm(&Entry {
+const PATHFINDING: Algorithm = Algorithm::of(&Entry {
     name: "pathfinding",
     method: "The pathfinding crate's dijkstra_reach, with (row, column) nodes and a successor \
              function. It keeps its own hash map, and stops after the level of the nearest target.",

@@ -137,7 +137,8 @@ impl Machine {
             .or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok());
         let note = |algorithm: jailbreak::Algorithm| {
             let [name, method, work_unit] =
-                [algorithm.name(), algorithm.0.method, algorithm.0.work].map(String::from);
+                [algorithm.name(), algorithm.method(), algorithm.work().unwrap_or_default()]
+                    .map(String::from);
             SolverNote { name, method, work_unit }
         };
         let known = |fact: Option<String>| fact.unwrap_or_else(|| "unknown".to_owned());

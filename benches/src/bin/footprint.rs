@@ -22,7 +22,7 @@ fn main() -> Result<()> {
         let (algorithm, meter) = (contender(&solver).context("no such solver")?, Meter::default());
         HEAP.reset_peak_usage();
         let before = HEAP.current_usage();
-        pool.pass_of((algorithm.0.build_metered)(Vectors::detect(), meter.clone()))();
+        pool.pass_of(algorithm.metered(Vectors::detect(), meter.clone()))();
         let (peak_heap_bytes, steps) = (HEAP.peak_usage() - before, meter.read());
         footprints.push(Footprint { peak_heap_bytes, steps_per_cell: steps as f64 / cells as f64 });
     }

@@ -30,7 +30,7 @@ use crate::balls::{Ledger, TileBalls};
 use crate::flood::Flood;
 
 /// The tile flood, named `bitset`.
-pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     name: "bitset",
     method: "Vector flood fill on 16×16 tiles, with a work list per level. For Jailbreak it writes \
              no fields, stops in mid-level, and skips the third search when the first two do not \

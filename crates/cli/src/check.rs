@@ -34,7 +34,7 @@ pub(crate) fn file(path: &Path) -> Result<Verdict> {
         count += 1;
         let mut answers = Vec::new();
         for (algorithm, solver) in &mut solvers {
-            if algorithm.0.quadratic && case.grid().area() > HUGE {
+            if algorithm.is_quadratic() && case.grid().area() > HUGE {
                 let (file, solver) = (name(path), algorithm.name());
                 note(format_args!(
                     "note: {file}: case {count}: skipped {solver}, which can take hours on a map this large"

@@ -20,7 +20,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAME", default_value = DEFAULT.name(), value_parser = algorithms())]
     solver: Algorithm,
     /// jailbreak or algospot [default: told from the text]
-    #[arg(long, value_name = "P", value_parser = Problem::named)]
+    #[arg(long, value_name = "P")]
     problem: Option<Problem>,
     /// Threads for a large input [default: one for each core]
     #[arg(long, value_name = "N")]

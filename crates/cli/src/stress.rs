@@ -23,7 +23,7 @@ pub(crate) struct Options {
     #[arg(last = true)]
     command: Vec<OsString>,
     /// jailbreak or algospot
-    #[arg(long, value_name = "P", default_value = "jailbreak", value_parser = Problem::named)]
+    #[arg(long, value_name = "P", default_value = "jailbreak")]
     problem: Problem,
     /// The same seed gives the same inputs
     #[arg(long, value_name = "N", default_value_t = 1)]

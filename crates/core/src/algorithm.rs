@@ -17,21 +17,97 @@ use crate::Solver;
 /// # Ok::<(), jailbreak::ReadError>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Algorithm(#[doc(hidden)] pub &'static Entry);
+pub struct Algorithm {
+    name: &'static str,
+    method: &'static str,
+    maker: Maker,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Maker {
+    Plain(fn() -> Box<dyn Solver>),
+    Instrumented(&'static Entry),
+}
 
 impl Algorithm {
+    /// Names a solver of your own, so that whatever takes an algorithm takes it too.
+    ///
+    /// ```
+    /// use jailbreak::Algorithm;
+    ///
+    /// // `Scratch` has an example of a solver. This one only borrows ours.
+    /// const MINE: Algorithm =
+    ///     Algorithm::new("mine", || jailbreak::DEFAULT.solver()).described("The default, renamed.");
+    ///
+    /// let cases = jailbreak::parse("3 1\n010\n")?;
+    /// assert_eq!(jailbreak::solve_batch(&cases, MINE), [Some(1)]);
+    /// # Ok::<(), jailbreak::ReadError>(())
+    /// ```
+    pub const fn new(name: &'static str, solver: fn() -> Box<dyn Solver>) -> Self {
+        Self { name, method: "", maker: Maker::Plain(solver) }
+    }
+
+    /// Adds a sentence or two on how it works, which a comparison shows beside its name.
+    pub const fn described(self, method: &'static str) -> Self {
+        Self { method, ..self }
+    }
+
     /// The name that `jailbreak solve --solver` takes.
     pub fn name(self) -> &'static str {
-        self.0.name
+        self.name
+    }
+
+    /// How it works, in a sentence or two. It is empty if the author gave none.
+    pub fn method(self) -> &'static str {
+        self.method
     }
 
     /// A new solver, with the widest vectors that the processor and `JAILBREAK_SIMD` allow.
     pub fn solver(self) -> Box<dyn Solver> {
-        (self.0.build)(Vectors::detect())
+        self.solver_on(Vectors::detect())
     }
 }
 
-/// The inside of an [`Algorithm`].
+#[doc(hidden)]
+impl Algorithm {
+    pub const fn of(entry: &'static Entry) -> Self {
+        Self { name: entry.name, method: entry.method, maker: Maker::Instrumented(entry) }
+    }
+
+    pub fn solver_on(self, vectors: Vectors) -> Box<dyn Solver> {
+        match self.maker {
+            Maker::Plain(solver) => solver(),
+            Maker::Instrumented(entry) => (entry.build)(vectors),
+        }
+    }
+
+    /// A solver that counts its work on `meter`. One from outside this workspace counts nothing.
+    pub fn metered(self, vectors: Vectors, meter: Meter) -> Box<dyn Solver> {
+        match self.maker {
+            Maker::Plain(solver) => solver(),
+            Maker::Instrumented(entry) => (entry.build_metered)(vectors, meter),
+        }
+    }
+
+    /// What its meter counts, in the plural.
+    pub fn work(self) -> Option<&'static str> {
+        self.entry().map(|entry| entry.work)
+    }
+
+    /// Whether its time is known to grow with the square of some maps.
+    pub fn is_quadratic(self) -> bool {
+        self.entry().is_some_and(|entry| entry.quadratic)
+    }
+
+    fn entry(self) -> Option<&'static Entry> {
+        match self.maker {
+            Maker::Plain(_) => None,
+            Maker::Instrumented(entry) => Some(entry),
+        }
+    }
+}
+
+/// An [`Algorithm`] of this workspace, which tests and benchmarks can build in several ways.
 #[derive(Debug)]
 pub struct Entry {
     /// One lower-case word.

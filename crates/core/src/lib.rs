@@ -3,21 +3,20 @@
 //! Programs depend on the `jailbreak` crate, which re-exports these items beside the solvers.
 
 mod algorithm;
-mod balls;
 mod board;
 mod field;
 mod flood;
 mod grid;
-mod plan;
 mod problem;
 mod reduction;
+mod rules;
 mod solver;
 
 pub use algorithm::Algorithm;
 pub use field::Field;
 pub use grid::{Cell, Grid, MapError, Place, Point};
-pub use plan::Plan;
-pub use problem::{Case, Maze, Prison, Problem};
+pub use problem::{Case, Maze, Prison, Problem, UnknownProblem};
+pub use reduction::plan::Plan;
 pub use solver::{Scratch, Solver};
 
 /// What the sibling crates share. Like every hidden item, it may change in any release.
@@ -26,9 +25,10 @@ pub mod internal {
     pub use jailbreak_simd::Vectors;
 
     pub use crate::algorithm::{Counter, Entry, Meter};
-    pub use crate::balls::{Balls, Stop, fused_jailbreak};
     pub use crate::board::Board;
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Word, bits, check_size};
+    pub use crate::reduction::balls::{Balls, Stop, fused_jailbreak};
+    pub use crate::rules::Rules;
 }

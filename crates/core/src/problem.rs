@@ -1,7 +1,9 @@
 //! The two problems. Each type checks its rules once, so solvers need not.
 
 use std::fmt;
+use std::str::FromStr;
 
+use crate::rules::{self, Rules};
 use crate::{Cell, Grid, MapError, Point};
 
 /// Which of the two problems a case belongs to.
@@ -10,6 +12,7 @@ use crate::{Cell, Grid, MapError, Point};
 /// use jailbreak::Problem;
 ///
 /// assert_eq!(Problem::Jailbreak.to_string(), "jailbreak");
+/// assert_eq!("algospot".parse(), Ok(Problem::Algospot));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -20,38 +23,37 @@ pub enum Problem {
     Algospot,
 }
 
-#[doc(hidden)]
 impl Problem {
+    #[doc(hidden)]
     pub const ALL: [Self; 2] = [Self::Jailbreak, Self::Algospot];
 
-    pub fn named(name: &str) -> Result<Self, &'static str> {
-        let named = Self::ALL.into_iter().find(|problem| problem.to_string() == name);
-        named.ok_or("the problems are jailbreak and algospot")
-    }
-
-    /// The sides that the judge allows.
-    pub fn judge_sides(self) -> std::ops::RangeInclusive<usize> {
+    #[doc(hidden)]
+    pub fn rules(self) -> &'static Rules {
         match self {
-            Self::Jailbreak => 2..=100,
-            Self::Algospot => 1..=100,
-        }
-    }
-
-    /// The most cases that the judge puts in one input.
-    pub fn judge_cases(self) -> usize {
-        match self {
-            Self::Jailbreak => 100,
-            Self::Algospot => 1,
+            Self::Jailbreak => &rules::JAILBREAK,
+            Self::Algospot => &rules::ALGOSPOT,
         }
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Jailbreak => "jailbreak",
-            Self::Algospot => "algospot",
-        })
+        f.pad(self.rules().name)
+    }
+}
+
+/// A name that is not a [`Problem`]'s.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the problems are jailbreak and algospot")]
+#[non_exhaustive]
+pub struct UnknownProblem;
+
+impl FromStr for Problem {
+    type Err = UnknownProblem;
+
+    fn from_str(name: &str) -> Result<Self, UnknownProblem> {
+        let is_named = |problem: &Self| problem.rules().name.eq_ignore_ascii_case(name);
+        Self::ALL.into_iter().find(is_named).ok_or(UnknownProblem)
     }
 }
 
@@ -133,8 +135,7 @@ impl Maze {
         &self.grid
     }
 
-    /// The top left and the bottom right cell.
-    #[doc(hidden)]
+    /// The start and the goal: the top left and the bottom right cell.
     pub fn corners(&self) -> [Point; 2] {
         [(0, 0), (self.grid.height() - 1, self.grid.width() - 1)]
     }
@@ -180,6 +181,15 @@ impl Case {
         match self {
             Self::Jailbreak(prison) => prison.prisoners(),
             Self::Algospot(maze) => maze.corners(),
+        }
+    }
+
+    /// Where the prisoners stand. A maze has none.
+    #[doc(hidden)]
+    pub fn prisoners(&self) -> &[Point] {
+        match self {
+            Self::Jailbreak(prison) => &prison.prisoners,
+            Self::Algospot(_) => &[],
         }
     }
 

@@ -1,6 +1,7 @@
 //! The trait that every algorithm implements.
 
-use crate::{Case, Field, Grid, Maze, Place, Plan, Prison, plan, reduction};
+use crate::reduction::{self, plan};
+use crate::{Case, Field, Grid, Maze, Place, Plan, Prison};
 
 /// Memory that the provided methods of a [`Solver`] keep between cases. Start with its default.
 ///
@@ -65,7 +66,7 @@ pub trait Solver: Send {
 
     /// The fewest doors that let both prisoners out, or `None` if one of them is walled in.
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        with_fields(self, |solver, fields| reduction::jailbreak(solver, prison, fields))
+        with_fields(self, |solver, fields| reduction::fields::jailbreak(solver, prison, fields))
     }
 
     /// The fewest walls to break. Since every wall of a maze breaks, there is always a way.

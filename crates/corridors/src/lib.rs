@@ -20,7 +20,7 @@ use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Prison, Scratch, Solve
 use crate::search::{Memory, Slides};
 
 /// Sliding along corridors, named `corridors`.
-pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     name: "corridors",
     method: "Dijkstra's algorithm on the cells where a way turns, forks or ends, sliding along \
              straight corridors between them. For Jailbreak it writes no fields, and skips the \

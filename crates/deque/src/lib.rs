@@ -15,7 +15,7 @@ use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED};
 use jailbreak_core::{Algorithm, Field, Grid, Place, Scratch, Solver};
 
 /// 0-1 BFS, named `deque`.
-pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     name: "deque",
     method: "0-1 BFS: floor to the front of a deque, doors to the back. \
              It stops after the level that holds the nearest target.",

@@ -18,7 +18,7 @@ use priority_queue::PriorityQueue;
 use rustc_hash::FxBuildHasher;
 
 /// Dijkstra's algorithm, named `dijkstra`.
-pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     name: "dijkstra",
     method: "Dijkstra's algorithm on the priority-queue crate's indexed binary heap, with a cheap \
              hasher. It stops after the level that holds the nearest target.",

@@ -151,10 +151,9 @@ impl<'a> Reader<'a> {
             }
         }
         self.problem = problem;
-        self.body(match problem {
-            Some(Problem::Algospot) => Rows::new(Problem::Algospot, second, first),
-            _ => Rows::new(Problem::Jailbreak, first, second),
-        })
+        let problem = problem.unwrap_or(Problem::Jailbreak);
+        let [height, width] = problem.rules().reorder([first, second]);
+        self.body(Rows::new(problem, height, width))
     }
 
     /// Moves the next line that is not blank into `header`, if there is one.
@@ -238,16 +237,17 @@ impl<'a> Reader<'a> {
             Err(Fault::At(offset, cause)) => {
                 return Err(ReadError::pointing(number, line, Some(offset), cause));
             }
-            Err(Fault::Length(cells)) if rows.done == 0 && cells == rows.height => format!(
-                "the sides on line {} look swapped: this row has {}, not {}, and {}",
-                self.header.number,
-                counted(cells, "cell"),
-                rows.width,
-                match rows.problem {
-                    Problem::Algospot => "Algospot gives the width first, then the height",
-                    _ => "Jailbreak gives the height first, then the width",
-                }
-            ),
+            Err(Fault::Length(cells)) if rows.done == 0 && cells == rows.height => {
+                let (title, [first, second]) =
+                    (rows.problem.rules().title, rows.problem.rules().side_names());
+                format!(
+                    "the sides on line {} look swapped: this row has {}, not {}, and {title} gives \
+                     the {first} first, then the {second}",
+                    self.header.number,
+                    counted(cells, "cell"),
+                    rows.width,
+                )
+            }
             Err(Fault::Length(cells)) => format!(
                 "the row is too {}: it has {}, but the width on line {} is {}",
                 if cells < rows.width { "short" } else { "long" },

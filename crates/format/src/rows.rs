@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
-use jailbreak_core::internal::Word;
-use jailbreak_core::{Point, Problem};
+use jailbreak_core::internal::{Rules, Word};
+use jailbreak_core::{Cell, Point, Problem};
 
 use crate::error::visible;
 use crate::tidy;
@@ -37,10 +37,8 @@ impl Rows {
     /// judge writes them, but for a CR before the LF. Returns the bytes used.
     #[inline(always)]
     pub(crate) fn take_clean<S: Simd>(&mut self, simd: S, window: &[u8], length: usize) -> usize {
-        let [floor, door, wall, prisoner] = match self.problem {
-            Problem::Algospot => *b"0111",
-            _ => *b".#*$",
-        };
+        let &Rules { floor, door, wall, prisoner, .. } = self.problem.rules();
+        let wall = wall.unwrap_or(door);
         let (width, mut used) = (self.width, 0);
         while self.done < self.height && used + width < length {
             let row = &window[used..];
@@ -61,7 +59,7 @@ impl Rows {
                 let mut others = cells & !(word.open() | bytes.simd_eq(wall).to_bitmask());
                 while others != 0 {
                     let bit = others.trailing_zeros() as usize;
-                    if row[column + bit] != prisoner || !self.add_prisoner(column + bit) {
+                    if Some(row[column + bit]) != prisoner || !self.add_prisoner(column + bit) {
                         self.words.truncate(before.0);
                         self.prisoner_count = before.1;
                         return used;
@@ -80,32 +78,29 @@ impl Rows {
 
     /// Takes any line that tidies into a row.
     pub(crate) fn take_untidy(&mut self, line: &[u8]) -> Result<(), Fault> {
-        let is_maze = self.problem == Problem::Algospot;
+        let rules = self.problem.rules();
         let first_word = self.words.len();
         self.words.resize(first_word + self.width.div_ceil(64), Word::default());
         let (mut column, mut after_gap) = (0, false);
         // Where the first two cells with a gap between them are, and the first two with none.
         let (mut apart, mut joined) = (None, None);
         for (offset, character) in tidy::characters(line) {
-            let (floor, door) = match (is_maze, character) {
-                (_, ' ') => {
-                    after_gap = true;
-                    continue;
-                }
-                (true, '0') | (false, '.') => (1, 0),
-                (true, '1') | (false, '#') => (0, 1),
-                (false, '*') => (0, 0),
-                (false, '$') if self.add_prisoner(column) => (1, 0),
-                (false, '$') => {
-                    let cause = "a third prisoner: a case has exactly two prisoners";
-                    return Err(Fault::At(offset, cause.to_owned()));
-                }
-                _ => return Err(Fault::At(offset, unknown_cell(self.problem, character))),
+            if character == ' ' {
+                after_gap = true;
+                continue;
+            }
+            let byte = u8::try_from(character).ok();
+            let Some(cell) = byte.and_then(|byte| rules.cell(byte)) else {
+                return Err(Fault::At(offset, unknown_cell(self.problem, character)));
             };
+            if byte == rules.prisoner && !self.add_prisoner(column) {
+                let cause = "a third prisoner: a case has exactly two prisoners";
+                return Err(Fault::At(offset, cause.to_owned()));
+            }
             if column < self.width {
                 let word = &mut self.words[first_word + column / 64];
-                word.floor |= floor << (column % 64);
-                word.door |= door << (column % 64);
+                word.floor |= u64::from(cell == Cell::Floor) << (column % 64);
+                word.door |= u64::from(cell == Cell::Door) << (column % 64);
             }
             if column > 0 {
                 if after_gap { &mut apart } else { &mut joined }.get_or_insert(offset);
@@ -115,7 +110,7 @@ impl Rows {
         if column != self.width {
             return Err(Fault::Length(column));
         }
-        if let (true, Some(_), Some(offset)) = (is_maze, apart, joined) {
+        if let (true, Some(_), Some(offset)) = (rules.floor.is_ascii_digit(), apart, joined) {
             let cause = "a number of several digits among separated cells: each must be 0 or 1";
             return Err(Fault::At(offset, cause.to_owned()));
         }
@@ -133,9 +128,5 @@ impl Rows {
 }
 
 pub(crate) fn unknown_cell(problem: Problem, character: char) -> String {
-    let cells = match problem {
-        Problem::Algospot => "an Algospot row holds 0 (floor) and 1 (wall)",
-        _ => "a Jailbreak row holds * (wall), # (door), . (floor) and $ (prisoner)",
-    };
-    format!("unknown cell '{}': {cells}", visible(character))
+    format!("unknown cell '{}': {}", visible(character), problem.rules().legend)
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 
 use jailbreak_core::internal::can_escape;
-use jailbreak_core::{Cell, Grid, Prison, Problem};
+use jailbreak_core::{Cell, Grid, Point, Prison, Problem};
 
 use crate::ReadError;
 use crate::error::{counted, visible};
@@ -30,7 +30,7 @@ pub fn validate(source: impl Read) -> Result<Problem, ReadError> {
     if is_maze {
         text.maze()?;
     } else {
-        let [count] = text.numbers(["number of cases"], 1..=problem.judge_cases())?;
+        let [count] = text.numbers(["number of cases"], 1..=problem.rules().cases)?;
         (1..=count).try_for_each(|case| text.prison(case))?;
     }
     if text.read_line()? {
@@ -47,14 +47,15 @@ struct Text<R> {
 
 impl<R: Read> Text<R> {
     fn maze(&mut self) -> Result<(), ReadError> {
-        let [width, height] = self.numbers(["width", "height"], Problem::Algospot.judge_sides())?;
+        let [height, width] = self.sides(Problem::Algospot)?;
+        let floor = Problem::Algospot.rules().floor;
         for row in 0..height {
-            self.row(Problem::Algospot, b"01", width)?;
-            if row == 0 && self.line[0] != b'0' {
+            self.row(Problem::Algospot, width)?;
+            if row == 0 && self.line[0] != floor {
                 return Err(self.error_at(0, "the top left cell must be 0"));
             }
         }
-        if self.line[width - 1] != b'0' {
+        if self.line[width - 1] != floor {
             return Err(self.error_at(width - 1, "the bottom right cell must be 0"));
         }
         Ok(())
@@ -62,15 +63,16 @@ impl<R: Read> Text<R> {
 
     fn prison(&mut self, case: usize) -> Result<(), ReadError> {
         self.advance(format_args!("the height and width of case {case}"))?;
-        let [height, width] =
-            self.numbers(["height", "width"], Problem::Jailbreak.judge_sides())?;
+        let ([height, width], rules) =
+            (self.sides(Problem::Jailbreak)?, Problem::Jailbreak.rules());
         let (header_number, header) = (self.number, self.line.clone());
         let header_error = |cause: &dyn Display| ReadError::new(header_number, &header, cause);
 
         let (mut rows, mut prisoners) = (Vec::new(), Vec::new());
         for row in 0..height {
-            self.row(Problem::Jailbreak, b"*#.$", width)?;
-            prisoners.extend(memchr::memchr_iter(b'$', &self.line).map(|column| (row, column)));
+            self.row(Problem::Jailbreak, width)?;
+            let columns = (0..width).filter(|&column| Some(self.line[column]) == rules.prisoner);
+            prisoners.extend(columns.map(|column| (row, column)));
             if let Some(&(_, column)) = prisoners.get(2) {
                 return Err(self.error_at(column, "a third prisoner: a case has exactly two"));
             }
@@ -82,11 +84,8 @@ impl<R: Read> Text<R> {
                 "case {case} has {found}; it needs exactly two"
             )));
         };
-        let grid = Grid::from_fn(height, width, |(row, column)| match rows[row][column] {
-            b'*' => Cell::Wall,
-            b'#' => Cell::Door,
-            _ => Cell::Floor,
-        });
+        let cell = |(row, column): Point| rules.cell(rows[row][column]).unwrap_or(Cell::Wall);
+        let grid = Grid::from_fn(height, width, cell);
         let prison = grid.and_then(|grid| Prison::new(grid, [first, second]));
         let free = can_escape(&prison.map_err(|error| header_error(&error))?);
         match prisoners.into_iter().zip(free).find(|&(_, free)| !free) {
@@ -100,10 +99,16 @@ impl<R: Read> Text<R> {
         }
     }
 
-    fn row(&mut self, problem: Problem, alphabet: &[u8], width: usize) -> Result<(), ReadError> {
+    /// The height and the width on the current line.
+    fn sides(&self, problem: Problem) -> Result<[usize; 2], ReadError> {
+        let rules = problem.rules();
+        Ok(rules.reorder(self.numbers(rules.side_names(), rules.sides.clone())?))
+    }
+
+    fn row(&mut self, problem: Problem, width: usize) -> Result<(), ReadError> {
         self.advance("another row")?;
-        if let Some(at) = self.line.iter().position(|cell| !alphabet.contains(cell)) {
-            if self.number == 2 && b"*#.$".contains(&self.line[0]) {
+        if let Some(at) = self.line.iter().position(|&cell| problem.rules().cell(cell).is_none()) {
+            if self.number == 2 && Problem::Jailbreak.rules().cell(self.line[0]).is_some() {
                 return Err(self.error("a Jailbreak input must start with the number of cases"));
             }
             return Err(self.error_at(at, unknown_cell(problem, self.line[at].into())));

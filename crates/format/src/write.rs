@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use jailbreak_core::{Case, Cell};
+use jailbreak_core::{Case, Problem};
 
 /// Writes one input in the judge's format: one or more prisons, or exactly one maze.
 ///
@@ -15,12 +15,16 @@ use jailbreak_core::{Case, Cell};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write(mut out: impl Write, cases: &[Case]) -> io::Result<()> {
-    let all_prisons = cases.iter().all(|case| matches!(case, Case::Jailbreak(_)));
-    if cases.is_empty() || (cases.len() > 1 && !all_prisons) {
+    let problem = cases.first().map(Case::problem);
+    let rules = problem
+        .filter(|&problem| cases.iter().all(|case| case.problem() == problem))
+        .map(Problem::rules)
+        .filter(|rules| rules.has_count() || cases.len() == 1);
+    let Some(rules) = rules else {
         let rule = "an input holds one or more prisons, or exactly one maze";
         return Err(io::Error::new(ErrorKind::InvalidInput, rule));
-    }
-    if all_prisons {
+    };
+    if rules.has_count() {
         writeln!(out, "{}", cases.len())?;
     }
     cases.iter().try_for_each(|case| out.write_all(&case_text(case)))
@@ -29,23 +33,17 @@ pub fn write(mut out: impl Write, cases: &[Case]) -> io::Result<()> {
 /// One case without the count before it.
 #[doc(hidden)]
 pub fn case_text(case: &Case) -> Vec<u8> {
-    let grid = case.grid();
-    let (height, width) = (grid.height(), grid.width());
-    let (header, [floor, door], prisoners) = match case {
-        Case::Jailbreak(prison) => (format!("{height} {width}\n"), b".#", &prison.prisoners()[..]),
-        _ => (format!("{width} {height}\n"), b"01", &[][..]),
-    };
-    let mut text = header.clone().into_bytes();
-    for row in 0..height {
-        text.extend((0..width).map(|column| match grid.get((row, column)) {
-            Some(Cell::Floor) => floor,
-            Some(Cell::Door) => door,
-            _ => &b'*',
-        }));
+    let (grid, rules) = (case.grid(), case.problem().rules());
+    let [first, second] = rules.reorder([grid.height(), grid.width()]);
+    let mut text = format!("{first} {second}\n").into_bytes();
+    let first_row = text.len();
+    for row in 0..grid.height() {
+        let cells = (0..grid.width()).filter_map(|column| grid.get((row, column)));
+        text.extend(cells.map(|cell| rules.character(cell)));
         text.push(b'\n');
     }
-    for (row, column) in prisoners {
-        text[header.len() + row * (width + 1) + column] = b'$';
+    for (&(row, column), mark) in case.prisoners().iter().zip(rules.prisoner.iter().cycle()) {
+        text[first_row + row * (grid.width() + 1) + column] = *mark;
     }
     text
 }

@@ -17,21 +17,18 @@ enum Method {
 }
 
 /// In the order of [`Method`].
-const METHODS: [&Entry; 3] = [
-    jailbreak_bitset::ALGORITHM.0,
-    jailbreak_regions::ALGORITHM.0,
-    jailbreak_corridors::ALGORITHM.0,
-];
+const METHODS: [Algorithm; 3] =
+    [jailbreak_bitset::ALGORITHM, jailbreak_regions::ALGORITHM, jailbreak_corridors::ALGORITHM];
 
-pub(crate) const ALGORITHM: Algorithm = Algorithm(&Entry {
+pub(crate) const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     name: "auto",
     method: "The default. It counts forks, turns and doors in a sample of each map. It runs \
              corridors where ways seldom turn, regions where they seldom fork, and else bitset.",
     work: "steps of the solver chosen",
     quadratic: false,
-    build: |vectors| Box::new(Auto(METHODS.map(|entry| (entry.build)(vectors)))),
+    build: |vectors| Box::new(Auto(METHODS.map(|method| method.solver_on(vectors)))),
     build_metered: |vectors, meter| {
-        Box::new(Auto(METHODS.map(|entry| (entry.build_metered)(vectors, meter.clone()))))
+        Box::new(Auto(METHODS.map(|method| method.metered(vectors, meter.clone()))))
     },
 });
 

@@ -23,7 +23,7 @@ mod transpose;
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jailbreak_core::internal::{Entry, Meter, Vectors};
+    pub use jailbreak_core::internal::{Entry, Meter, Rules, Vectors};
     pub use jailbreak_format::{case_text, counted, read_answers};
 
     pub use crate::stream::run_in_order;
@@ -31,7 +31,7 @@ pub mod internal {
 
 pub use jailbreak_core::{
     Algorithm, Case, Cell, Field, Grid, MapError, Maze, Place, Plan, Point, Prison, Problem,
-    Scratch, Solver,
+    Scratch, Solver, UnknownProblem,
 };
 pub use jailbreak_format::{ReadError, Reader, parse, validate, write};
 use rayon::prelude::*;

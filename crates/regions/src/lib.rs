@@ -24,7 +24,7 @@ use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Prison, Scratch, Solve
 use crate::balls::GraphBalls;
 
 /// Region contraction, named `regions`.
-pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     name: "regions",
     method: "Joins runs of floor into regions by union-find, then searches the graph of regions and \
              doors. It always contracts the whole map. For Jailbreak it does so once, writes no \

@@ -16,7 +16,7 @@ use jailbreak_core::internal::{Board, Counter, Entry};
 use jailbreak_core::{Algorithm, Field, Grid, Place, Scratch, Solver};
 
 /// FIFO relaxation, named `relax`.
-pub const ALGORITHM: Algorithm = Algorithm(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     name: "relax",
     method: "A FIFO queue that takes a cell again whenever its distance improves. \
              It cannot stop early, so it always labels the whole map.",

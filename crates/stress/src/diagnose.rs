@@ -58,7 +58,7 @@ pub(crate) fn diagnose(
         };
         let draws = (0..DRAWS).take_while(|_| in_time());
         let mut inputs = draws.map(|_| {
-            (0..options.problem.judge_cases().min(*count))
+            (0..options.problem.rules().cases.min(*count))
                 .map(|_| sampler.any(sides.clone()))
                 .collect()
         });

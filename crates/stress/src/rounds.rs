@@ -32,7 +32,7 @@ const HEAVY: [&str; 4] = ["yard", "noise-dense", "door-corridor", "relax-trap"];
 
 pub(crate) fn all(problem: Problem, seed: u64) -> Vec<(Stage, Vec<Case>)> {
     let mut sampler = Sampler::new(problem, seed, "stress");
-    let full = problem.judge_cases();
+    let full = problem.rules().cases;
     // A maze is a whole run, so there are more runs of far fewer cases.
     let repeats = if full == 1 { 4 } else { 1 };
     let mut rounds = Vec::new();
@@ -95,7 +95,7 @@ mod tests {
                 jailbreak_format::write(&mut text, cases).unwrap();
                 assert_eq!(jailbreak_format::validate(&text[..]).unwrap(), problem);
             }
-            assert_eq!(cells(&rounds.last().unwrap().1), 10_000 * problem.judge_cases());
+            assert_eq!(cells(&rounds.last().unwrap().1), 10_000 * problem.rules().cases);
         }
     }
 }

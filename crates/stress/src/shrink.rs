@@ -167,8 +167,8 @@ fn cut(case: &Case, axis: usize, count: usize, first: impl Fn(usize) -> usize) -
     };
     let pull =
         |at: usize, first: usize| at.min(first).max(at.saturating_sub(count)).min(size[axis] - 1);
-    let ends = match case {
-        Case::Jailbreak(prison) => prison.prisoners().map(|end| shifted(end, &pull)),
+    let ends = match case.prisoners() {
+        &[a, b] => [a, b].map(|end| shifted(end, &pull)),
         _ => [(0, 0), (size[0] - 1, size[1] - 1)],
     };
     let push = |at: usize, first: usize| if at < first { at } else { at + count };
@@ -185,7 +185,7 @@ fn rebuild(
     let cell = |at: Point| cell(at).filter(|_| !ends.contains(&at)).unwrap_or(Cell::Floor);
     let case =
         Case::assemble(like.problem(), Grid::from_fn(size[0], size[1], cell).ok()?, ends).ok()?;
-    let in_limits = size.iter().all(|side| like.problem().judge_sides().contains(side));
+    let in_limits = size.iter().all(|side| like.problem().rules().sides.contains(side));
     let walled_in = matches!(&case, Case::Jailbreak(prison) if can_escape(prison).contains(&false));
     (in_limits && !walled_in).then_some(case)
 }

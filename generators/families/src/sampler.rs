@@ -62,7 +62,7 @@ impl Sampler {
     ///
     /// If the family belongs to the other problem.
     pub fn sized(&mut self, family: &Family, size: Size) -> Case {
-        let sides = self.problem.judge_sides();
+        let sides = &self.problem.rules().sides;
         let fit = |side: usize, least: usize| side.max(least).clamp(*sides.start(), *sides.end());
         let size = (fit(size.0, family.least.0), fit(size.1, family.least.1));
         let case = family.generate(self.problem, size, self.dice.0.random(), 0);

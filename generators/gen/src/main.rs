@@ -50,7 +50,7 @@ enum Command {
         #[arg(value_name = "NAME", value_parser = parse_family)]
         family: &'static Family,
         /// jailbreak or algospot [default: jailbreak, if the family has prisons]
-        #[arg(long, value_name = "P", value_parser = Problem::named)]
+        #[arg(long, value_name = "P")]
         problem: Option<Problem>,
         /// Height and width, for both problems [default: 100x100 for most families]
         #[arg(long, value_name = "HxW", value_parser = parse_size)]
@@ -116,10 +116,7 @@ fn write_family(
     cases: u64,
     seed: u64,
 ) -> Result<()> {
-    ensure!(
-        cases == 1 || problem == Problem::Jailbreak,
-        "an Algospot input holds exactly one maze"
-    );
+    ensure!(cases == 1 || problem.rules().has_count(), "an Algospot input holds exactly one maze");
     let mut out = BufWriter::new(io::stdout().lock());
     // A batch at a time, so that memory does not grow with the number of cases.
     let batch = ((1 << 24) / size.0.saturating_mul(size.1).max(1)).clamp(2, 4096);
@@ -128,7 +125,7 @@ fn write_family(
             .into_par_iter()
             .map(|index| family.generate(problem, size, seed, index).map(|case| case_text(&case)))
             .collect::<Result<_, _>>()?;
-        if first == 0 && problem == Problem::Jailbreak {
+        if first == 0 && problem.rules().has_count() {
             writeln!(out, "{cases}")?;
         }
         texts.iter().try_for_each(|text| out.write_all(text))?;

@@ -67,7 +67,7 @@ fn assert_strong(corpus: &Path, problem: Problem) {
             .any(|&answer| answer >= if problem == Problem::Jailbreak { 4000 } else { 197 })
     );
     let full_load = |cases: &[Case]| {
-        cases.iter().map(|case| case.grid().area()).sum::<usize>() == 10_000 * problem.judge_cases()
+        cases.iter().map(|case| case.grid().area()).sum::<usize>() == 10_000 * problem.rules().cases
     };
     assert!(inputs.iter().any(|(cases, _)| full_load(cases)));
     for mistake in mistakes(problem) {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::{Case, Cell};
+use jailbreak_core::{Case, Cell, Problem};
 
 /// Steps as (down, right), in the order in which they are tried.
 pub(crate) type Moves<'a> = &'a [(isize, isize)];
@@ -60,13 +60,10 @@ impl Tree {
 impl Map {
     pub(crate) fn of(case: &Case) -> Self {
         let grid = case.grid();
-        let character = |point| match grid.get(point) {
-            _ if matches!(case, Case::Jailbreak(prison) if prison.prisoners().contains(&point)) => {
-                b'$'
-            }
-            Some(Cell::Floor) => b'.',
-            Some(Cell::Door) => b'#',
-            _ => b'*',
+        let rules = Problem::Jailbreak.rules();
+        let character = |point| {
+            let prisoner = rules.prisoner.filter(|_| case.prisoners().contains(&point));
+            prisoner.unwrap_or(rules.character(grid.get(point).unwrap_or(Cell::Wall)))
         };
         Self {
             height: grid.height(),

@@ -61,10 +61,8 @@ fn the_trap_costs_relax_a_hundred_times_the_pops_of_deque() {
         // Whole fields, so that deque gains nothing by stopping early.
         let [relax, deque] = ["relax", "deque"].map(|name| {
             let meter = Meter::default();
-            let mut solver = (jailbreak::algorithm(name).unwrap().0.build_metered)(
-                Vectors::detect(),
-                meter.clone(),
-            );
+            let mut solver =
+                jailbreak::algorithm(name).unwrap().metered(Vectors::detect(), meter.clone());
             for source in [Place::At(case.ends()[0]), Place::At(case.ends()[1]), Place::Outside] {
                 solver.distances(case.grid(), source);
             }

@@ -19,7 +19,7 @@ fn solvers() -> Vec<(String, Box<dyn Solver>)> {
         ALGORITHMS.iter().flat_map(|algorithm| levels.iter().map(move |level| (algorithm, level)));
     pairs
         .map(|(algorithm, &level)| {
-            (format!("{} on {}", algorithm.name(), level.name()), (algorithm.0.build)(level))
+            (format!("{} on {}", algorithm.name(), level.name()), algorithm.solver_on(level))
         })
         .collect()
 }

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use crate::reduction::meeting_below;
+use super::fields::meeting_below;
 use crate::{Case, Field, Grid, Place, Point, Prison, Solver};
 
 /// One best way to solve a case.

@@ -1,0 +1,23 @@
+//! Jailbreak as three searches.
+//!
+//! The opened doors join three terminals: the two prisoners and the outside. The cheapest such
+//! tree has three legs that meet in one cell, or is two paths that meet at a terminal.
+//!
+//! ```text
+//! A --+-- B         A -- outside -- B
+//!     |
+//!  outside          A -- B -- outside
+//! ```
+//!
+//! No leg is longer than the way from its terminal to the nearest other one, or that way could
+//! replace it. So each search stops at the first terminal that it meets.
+//!
+//! The reduction comes in three forms:
+//!
+//! - [`fields`] gets the answer from three distance fields, and works with any solver.
+//! - [`balls`] gets it without fields, for solvers that can remember where they have been.
+//! - [`plan`] also finds the doors and the routes.
+
+pub(crate) mod balls;
+pub(crate) mod fields;
+pub(crate) mod plan;
