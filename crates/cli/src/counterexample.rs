@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use jailbreak::Case;
 use jailbreak_draw::Scene;
-use jailbreak_stress::{Fault, Trial, cells};
+use jailbreak_judge::{Fault, Trial, cells};
 
 use crate::{counted, show};
 

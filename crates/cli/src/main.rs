@@ -3,6 +3,7 @@
 mod check;
 mod counterexample;
 mod input;
+mod progress;
 mod show;
 mod solve;
 mod stress;

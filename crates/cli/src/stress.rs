@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::ProgressBar;
 use jailbreak::Problem;
-use jailbreak_stress::{Error, Outcome, Program};
+use jailbreak_judge::{Error, Outcome, Program};
 
-use crate::{Status, counterexample, note, print};
+use crate::{Status, counterexample, note, print, progress};
 
 #[derive(clap::Args)]
 #[command(
@@ -49,12 +49,8 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
             out.display()
         );
     }
-    ctrlc::set_handler(jailbreak_stress::interrupt)?;
-    let bar = ProgressBar::no_length()
-        .with_style(ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")?);
-    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
-        bar.set_draw_target(ProgressDrawTarget::hidden());
-    }
+    ctrlc::set_handler(jailbreak_judge::interrupt)?;
+    let bar = progress::bar();
     let result = test(options, &bar);
     bar.finish_and_clear();
     match result {
@@ -90,8 +86,8 @@ fn test(options: &Options, bar: &ProgressBar) -> Result<Status> {
         bar.set_position(done as u64);
         bar.set_message(doing.to_owned());
     };
-    let settings = jailbreak_stress::Options { problem, seed, time_limit };
-    let (outcome, tally) = jailbreak_stress::stress(&program, &settings, &progress)?;
+    let settings = jailbreak_judge::Options { problem, seed, time_limit };
+    let (outcome, tally) = jailbreak_judge::stress(&program, &settings, &progress)?;
     bar.finish_and_clear();
 
     let tried = format!("{} cases in {} inputs", tally.cases, tally.inputs);

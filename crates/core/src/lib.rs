@@ -11,6 +11,7 @@ mod problem;
 mod reduction;
 mod rules;
 mod solver;
+mod words;
 
 pub use algorithm::Algorithm;
 pub use field::Field;
@@ -31,4 +32,5 @@ pub mod internal {
     pub use crate::grid::{Word, bits, check_size};
     pub use crate::reduction::balls::{Balls, Stop, fused_jailbreak};
     pub use crate::rules::Rules;
+    pub use crate::words::{counted, printable};
 }

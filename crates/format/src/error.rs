@@ -95,10 +95,3 @@ pub(crate) fn visible(character: char) -> String {
         _ => character.escape_debug().to_string(),
     }
 }
-
-/// "1 row", "2 rows".
-#[doc(hidden)]
-pub fn counted(count: impl fmt::Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}

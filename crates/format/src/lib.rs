@@ -16,7 +16,7 @@ mod validate;
 mod write;
 
 pub use answers::read_answers;
-pub use error::{ReadError, counted};
+pub use error::ReadError;
 pub use reader::{Reader, parse};
 pub use validate::validate;
 pub use write::{case_text, write};

@@ -3,10 +3,9 @@
 use std::io::Read;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::Vectors;
+use jailbreak_core::internal::{Vectors, counted};
 use jailbreak_core::{Case, Grid, Problem};
 
-use crate::error::counted;
 use crate::header::{Line, clean_sides, is_sides};
 use crate::lines::Lines;
 use crate::rows::{Fault, Rows};

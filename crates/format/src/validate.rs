@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 
-use jailbreak_core::internal::can_escape;
+use jailbreak_core::internal::{can_escape, counted};
 use jailbreak_core::{Cell, Grid, Point, Prison, Problem};
 
 use crate::ReadError;
-use crate::error::{counted, visible};
+use crate::error::visible;
 use crate::rows::unknown_cell;
 
 /// Far above any valid line, so that a line that never ends is cut off.

@@ -23,8 +23,8 @@ mod transpose;
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jailbreak_core::internal::{Entry, Meter, Rules, Vectors};
-    pub use jailbreak_format::{case_text, counted, read_answers};
+    pub use jailbreak_core::internal::{Entry, Meter, Rules, Vectors, counted, printable};
+    pub use jailbreak_format::{case_text, read_answers};
 
     pub use crate::stream::run_in_order;
 }

@@ -35,7 +35,7 @@ macro_rules! words {
 impl Program {
     /// Runs `words` as they are, with no shell. There must be at least one.
     pub fn from_command(words: Vec<OsString>) -> Result<Self, Error> {
-        let folder = tempfile::Builder::new().prefix("jailbreak-stress-").tempdir()?;
+        let folder = tempfile::Builder::new().prefix("jailbreak-judge-").tempdir()?;
         let tag = folder.path().display().to_string();
         Ok(Self { language: None, time_limit: Duration::from_secs(5), tag, words, folder })
     }
