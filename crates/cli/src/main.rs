@@ -1,12 +1,12 @@
 //! The `jailbreak` command: arguments and printing. The work is done in the libraries.
 
 mod check;
-mod counterexample;
+mod compare;
 mod input;
+mod programs;
 mod progress;
 mod show;
 mod solve;
-mod stress;
 mod validate;
 
 use std::io::{self, ErrorKind, Write};
@@ -37,8 +37,9 @@ enum Command {
     Validate(input::Paths),
     /// Draw a map with the doors to open and the routes
     Show(show::Options),
-    /// Find a small input on which your solution fails (it runs with your rights, unsandboxed)
-    Stress(stress::Options),
+    Compare(compare::Options),
+    #[command(flatten)]
+    Programs(programs::Command),
 }
 
 /// How a command ended. The values are the exit statuses, and a worse one is greater.
@@ -71,7 +72,8 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Check(paths) => paths.for_each(check::file),
         Command::Validate(paths) => paths.for_each(validate::file),
         Command::Show(options) => show::run(&options),
-        Command::Stress(options) => stress::run(&options),
+        Command::Compare(options) => compare::run(&options),
+        Command::Programs(command) => programs::run(&command),
     }
 }
 

@@ -1,21 +1,7 @@
-//! The `jailbreak` command, run as a child process.
+//! The commands that read maps and print answers.
 
 mod commands;
-mod stress;
+#[path = "../common/mod.rs"]
+mod common;
 
-use std::path::Path;
-
-use snapbox::cmd::{Command, OutputAssert};
-
-fn jailbreak(folder: &Path, arguments: &str) -> Command {
-    Command::new(env!("CARGO_BIN_EXE_jailbreak"))
-        .current_dir(folder)
-        .args(arguments.split_whitespace())
-}
-
-#[track_caller]
-fn assert_says(run: &OutputAssert, parts: &[&str]) {
-    let output = run.get_output();
-    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
-}
+use common::{assert_says, jailbreak};

@@ -9,7 +9,8 @@ use indicatif::ProgressBar;
 use jailbreak::Problem;
 use jailbreak_judge::{Error, Outcome, Program};
 
-use crate::{Status, counterexample, note, print, progress};
+use super::counterexample;
+use crate::{Status, note, print, progress};
 
 #[derive(clap::Args)]
 #[command(

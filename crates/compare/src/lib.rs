@@ -1,0 +1,1 @@
+//! Times solvers on maps, and writes the result files and the page.
