@@ -17,6 +17,7 @@
 //! ```
 
 mod auto;
+mod maps;
 mod stream;
 mod transpose;
 
@@ -33,7 +34,7 @@ pub use jailbreak_core::{
     Algorithm, Case, Cell, Field, Grid, MapError, Maze, Place, Plan, Point, Prison, Problem,
     Scratch, Solver, UnknownProblem,
 };
-pub use jailbreak_format::{ReadError, Reader, parse, validate, write};
+pub use maps::*;
 use rayon::prelude::*;
 
 /// Every algorithm. The commands, the cross-checks and the benchmarks all read this list.
