@@ -12,6 +12,8 @@ mod tidy;
 mod answers;
 mod error;
 mod header;
+#[doc(hidden)]
+pub mod pairs;
 mod validate;
 mod write;
 
