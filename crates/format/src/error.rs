@@ -5,7 +5,7 @@ use std::{fmt, io};
 /// The most characters of a line that an error shows.
 const EXCERPT: usize = 64;
 
-/// A text that cannot be read, or that breaks a rule of the judge.
+/// A file that cannot be read, or that breaks a rule of the judge.
 ///
 /// ```
 /// let error = jailbreak::parse("1\n2 3\n$.$\n.x.\n").unwrap_err();
@@ -58,7 +58,12 @@ impl ReadError {
         this
     }
 
-    /// The line at fault, counted from 1.
+    /// An error in a file that has no lines.
+    pub(crate) fn binary(cause: impl fmt::Display) -> Self {
+        Self::new(0, b"", cause)
+    }
+
+    /// The line at fault, counted from 1. It is 0 for a picture or an array, which have no lines.
     pub fn line(&self) -> u64 {
         self.0.line
     }
@@ -82,11 +87,18 @@ impl ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.0.line, self.0.cause)
+        match self.0.line {
+            0 => f.write_str(&self.0.cause),
+            line => write!(f, "line {line}: {}", self.0.cause),
+        }
     }
 }
 
-impl std::error::Error for ReadError {}
+impl std::error::Error for ReadError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.io_error()?)
+    }
+}
 
 /// A character as it is safe to print.
 pub(crate) fn visible(character: char) -> String {

@@ -6,6 +6,8 @@ use jailbreak_core::internal::check_size;
 
 use crate::{ReadError, tidy};
 
+pub(crate) const MAX_TITLE_LINES: usize = 5;
+
 /// A line that is kept, since a later error may have to point back to it.
 #[derive(Clone, Default)]
 pub(crate) struct Line {
@@ -52,6 +54,23 @@ pub(crate) fn clean_sides(line: &[u8]) -> Option<[u64; 2]> {
 /// Whether the line looks like the start of a case.
 pub(crate) fn is_sides(line: &[u8]) -> bool {
     clean_sides(tidy::words(line).as_bytes()).is_some()
+}
+
+/// Whether a line's `words` belong to a title, after `earlier` lines of it.
+pub(crate) fn is_title(words: &str, earlier: usize) -> bool {
+    let is_underline = earlier > 0 && words.chars().all(|c| "=- ".contains(c));
+    let is_header = words.split(' ').take_while(|word| word.parse::<u64>().is_ok()).count() >= 2;
+    let is_text = words.chars().any(tidy::is_letter) && !is_header;
+    earlier < MAX_TITLE_LINES && (is_text || is_underline || tidy::is_fence(words))
+}
+
+/// Whether a line's `words` are more likely a number with a slip than a title: `2O`, `l0` or `3x`.
+pub(crate) fn is_mistyped_number(words: &str) -> bool {
+    let looks_like_digit = |c: char| c.is_ascii_digit() || " OoIlОоΟο".contains(c);
+    let mut slips = words.chars().filter(|&c| !looks_like_digit(c));
+    let has_one_slip = slips.next().is_some_and(|c| c.is_ascii()) && slips.next().is_none();
+    let starts_as_number = words.starts_with(|c: char| c.is_ascii_digit());
+    words.chars().all(looks_like_digit) || starts_as_number && has_one_slip
 }
 
 fn is_digits(word: &str) -> bool {

@@ -1,17 +1,22 @@
-//! The judges' text: a forgiving streaming reader, a writer, and a strict validator.
+//! The judges' text and map files.
+//!
+//! The judges' text has a forgiving streaming reader, a writer, and a strict validator. A map is
+//! read from rows of text, a Moving AI file, a PNG or a NumPy array.
 //!
 //! Programs depend on the `jailbreak` crate, which re-exports these items beside the solvers.
 
-// Input passes through these in order. A clean row skips `tidy`.
+// The judges' text passes through these. A clean row skips `squeeze` and `tidy`.
 mod encoding;
 mod lines;
 mod reader;
 mod rows;
+mod squeeze;
 mod tidy;
 
 mod answers;
 mod error;
 mod header;
+mod map;
 #[doc(hidden)]
 pub mod pairs;
 mod validate;
@@ -19,6 +24,7 @@ mod write;
 
 pub use answers::read_answers;
 pub use error::ReadError;
+pub use map::{Legend, Map, is_judges_input, parse_grid, read_map};
 pub use reader::{Reader, parse};
 pub use validate::validate;
 pub use write::{case_text, write};

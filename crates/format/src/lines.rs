@@ -9,7 +9,15 @@ use crate::encoding::{Source, decode};
 const BLOCK: usize = 1 << 16;
 
 /// Spare bytes after the text, so that a vector may be loaded from anywhere in it.
-const SLACK: usize = 64;
+pub(crate) const SLACK: usize = 64;
+
+const SEARCH_STEP: usize = 1024;
+
+/// The longest line that is not a row: a title, a count or the sides.
+pub(crate) const MAX_LINE_BYTES: usize = 4096;
+
+/// The longest first row of a map that does not state its width.
+pub(crate) const MAX_ROW_BYTES: usize = 1 << 25;
 
 pub(crate) struct Lines<'a> {
     source: Source<'a>,
@@ -107,12 +115,21 @@ impl<'a> Lines<'a> {
 
 /// The position and length of the first end mark: LF, CR, CR LF, or one of Unicode's three.
 fn line_end(text: &[u8]) -> Option<(usize, usize)> {
-    let ascii = memchr::memchr2(b'\n', b'\r', text);
-    let line = &text[..ascii.unwrap_or(text.len())];
-    let unicode = memchr::memchr2_iter(0xc2, 0xe2, line).find_map(|at| match line[at..] {
-        [0xc2, 0x85, ..] => Some((at, 2)),
-        [0xe2, 0x80, 0xa8 | 0xa9, ..] => Some((at, 3)),
+    // Piece by piece, or a text with no LF would be searched to its end for every line.
+    text.chunks(SEARCH_STEP).zip((0..).step_by(SEARCH_STEP)).find_map(|(piece, start)| {
+        let ascii = memchr::memchr2(b'\n', b'\r', piece);
+        let unicode = memchr::memchr2_iter(0xc2, 0xe2, &piece[..ascii.unwrap_or(piece.len())]);
+        unicode.chain(ascii).find_map(|at| Some((start + at, end_mark(&text[start + at..])?)))
+    })
+}
+
+/// The length of the end mark that `text` starts with, if it does.
+#[inline(always)]
+pub(crate) fn end_mark(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'\r', b'\n', ..] | [0xc2, 0x85, ..] => Some(2),
+        [b'\n' | b'\r', ..] => Some(1),
+        [0xe2, 0x80, 0xa8 | 0xa9, ..] => Some(3),
         _ => None,
-    });
-    unicode.or(ascii.map(|at| (at, 1 + usize::from(text[at..].starts_with(b"\r\n")))))
+    }
 }

@@ -1,20 +1,32 @@
 //! The grammar: an optional title, then a count and cases, or one case alone.
+//!
+//! A prison alone may also lack its sides.
 
+use std::fmt;
 use std::io::Read;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Vectors, counted};
+use jailbreak_core::internal::{Vectors, check_size, counted};
 use jailbreak_core::{Case, Grid, Problem};
 
-use crate::header::{Line, clean_sides, is_sides};
-use crate::lines::Lines;
+use crate::header::{Line, clean_sides, is_mistyped_number, is_sides, is_title};
+use crate::lines::{Lines, MAX_LINE_BYTES, MAX_ROW_BYTES};
 use crate::rows::{Fault, Rows};
 use crate::{ReadError, tidy};
 
-const MAX_TITLE_LINES: usize = 5;
-const MAX_LINE_BYTES: usize = 4096;
-/// What a row may take on top of that, with quotes and separators.
+/// What a row may take on top of any line's bytes, with quotes and separators.
 const MAX_BYTES_PER_CELL: usize = 8;
+
+const PRISON: Problem = Problem::Jailbreak;
+const UNKNOWN_HEIGHT: usize = usize::MAX;
+const SECOND_CASE: &str = "a second case: put the number of cases on the first line";
+
+/// What follows the title.
+enum Opening {
+    Count,
+    Sides([usize; 2]),
+    Row { width: usize },
+}
 
 /// Reads every case of `text`, which may be of either problem.
 ///
@@ -30,7 +42,8 @@ pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>, ReadError> {
 /// Reads cases one at a time, in memory that does not grow with their number.
 ///
 /// It tells the problem from the text, and forgives encodings, line ends, spaces, separators and
-/// a title. It does its own buffering. After an error it yields nothing more.
+/// a title. One prison may come as bare rows, with no count and no sides.
+/// It does its own buffering. After an error it yields nothing more.
 ///
 /// ```
 /// let mut reader = jailbreak::Reader::new("Sample 1\r\n3,1\r\n0,1,0\r\n".as_bytes());
@@ -44,7 +57,7 @@ pub struct Reader<'a> {
     lines: Lines<'a>,
     vectors: Vectors,
     problem: Option<Problem>,
-    title_lines: usize,
+    title: Vec<Line>,
     /// The line with the number of cases, and that number.
     count: Option<(Line, u64)>,
     /// The line with the sides of the latest case.
@@ -60,7 +73,7 @@ impl<'a> Reader<'a> {
             lines: Lines::new(Box::new(source)),
             vectors: Vectors::detect(),
             problem: None,
-            title_lines: 0,
+            title: Vec::new(),
             count: None,
             header: Line::default(),
             cases_read: 0,
@@ -80,14 +93,16 @@ impl<'a> Reader<'a> {
 
     /// How many leading lines were skipped as a title. Known once the first item has been read.
     pub fn title_lines(&self) -> usize {
-        self.title_lines
+        self.title.len()
     }
 
     fn next_case(&mut self) -> Result<Option<Case>, ReadError> {
-        if self.cases_read == 0
-            && let Some(sides) = self.opening()?
-        {
-            return self.lone_case(sides).map(Some);
+        if self.cases_read == 0 {
+            match self.opening()? {
+                Opening::Count => {}
+                Opening::Sides(sides) => return self.lone_case(sides).map(Some),
+                Opening::Row { width } => return self.bare_prison(width).map(Some),
+            }
         }
         if self.count.as_ref().is_none_or(|&(_, count)| self.cases_read == count) {
             return self.closing().map(|()| None);
@@ -96,12 +111,15 @@ impl<'a> Reader<'a> {
         self.body(Rows::new(Problem::Jailbreak, height, width)).map(Some)
     }
 
-    /// Reads the title and the first numbers. Returns them if they are sides and not a count.
-    fn opening(&mut self) -> Result<Option<[usize; 2]>, ReadError> {
+    /// Reads the title and the first numbers, if there are any.
+    fn opening(&mut self) -> Result<Opening, ReadError> {
         let expected = "expected the number of cases, or the two sides of one map";
         loop {
+            if let Some(width) = self.prison_row_ahead()? {
+                return Ok(Opening::Row { width });
+            }
             if !self.next_header()? {
-                let what = if self.title_lines == 0 {
+                let what = if self.title.is_empty() {
                     "the input is empty"
                 } else {
                     "nothing follows the title"
@@ -110,15 +128,10 @@ impl<'a> Reader<'a> {
                 return Err(ReadError::new(self.lines.number.max(1), b"", cause));
             }
             let words = tidy::words(&self.header.text);
-            let is_underline = self.title_lines > 0 && words.chars().all(|c| "=- ".contains(c));
-            let is_header =
-                words.split(' ').take_while(|word| word.parse::<u64>().is_ok()).count() >= 2;
-            let is_title =
-                (tidy::has_letter(&words) && !is_header) || tidy::is_fence(&words) || is_underline;
-            if !is_title || self.title_lines == MAX_TITLE_LINES {
+            if !is_title(&words, self.title.len()) {
                 break;
             }
-            self.title_lines += 1;
+            self.title.push(self.header.clone());
         }
         match self.header.numbers(expected)?[..] {
             [_] if self.problem == Some(Problem::Algospot) => {
@@ -127,11 +140,28 @@ impl<'a> Reader<'a> {
             [0] => Err(self.header.error("the number of cases is zero; it must be at least 1")),
             [count] => {
                 self.count = Some((self.header.clone(), count));
-                Ok(None)
+                Ok(Opening::Count)
             }
-            [first, second] => self.header.checked_sides([first, second]).map(Some),
+            [first, second] => self.header.checked_sides([first, second]).map(Opening::Sides),
             _ => Err(self.header.error(expected)),
         }
+    }
+
+    /// Passes over blank lines. If the next one starts as a prison's row does, counts its cells.
+    fn prison_row_ahead(&mut self) -> Result<Option<usize>, ReadError> {
+        while let Some((length, _)) = self.lines.peek(MAX_ROW_BYTES)? {
+            let line = &self.lines.window().0[..length];
+            let cells = || tidy::characters(line).map(|(_, cell)| cell).filter(|&cell| cell != ' ');
+            let Some(first) = cells().next() else {
+                self.lines.next(MAX_LINE_BYTES)?;
+                continue;
+            };
+            let is_row = self.problem.is_none_or(|problem| problem == PRISON)
+                && is_prison_cell(first)
+                && !cells().any(tidy::is_letter);
+            return Ok(is_row.then(|| cells().count()));
+        }
+        Ok(None)
     }
 
     /// Two numbers start a maze or a prison without a count. The first row tells which.
@@ -151,8 +181,43 @@ impl<'a> Reader<'a> {
         }
         self.problem = problem;
         let problem = problem.unwrap_or(Problem::Jailbreak);
+        if problem.rules().has_count() {
+            self.refuse_mistyped_number()?;
+        }
         let [height, width] = problem.rules().reorder([first, second]);
         self.body(Rows::new(problem, height, width))
+    }
+
+    /// A prison may lack its count and its sides, so a slip in them would pass for a title.
+    fn refuse_mistyped_number(&self) -> Result<(), ReadError> {
+        match self.title.iter().find(|line| is_mistyped_number(&tidy::words(&line.text))) {
+            Some(line) => Err(line.error("a mistyped number: a count or a side has only digits")),
+            None => Ok(()),
+        }
+    }
+
+    /// Rows that no sides announce. They end with the input, or at a code fence.
+    fn bare_prison(&mut self, width: usize) -> Result<Case, ReadError> {
+        self.refuse_mistyped_number()?;
+        let mut rows = Rows::new(PRISON, UNKNOWN_HEIGHT, width);
+        // A first row with a letter in it would pass for a title too.
+        for line in self.title.iter().filter(|line| is_like_prison_row(&line.text, width)) {
+            if let Err(Fault::At(offset, cause)) = rows.take(self.vectors, &line.text) {
+                return Err(ReadError::pointing(line.number, &line.text, Some(offset), cause));
+            }
+        }
+        self.header = Line { number: self.lines.number + 1, text: Vec::new() };
+        check_size(1, width).map_err(|error| self.header.error(error))?;
+        while let Some((length, _)) = self.lines.peek(row_limit(width))? {
+            let line = &self.lines.window().0[..length];
+            if tidy::is_closing(line) && !tidy::is_blank(line) {
+                break;
+            }
+            self.untidy_row(&mut rows, row_limit(width))?;
+            check_size(rows.done, width).map_err(|error| self.header.error(error))?;
+        }
+        rows.height = rows.done;
+        self.finish(rows)
     }
 
     /// Moves the next line that is not blank into `header`, if there is one.
@@ -203,7 +268,11 @@ impl<'a> Reader<'a> {
                 self.untidy_row(&mut rows, limit)?;
             }
         }
-        if rows.problem == Problem::Jailbreak && rows.prisoner_count != 2 {
+        self.finish(rows)
+    }
+
+    fn finish(&mut self, rows: Rows) -> Result<Case, ReadError> {
+        if rows.problem == PRISON && rows.prisoner_count != 2 {
             return Err(self.header.error(format_args!(
                 "case {} has {} ($); it needs exactly two prisoners",
                 self.cases_read + 1,
@@ -227,9 +296,12 @@ impl<'a> Reader<'a> {
         if tidy::is_blank(line) {
             return Ok(());
         }
-        let cause = match rows.take_untidy(line) {
+        let cause = match rows.take(self.vectors, line) {
             Ok(()) => return Ok(()),
-            Err(Fault::At(..)) if rows.problem == Problem::Jailbreak && is_sides(line) => format!(
+            Err(Fault::At(..)) if rows.height == UNKNOWN_HEIGHT && is_sides(line) => {
+                SECOND_CASE.to_owned()
+            }
+            Err(Fault::At(..)) if rows.problem == PRISON && is_sides(line) => format!(
                 "too few rows: case {case} needs {}, but another case starts after {}",
                 rows.height, rows.done
             ),
@@ -261,7 +333,7 @@ impl<'a> Reader<'a> {
     /// Nothing may be lost in silence, so only blank lines and code fences may follow the last case.
     fn closing(&mut self) -> Result<(), ReadError> {
         while self.next_header()? {
-            if tidy::words(&self.header.text).chars().all(|mark| "`~".contains(mark)) {
+            if tidy::is_closing(&self.header.text) {
                 continue;
             }
             return Err(self.header.error(match (&self.count, is_sides(&self.header.text)) {
@@ -271,9 +343,7 @@ impl<'a> Reader<'a> {
                 (None, true) if self.problem == Some(Problem::Algospot) => {
                     "a second maze: an Algospot input holds exactly one, not two mazes".to_owned()
                 }
-                (None, true) => {
-                    "a second case: put the number of cases on the first line".to_owned()
-                }
+                (None, true) => SECOND_CASE.to_owned(),
                 _ => "extra text after the last row of the last case".to_owned(),
             }));
         }
@@ -292,6 +362,25 @@ impl Iterator for Reader<'_> {
         self.finished = !matches!(item, Some(Ok(_)));
         item
     }
+}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut reader = f.debug_struct("Reader");
+        reader.field("line", &self.lines.number).field("cases_read", &self.cases_read);
+        reader.finish_non_exhaustive()
+    }
+}
+
+fn is_prison_cell(character: char) -> bool {
+    u8::try_from(character).is_ok_and(|byte| PRISON.rules().cell(byte).is_some())
+}
+
+/// Whether most of the line is a prison's cells, or it has some and is as long as a row.
+fn is_like_prison_row(line: &[u8], width: usize) -> bool {
+    let marks = || tidy::characters(line).map(|(_, mark)| mark).filter(|&mark| mark != ' ');
+    let (all, cells) = (marks().count(), marks().filter(|&mark| is_prison_cell(mark)).count());
+    2 * cells > all || cells > 0 && all == width
 }
 
 fn row_limit(cells: usize) -> usize {

@@ -1,11 +1,13 @@
 //! Turns rows of text into bit planes: clean rows 64 bytes at a time, others cell by cell.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
-use jailbreak_core::internal::{Rules, Word};
+use fearless_simd::{dispatch, u8x64};
+use jailbreak_core::internal::{Rules, Vectors, Word, counted};
 use jailbreak_core::{Cell, Point, Problem};
 
 use crate::error::visible;
+use crate::lines::{SLACK, end_mark};
+use crate::squeeze::{is_ascii_gap, squeeze};
 use crate::tidy;
 
 /// The rows of one case, as far as they have been read. Memory grows only with them.
@@ -17,6 +19,7 @@ pub(crate) struct Rows {
     pub(crate) words: Vec<Word>,
     pub(crate) prisoners: [Point; 2],
     pub(crate) prisoner_count: usize,
+    squeezed: Vec<u8>,
 }
 
 /// Why a line is not the next row.
@@ -29,12 +32,21 @@ pub(crate) enum Fault {
 
 impl Rows {
     pub(crate) fn new(problem: Problem, height: usize, width: usize) -> Self {
-        let words = Vec::with_capacity((height * width.div_ceil(64)).min(1024));
-        Self { problem, height, width, done: 0, words, prisoners: [(0, 0); 2], prisoner_count: 0 }
+        let words = Vec::with_capacity(height.saturating_mul(width.div_ceil(64)).min(1024));
+        Self {
+            problem,
+            height,
+            width,
+            done: 0,
+            words,
+            prisoners: [(0, 0); 2],
+            prisoner_count: 0,
+            squeezed: Vec::new(),
+        }
     }
 
     /// Takes rows from the first `length` bytes of `window` for as long as they are exactly as the
-    /// judge writes them, but for a CR before the LF. Returns the bytes used.
+    /// judge writes them, but for their line ends. Returns the bytes used.
     #[inline(always)]
     pub(crate) fn take_clean<S: Simd>(&mut self, simd: S, window: &[u8], length: usize) -> usize {
         let &Rules { floor, door, wall, prisoner, .. } = self.problem.rules();
@@ -44,8 +56,12 @@ impl Rows {
             let row = &window[used..];
             let mark = match row[width] {
                 b'\n' => 1,
-                b'\r' if used + width + 1 < length && row[width + 1] == b'\n' => 2,
-                _ => break,
+                // The LF of a CR may be yet to come.
+                b'\r' if used + width + 1 == length => break,
+                _ => match end_mark(&row[width..length - used]) {
+                    Some(mark) => mark,
+                    None => break,
+                },
             };
             let before = (self.words.len(), self.prisoner_count);
             let mut column = 0;
@@ -77,7 +93,22 @@ impl Rows {
     }
 
     /// Takes any line that tidies into a row.
-    pub(crate) fn take_untidy(&mut self, line: &[u8]) -> Result<(), Fault> {
+    pub(crate) fn take(&mut self, vectors: Vectors, line: &[u8]) -> Result<(), Fault> {
+        if self.take_evenly_spaced(vectors, line) { Ok(()) } else { self.take_untidy(line) }
+    }
+
+    /// Without its gaps, such a line is a clean row.
+    fn take_evenly_spaced(&mut self, vectors: Vectors, line: &[u8]) -> bool {
+        let (mut row, done) = (std::mem::take(&mut self.squeezed), self.done);
+        if squeeze(line, is_ascii_gap, &mut row).is_some() && row.len() == self.width {
+            row.resize(self.width + SLACK, b'\n');
+            dispatch!(vectors.level(), simd => self.take_clean(simd, &row, self.width + 1));
+        }
+        self.squeezed = row;
+        self.done > done
+    }
+
+    fn take_untidy(&mut self, line: &[u8]) -> Result<(), Fault> {
         let rules = self.problem.rules();
         let first_word = self.words.len();
         self.words.resize(first_word + self.width.div_ceil(64), Word::default());
@@ -107,6 +138,11 @@ impl Rows {
             }
             (column, after_gap) = (column + 1, false);
         }
+        if column < self.width
+            && let Some(fault) = self.gap_for_cell(line, column, apart.and(joined).is_some())
+        {
+            return Err(fault);
+        }
         if column != self.width {
             return Err(Fault::Length(column));
         }
@@ -116,6 +152,27 @@ impl Rows {
         }
         self.done += 1;
         Ok(())
+    }
+
+    /// Points at a gap that was meant as a cell, in a row of too few `cells`.
+    fn gap_for_cell(&self, line: &[u8], cells: usize, is_uneven: bool) -> Option<Fault> {
+        let is_gap = |&(_, character): &(usize, char)| character == ' ';
+        let mut characters = tidy::characters(line);
+        let (offset, _) = if tidy::characters(line).count() == self.width {
+            characters.find(is_gap)?
+        } else {
+            characters.skip_while(is_gap).find(is_gap).filter(|_| is_uneven)?
+        };
+        let gap = match tidy::decoded(&line[offset..]).next()?.1 {
+            ' ' => "space".to_owned(),
+            other => format!("'{}'", visible(other)),
+        };
+        let (cells, legend) = (counted(cells, "cell"), self.problem.rules().legend);
+        let cause = format!(
+            "the row is too short: it has {cells}, not {}, since the {gap} is no cell; {legend}",
+            self.width
+        );
+        Some(Fault::At(offset, cause))
     }
 
     #[inline(always)]

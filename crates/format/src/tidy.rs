@@ -2,8 +2,15 @@
 
 /// A line's characters with their byte offsets. Every kind of gap between values becomes a space.
 pub(crate) fn characters(line: &[u8]) -> impl Iterator<Item = (usize, char)> {
+    decoded(line).flat_map(|(at, character)| {
+        plain(character).map(move |plain| (at, if is_gap(plain) { ' ' } else { plain }))
+    })
+}
+
+/// A line's characters with their byte offsets, as they were typed.
+pub(crate) fn decoded(line: &[u8]) -> impl Iterator<Item = (usize, char)> {
     let mut offset = 0;
-    let decoded = line.utf8_chunks().flat_map(move |chunk| {
+    line.utf8_chunks().flat_map(move |chunk| {
         let (start, valid) = (offset, chunk.valid());
         offset += valid.len() + chunk.invalid().len();
         // Other bytes come from a legacy encoding: its no-break space, or letters of a title.
@@ -12,21 +19,29 @@ pub(crate) fn characters(line: &[u8]) -> impl Iterator<Item = (usize, char)> {
             _ => (start + valid.len(), char::REPLACEMENT_CHARACTER),
         });
         valid.char_indices().map(move |(at, character)| (start + at, character)).chain(legacy)
-    });
-    decoded.flat_map(|(at, character)| {
-        let (plain, times) = match character {
-            // Zero-width marks, a byte order mark, and the end-of-file marks of DOS and Unix.
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\x1a' | '\x04' => {
-                (' ', 0)
-            }
-            '…' => ('.', 3),
-            // The full-width forms that East Asian keyboards type.
-            '！'..='～' => (char::from((character as u32 - 0xfee0) as u8), 1),
-            _ => (character, 1),
-        };
-        let is_gap = plain.is_whitespace() || matches!(plain, ',' | ';' | '|' | '"');
-        std::iter::repeat_n((at, if is_gap { ' ' } else { plain }), times)
     })
+}
+
+/// What a character was before an editor improved it: none, one or three plain ones.
+pub(crate) fn plain(character: char) -> std::iter::RepeatN<char> {
+    let (plain, times) = match character {
+        // Zero-width marks, a byte order mark, and the end-of-file marks of DOS and Unix.
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\x1a' | '\x04' => (' ', 0),
+        '…' => ('.', 3),
+        // The full-width forms that East Asian keyboards type.
+        '！'..='～' => (char::from((character as u32 - 0xfee0) as u8), 1),
+        _ => (character, 1),
+    };
+    std::iter::repeat_n(plain, times)
+}
+
+pub(crate) fn is_gap(character: char) -> bool {
+    character.is_whitespace() || is_separator(character) || character == '"'
+}
+
+/// Whether the character ends a field of a spreadsheet's row, as a tab also may.
+pub(crate) fn is_separator(character: char) -> bool {
+    matches!(character, ',' | ';' | '|')
 }
 
 /// The line as tidy words, one space apart.
@@ -43,6 +58,11 @@ pub(crate) fn is_fence(words: &str) -> bool {
     words.starts_with("```") || words.starts_with("~~~")
 }
 
-pub(crate) fn has_letter(words: &str) -> bool {
-    words.chars().any(|letter| letter.is_alphabetic() || letter == char::REPLACEMENT_CHARACTER)
+/// Whether the line is blank or only closes a block of code, so that it may follow a map.
+pub(crate) fn is_closing(line: &[u8]) -> bool {
+    characters(line).all(|(_, mark)| " `~".contains(mark))
+}
+
+pub(crate) fn is_letter(character: char) -> bool {
+    character.is_alphabetic() || character == char::REPLACEMENT_CHARACTER
 }

@@ -1,3 +1,7 @@
-//! Map files: the reader of each format.
+//! The readers and writers of files.
 
-pub use jailbreak_format::{ReadError, Reader, parse, validate, write};
+pub use jailbreak_format::{
+    Legend, Map, ReadError, Reader, parse, parse_grid, read_map, validate, write,
+};
+#[doc(hidden)]
+pub use jailbreak_format::{is_judges_input, pairs};

@@ -1,5 +1,6 @@
 //! The reader, the writer and the validator.
 
+use std::error::Error;
 use std::io::{self, Read};
 
 use jailbreak::internal::Vectors;
@@ -7,18 +8,10 @@ use jailbreak::{Case, Cell, Grid, Problem, Reader, parse, validate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::Trickle;
+
 const PRISONS: &str = "2\n3 5\n**#**\n*$.$*\n*****\n2 4\n$...\n*#*$\n";
 const MAZE: &str = "4 2\n0110\n1100\n";
-
-/// Hands out a few bytes at a time, as a pipe may.
-struct Trickle<'a>(&'a [u8], usize);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = buffer.len().min(self.1);
-        self.0.read(&mut buffer[..count])
-    }
-}
 
 /// Reads at every vector level and in pieces of several sizes, which must all come to the same.
 fn read(text: &[u8]) -> Result<Vec<Case>, String> {
@@ -88,6 +81,35 @@ fn text_as_people_save_it_reads_like_the_clean_text() {
 }
 
 #[test]
+fn a_prison_needs_no_size_line() {
+    let sized = Ok(parse("3 5\n**#**\n*$.$*\n*****\n").unwrap());
+    for text in [
+        "**#**\n*$.$*\n*****",
+        "\n  **#**\r\n\r\n  *$.$*\r\n  *****\r\n",
+        "# Sample 1\n```\n*,*,#,*,*\n*,$,.,$,*\n*,*,*,*,*\n```\n",
+        "9376번\n**#**\n*$.$*\n*****\n",
+    ] {
+        assert_eq!(read(text.as_bytes()), sized, "{text:?}");
+    }
+    let wide = format!("${}$", "#".repeat(9000));
+    assert_eq!(jailbreak::parse(wide).unwrap()[0].grid().width(), 9002);
+}
+
+#[test]
+fn a_failing_source_is_the_source_of_the_error() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("unplugged"))
+        }
+    }
+    for error in [Reader::new(Broken).find_map(Result::err), jailbreak::read_map(Broken).err()] {
+        assert_eq!(error.unwrap().source().unwrap().to_string(), "unplugged");
+    }
+    assert!(parse("").unwrap_err().source().is_none());
+}
+
+#[test]
 fn algospot_gives_the_width_first() {
     let cases = parse(MAZE).unwrap();
     assert_eq!((cases[0].grid().height(), cases[0].grid().width()), (2, 4));
@@ -122,6 +144,20 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("1 2\n$$\n1 2\n$$\n", "line 3: a second case"),
         ("1 1\n0\n1 1\n0\n", "line 3: a second maze"),
         ("1\n1 2\n$$\n..\n", "line 4: extra text"),
+        ("2O\n1 2\n$$\n", "line 1: a mistyped number"),
+        ("Sample\nl\n1 2\n$$\n", "line 2: a mistyped number"),
+        ("2w\n1 2\n$$\n", "line 1: a mistyped number"),
+        ("1O 2\n$$\n", "line 1: a mistyped number"),
+        (
+            "1\n1 7\n*$# #$*\n",
+            "line 3: the row is too short: it has 6 cells, not 7, since the space",
+        ),
+        ("1\n1 4\n|$#$\n", "line 3: the row is too short: it has 3 cells, not 4, since the '|'"),
+        ("*o*\n$.$\n", "line 1: unknown cell 'o'"),
+        ("$.$\n..\n", "line 2: the row is too short"),
+        ("$.\n..\n", "line 1: case 1 has only one prisoner"),
+        ("$$\n1 2\n$$\n", "line 2: a second case"),
+        ("$$\n```\n..\n", "line 3: extra text"),
         ("a\nb\nc\nd\ne\nf\n1 1\n0\n", "line 6: expected the number of cases"),
     ] {
         let error = read(text.as_bytes()).unwrap_err();

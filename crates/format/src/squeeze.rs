@@ -1,0 +1,56 @@
+//! Takes the gaps out of an evenly spaced row, as programs write them: `0,1,0` or `"#", "."`.
+//!
+//! With the same gap between all cells, the cells are every n-th byte. That loop has no branches,
+//! and is many times faster than tidying the row character by character.
+
+use crate::tidy;
+
+/// The bytes that [`squeeze`] left out.
+pub(crate) struct Gaps<'a> {
+    pub(crate) before: &'a [u8],
+    pub(crate) between: &'a [u8],
+}
+
+pub(crate) fn is_ascii_gap(byte: u8) -> bool {
+    byte.is_ascii() && tidy::is_gap(byte.into())
+}
+
+/// Replaces `cells` by the bytes between the gaps of `line`, if those are all alike and short.
+///
+/// It does not look at the cells. A caller must check that each is one, and so no gap either.
+pub(crate) fn squeeze<'a>(
+    line: &'a [u8],
+    is_gap: impl Fn(u8) -> bool,
+    cells: &mut Vec<u8>,
+) -> Option<Gaps<'a>> {
+    let first = line.iter().position(|&byte| !is_gap(byte))?;
+    let last = line.iter().rposition(|&byte| !is_gap(byte))?;
+    let gap_length = line[first + 1..=last].iter().take_while(|&&byte| is_gap(byte)).count();
+    let body = &line[first..last];
+    cells.clear();
+    match gap_length {
+        0 => cells.extend_from_slice(body),
+        1 => every_nth::<2>(body, cells)?,
+        2 => every_nth::<3>(body, cells)?,
+        3 => every_nth::<4>(body, cells)?,
+        _ => return None,
+    }
+    cells.push(line[last]);
+    Some(Gaps { before: &line[..first], between: &line[first + 1..][..gap_length] })
+}
+
+/// Appends the first of every `N` bytes, if the other bytes are the same each time.
+fn every_nth<const N: usize>(body: &[u8], cells: &mut Vec<u8>) -> Option<()> {
+    let (groups, rest) = body.as_chunks::<N>();
+    let number = |group: &[u8; N]| {
+        let mut bytes = [0; 4];
+        bytes[..N].copy_from_slice(group);
+        u32::from_le_bytes(bytes)
+    };
+    let (first, mut differences) = (number(groups.first()?), 0);
+    cells.extend(groups.iter().map(number).map(|group| {
+        differences |= group ^ first;
+        group as u8
+    }));
+    (rest.is_empty() && differences >> 8 == 0).then_some(())
+}
