@@ -1,4 +1,4 @@
-//! Distances from one source, in a flat array with a sentinel border.
+//! The distances that a search finds, in a flat array with a sentinel border.
 //!
 //! ```text
 //! - - - -     One spare column serves as the left and the right border,
@@ -34,6 +34,34 @@ pub struct Field {
 }
 
 impl Field {
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The distances row by row, which is the fast way to read them all.
+    ///
+    /// ```
+    /// use jailbreak::Place;
+    ///
+    /// let case = &jailbreak::parse("2 2\n$#\n*$\n")?[0];
+    /// let field = jailbreak::field(case.grid(), &[Place::At((0, 0))]);
+    /// let rows: Vec<Vec<_>> = field.rows().map(Iterator::collect).collect();
+    /// assert_eq!(rows, [[Some(0), Some(1)], [None, Some(1)]]);
+    /// # Ok::<(), jailbreak::ReadError>(())
+    /// ```
+    pub fn rows(
+        &self,
+    ) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = Option<u32>>> {
+        let distance = |&label: &u32| (label < UNREACHED).then_some(label);
+        (0..self.height).map(move |row| self.row(row).iter().map(distance))
+    }
+
     /// The distance to `point`, or `None` if the search did not get there.
     #[inline]
     pub fn get(&self, point: Point) -> Option<u32> {
@@ -70,13 +98,24 @@ impl Field {
         cells.filter_map(|point| Some((self.get(point)?, point))).min()
     }
 
-    pub(crate) fn row(&self, row: usize) -> &[u32] {
-        &self.labels[self.index((row, 0))..][..self.width]
+    pub(crate) fn labels(&self) -> &[u32] {
+        &self.labels
+    }
+
+    /// The inverse of [`index`](Self::index). Indices fit 32 bits, which divide faster.
+    #[inline]
+    pub(crate) fn point(&self, index: usize) -> Point {
+        let (index, stride) = (index as u32, self.stride() as u32);
+        ((index / stride - 1) as usize, (index % stride) as usize)
     }
 }
 
 #[doc(hidden)]
 impl Field {
+    pub fn row(&self, row: usize) -> &[u32] {
+        &self.labels[self.index((row, 0))..][..self.width]
+    }
+
     #[inline]
     pub fn stride(&self) -> usize {
         self.width + 1

@@ -1,4 +1,4 @@
-//! Grids whose cells cost 0 or 1, the two problems set on them, and the [`Solver`] trait.
+//! Grids whose cells cost 0 or 1, the questions that can be asked of them, and the [`Solver`] trait.
 //!
 //! Programs depend on the `jailbreak` crate, which re-exports these items beside the solvers.
 
@@ -7,17 +7,23 @@ mod board;
 mod field;
 mod flood;
 mod grid;
+mod join;
 mod problem;
 mod reduction;
+mod route;
 mod rules;
 mod solver;
+mod walks;
+mod waves;
 mod words;
 
 pub use algorithm::Algorithm;
 pub use field::Field;
 pub use grid::{Cell, Grid, MapError, Place, Point};
+pub use join::{JoinError, Tree};
 pub use problem::{Case, Maze, Prison, Problem, UnknownProblem};
 pub use reduction::plan::Plan;
+pub use route::Route;
 pub use solver::{Scratch, Solver};
 
 /// What the sibling crates share. Like every hidden item, it may change in any release.
@@ -31,6 +37,8 @@ pub mod internal {
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Word, bits, check_size};
     pub use crate::reduction::balls::{Balls, Stop, fused_jailbreak};
+    pub use crate::route::Way;
     pub use crate::rules::Rules;
+    pub use crate::waves::{Wave, Waves};
     pub use crate::words::{counted, printable};
 }

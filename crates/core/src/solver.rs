@@ -1,27 +1,41 @@
 //! The trait that every algorithm implements.
 
-use crate::reduction::{self, plan};
-use crate::{Case, Field, Grid, Maze, Place, Plan, Prison};
+use std::fmt;
+
+use crate::route::way_back::way_back;
+use crate::route::{self, Way};
+use crate::{Case, Field, Grid, JoinError, Maze, Place, Plan, Point, Prison, Route, Tree};
+use crate::{join, reduction, waves};
 
 /// Memory that the provided methods of a [`Solver`] keep between cases. Start with its default.
+///
+/// This is a whole solver:
 ///
 /// ```
 /// use jailbreak::{Field, Grid, Place, Scratch, Solver};
 ///
-/// /// Labels whole fields whatever the targets, which is allowed.
-/// struct Unpruned(Box<dyn Solver>, Scratch);
+/// /// Lowers distances until none can be lowered. It ignores the targets, which is allowed.
+/// struct Stack(Scratch);
 ///
-/// impl Solver for Unpruned {
+/// impl Solver for Stack {
 ///     fn search(&mut self, grid: &Grid, source: Place, _: &[Place], field: &mut Field) {
-///         self.0.search(grid, source, &[], field);
+///         field.reset(grid);
+///         let mut offers: Vec<_> = grid.starts(source).collect();
+///         while let Some((at, distance)) = offers.pop() {
+///             if field.get(at).is_none_or(|known| distance < known) {
+///                 field.set(at, distance);
+///                 let offer = |to| (to, distance + u32::from(grid.is_door(to)));
+///                 offers.extend(grid.neighbours(at).map(offer));
+///             }
+///         }
 ///     }
 ///
 ///     fn scratch(&mut self) -> &mut Scratch {
-///         &mut self.1
+///         &mut self.0
 ///     }
 /// }
 ///
-/// let mut solver = Unpruned(jailbreak::DEFAULT.solver(), Scratch::default());
+/// let mut solver = Stack(Scratch::default());
 /// assert_eq!(solver.solve(&jailbreak::parse("3 1\n010\n")?[0]), Some(1));
 /// # Ok::<(), jailbreak::ReadError>(())
 /// ```
@@ -66,7 +80,7 @@ pub trait Solver: Send {
 
     /// The fewest doors that let both prisoners out, or `None` if one of them is walled in.
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        with_fields(self, |solver, fields| reduction::fields::jailbreak(solver, prison, fields))
+        with_fields(self, |solver, fields| reduction::fields::answer(solver, prison, fields))
     }
 
     /// The fewest walls to break. Since every wall of a maze breaks, there is always a way.
@@ -94,10 +108,118 @@ pub trait Solver: Send {
     }
 
     /// The doors and routes behind the answer, if there is one. See [`Plan`] for an example.
-    ///
-    /// Beyond the solver's own searches, this takes time linear in the map.
     fn plan(&mut self, case: &Case) -> Option<Plan> {
-        with_fields(self, |solver, fields| plan::derive(solver, case, fields))
+        match case {
+            Case::Jailbreak(prison) => self.escape(prison),
+            Case::Algospot(maze) => Plan::of_maze(self, maze),
+        }
+    }
+
+    /// Like [`search`](Self::search), but from many cells, each with a distance of its own.
+    ///
+    /// Every cell that is no farther than `limit`, and no farther than the nearest of `targets`,
+    /// is labelled. Pass [`u32::MAX`] for no limit. A start is not charged for its own cell. One
+    /// that is a wall, lies off the map or has a distance of 2²⁸ or more reaches nothing.
+    ///
+    /// [`field`](Self::field), [`route`](Self::route) and [`join`](Self::join) are built on this.
+    /// As provided, it calls `search` for a lone start at distance 0, and otherwise runs a plain
+    /// 0-1 BFS. Override it to have your own algorithm answer those questions too.
+    ///
+    /// ```
+    /// let case = &jailbreak::parse("5 1\n01110\n")?[0];
+    /// let (mut solver, mut field) = (jailbreak::DEFAULT.solver(), jailbreak::Field::default());
+    /// solver.search_from(case.grid(), &[((0, 0), 5), ((0, 4), 4)], &[], u32::MAX, &mut field);
+    /// assert!(field.rows().flatten().eq([5, 6, 6, 5, 4].map(Some)));
+    /// # Ok::<(), jailbreak::ReadError>(())
+    /// ```
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        targets: &[Place],
+        limit: u32,
+        field: &mut Field,
+    ) {
+        match *starts {
+            [(source, 0)] => self.search(grid, Place::At(source), targets, field),
+            _ => waves::plain_search(grid, starts, targets, limit, field),
+        }
+    }
+
+    /// The distance to every cell from the nearest of `sources`. See [`Field::rows`] for an example.
+    fn field(&mut self, grid: &Grid, sources: &[Place]) -> Field {
+        let mut field = Field::default();
+        match *sources {
+            [source] => self.search(grid, source, &[], &mut field),
+            _ => self.search_from(grid, &grid.starts_of(sources), &[], u32::MAX, &mut field),
+        }
+        field
+    }
+
+    /// A way with the fewest doors from any of `sources` to any of `targets`, if there is one.
+    ///
+    /// Its last cell is charged. Its first is not, unless it comes in from outside. See [`Route`]
+    /// for an example.
+    fn route(&mut self, grid: &Grid, sources: &[Place], targets: &[Place]) -> Option<Route> {
+        route::route(self, grid, sources, targets)
+    }
+
+    /// The fewest doors that connect all of `places`, or `None` if no doors do.
+    ///
+    /// A door under a place is charged. Ways leave the map only if the outside is one of the
+    /// places. See [`Tree`] for an example, and [`JoinError`] for the limits.
+    fn join(&mut self, grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
+        self.join_with_progress(grid, places, &mut |_, _| {})
+    }
+
+    /// Like [`join`](Self::join), and tells `progress` how many steps are done, and out of how many.
+    ///
+    /// ```
+    /// use jailbreak::Place;
+    ///
+    /// let case = &jailbreak::parse("5 1\n01010\n")?[0];
+    /// let (places, mut left) = ([0, 2, 4].map(|column| Place::At((0, column))), usize::MAX);
+    /// let mut solver = jailbreak::DEFAULT.solver();
+    /// solver.join_with_progress(case.grid(), &places, &mut |done, all| left = all - done)?;
+    /// assert_eq!(left, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn join_with_progress(
+        &mut self,
+        grid: &Grid,
+        places: &[Place],
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Option<Tree>, JoinError> {
+        join::exact(self, grid, places, progress)
+    }
+
+    /// Like [`join`](Self::join) for any number of places, but the doors may not be the fewest.
+    ///
+    /// Every solver runs the same method: dig to the nearest place that is not joined yet.
+    fn join_quick(&mut self, grid: &Grid, places: &[Place]) -> Option<Tree> {
+        join::quick(grid, places)
+    }
+
+    /// The way behind a route. A solver that remembers its steps needs no field for it.
+    #[doc(hidden)]
+    fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
+        with_fields(self, |solver, [field, ..]| {
+            solver.search_from(grid, starts, targets, u32::MAX, field);
+            let (distance, end) = field.nearest(grid, targets)?;
+            Some(Way { distance, cells: way_back(grid, field, starts.iter().copied(), end)? })
+        })
+    }
+
+    /// The plan of a prison. A solver that remembers its steps needs no fields for it.
+    #[doc(hidden)]
+    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
+        with_fields(self, |solver, fields| reduction::fields::plan(solver, prison, fields))
+    }
+}
+
+impl fmt::Debug for dyn Solver + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
     }
 }
 

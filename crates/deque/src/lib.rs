@@ -11,8 +11,8 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED};
-use jailbreak_core::{Algorithm, Field, Grid, Place, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
 
 /// 0-1 BFS, named `deque`.
 pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
@@ -35,35 +35,52 @@ struct Deque<C> {
 
 impl<C: Counter> Solver for Deque<C> {
     fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
+    }
+
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        targets: &[Place],
+        mut limit: u32,
+        field: &mut Field,
+    ) {
         let Self { board, queue, pops, .. } = self;
         board.load(grid, targets, field);
         queue.clear();
-        let push = |queue: &mut VecDeque<u32>, at: usize, cost: u32| match cost {
-            0 => queue.push_front(at as u32),
-            _ => queue.push_back(at as u32),
-        };
-        for (point, distance) in grid.starts(source) {
-            field.set(point, distance);
-            push(queue, field.index(point), distance);
-        }
-
-        let labels = field.labels_mut();
-        let mut last_level = UNREACHED;
-        while let Some(at) = queue.pop_front() {
-            pops.count(1);
-            let distance = labels[at as usize];
-            if distance > last_level {
+        for wave in Waves::new(grid, starts).iter() {
+            if wave.distance > limit {
                 break;
             }
-            if board.is_target(at as usize) {
-                last_level = distance;
+            for start in wave.cells() {
+                if field.get(start).is_none() {
+                    field.set(start, wave.distance);
+                    queue.push_front(field.index(start) as u32);
+                }
             }
-            for to in board.around(at as usize) {
-                if let Some(cost) = board.cost(to)
-                    && labels[to] == UNREACHED
-                {
-                    labels[to] = distance + cost;
-                    push(queue, to, cost);
+
+            let (labels, mut last_level) = (field.labels_mut(), limit.min(wave.until - 1));
+            while let Some(at) = queue.pop_front() {
+                let distance = labels[at as usize];
+                if distance > last_level {
+                    queue.push_front(at);
+                    break;
+                }
+                pops.count(1);
+                if board.is_target(at as usize) {
+                    (limit, last_level) = (distance, distance);
+                }
+                for to in board.around(at as usize) {
+                    if let Some(cost) = board.cost(to)
+                        && labels[to] == UNREACHED
+                    {
+                        labels[to] = distance + cost;
+                        match cost {
+                            0 => queue.push_front(to as u32),
+                            _ => queue.push_back(to as u32),
+                        }
+                    }
                 }
             }
         }

@@ -12,8 +12,8 @@
 
 use std::cmp::Reverse;
 
-use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED};
-use jailbreak_core::{Algorithm, Field, Grid, Place, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
 use priority_queue::PriorityQueue;
 use rustc_hash::FxBuildHasher;
 
@@ -39,27 +39,44 @@ struct Dijkstra<C> {
 
 impl<C: Counter> Solver for Dijkstra<C> {
     fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
+    }
+
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        targets: &[Place],
+        mut limit: u32,
+        field: &mut Field,
+    ) {
         let Self { board, heap, pops, .. } = self;
         board.load(grid, targets, field);
         heap.clear();
-        for (point, distance) in grid.starts(source) {
-            field.set(point, distance);
-            heap.push(field.index(point) as u32, Reverse(distance));
-        }
-
-        let labels = field.labels_mut();
-        let mut last_level = UNREACHED;
-        while let Some((at, Reverse(distance))) = heap.pop_if(|_, key| key.0 <= last_level) {
-            pops.count(1);
-            if board.is_target(at as usize) {
-                last_level = distance;
+        for wave in Waves::new(grid, starts).iter() {
+            if wave.distance > limit {
+                break;
             }
-            for to in board.around(at as usize) {
-                if let Some(cost) = board.cost(to)
-                    && distance + cost < labels[to]
-                {
-                    labels[to] = distance + cost;
-                    heap.push(to as u32, Reverse(distance + cost));
+            for start in wave.cells() {
+                if field.get(start).is_none() {
+                    field.set(start, wave.distance);
+                    heap.push(field.index(start) as u32, Reverse(wave.distance));
+                }
+            }
+
+            let (labels, mut last_level) = (field.labels_mut(), limit.min(wave.until - 1));
+            while let Some((at, Reverse(distance))) = heap.pop_if(|_, key| key.0 <= last_level) {
+                pops.count(1);
+                if board.is_target(at as usize) {
+                    (limit, last_level) = (distance, distance);
+                }
+                for to in board.around(at as usize) {
+                    if let Some(cost) = board.cost(to)
+                        && distance + cost < labels[to]
+                    {
+                        labels[to] = distance + cost;
+                        heap.push(to as u32, Reverse(distance + cost));
+                    }
                 }
             }
         }

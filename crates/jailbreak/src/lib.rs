@@ -1,6 +1,8 @@
 //! Cheapest paths on grids where a cell costs 0 or 1: Jailbreak (BOJ 9376) and Algospot (BOJ 1261).
 //!
-//! Read cases with [`parse`] or a [`Reader`], or build a [`Grid`] and make a [`Prison`] or a
+//! Ask a [`Grid`] for a [`route`], a distance [`field`], or the fewest doors that [`join`] some places.
+//!
+//! For the two contest problems, read cases with [`parse`] or a [`Reader`], or build a [`Grid`] and make a [`Prison`] or a
 //! [`Maze`] of it. Then call [`solve`] or [`solve_batch`], or take a [`Solver`] from one of the
 //! [`ALGORITHMS`] for distance fields and plans.
 //!
@@ -24,15 +26,17 @@ mod transpose;
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jailbreak_core::internal::{Entry, Meter, Rules, Vectors, counted, printable};
+    pub use jailbreak_core::internal::{
+        Entry, Meter, Rules, UNREACHED, Vectors, counted, printable,
+    };
     pub use jailbreak_format::{case_text, read_answers};
 
     pub use crate::stream::run_in_order;
 }
 
 pub use jailbreak_core::{
-    Algorithm, Case, Cell, Field, Grid, MapError, Maze, Place, Plan, Point, Prison, Problem,
-    Scratch, Solver, UnknownProblem,
+    Algorithm, Case, Cell, Field, Grid, JoinError, MapError, Maze, Place, Plan, Point, Prison,
+    Problem, Route, Scratch, Solver, Tree, UnknownProblem,
 };
 pub use maps::*;
 use rayon::prelude::*;
@@ -89,4 +93,41 @@ pub fn solve(case: &Case) -> Option<u32> {
 /// ```
 pub fn solve_batch(cases: &[Case], algorithm: Algorithm) -> Vec<Option<u32>> {
     cases.par_iter().map_init(|| algorithm.solver(), |solver, case| solver.solve(case)).collect()
+}
+
+/// A way with the fewest doors from any of `sources` to any of `targets`, by the default solver.
+///
+/// See [`Solver::route`] for the rules, and [`Route`] for an example.
+pub fn route(grid: &Grid, sources: &[Place], targets: &[Place]) -> Option<Route> {
+    DEFAULT.solver().route(grid, sources, targets)
+}
+
+/// The distance to every cell from the nearest of `sources`, by the default solver.
+///
+/// See [`Field::rows`] for an example.
+pub fn field(grid: &Grid, sources: &[Place]) -> Field {
+    DEFAULT.solver().field(grid, sources)
+}
+
+/// The fewest doors that connect all of `places`, by the default solver.
+///
+/// See [`Solver::join`] for the rules, and [`Tree`] for an example.
+pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
+    DEFAULT.solver().join(grid, places)
+}
+
+/// Few doors that connect any number of `places`, though perhaps not the fewest.
+///
+/// ```
+/// use jailbreak::{Cell, Grid, JoinError, Place};
+///
+/// let grid = Grid::from_fn(1, 99, |(_, column)| [Cell::Floor, Cell::Door][column % 2])?;
+/// let places: Vec<Place> = grid.points().step_by(2).map(Place::At).collect();
+/// assert_eq!(jailbreak::join(&grid, &places), Err(JoinError::TooManyPlaces));
+/// let tree = jailbreak::join_quick(&grid, &places).expect("there is a way");
+/// assert_eq!((tree.cost(), tree.is_exact()), (49, false));
+/// # Ok::<(), jailbreak::MapError>(())
+/// ```
+pub fn join_quick(grid: &Grid, places: &[Place]) -> Option<Tree> {
+    DEFAULT.solver().join_quick(grid, places)
 }

@@ -12,8 +12,8 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::internal::{Board, Counter, Entry};
-use jailbreak_core::{Algorithm, Field, Grid, Place, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
 
 /// FIFO relaxation, named `relax`.
 pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
@@ -35,12 +35,28 @@ struct Relax<C> {
 }
 
 impl<C: Counter> Solver for Relax<C> {
-    fn search(&mut self, grid: &Grid, source: Place, _targets: &[Place], field: &mut Field) {
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
+    }
+
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        _targets: &[Place],
+        _limit: u32,
+        field: &mut Field,
+    ) {
         let Self { board, queue, pops, .. } = self;
         board.load(grid, &[], field);
-        for (point, distance) in grid.starts(source) {
-            field.set(point, distance);
-            queue.push_back(field.index(point) as u32);
+        queue.clear();
+        for wave in Waves::new(grid, starts).iter() {
+            for start in wave.cells() {
+                if field.get(start).is_none() {
+                    field.set(start, wave.distance);
+                    queue.push_back(field.index(start) as u32);
+                }
+            }
         }
 
         let labels = field.labels_mut();

@@ -1,34 +1,74 @@
 //! The three-search reduction on distance fields.
 
 use crate::field::UNREACHED;
-use crate::{Field, Grid, Place, Point, Prison, Solver};
+use crate::route::way_back::way_back;
+use crate::{Field, Grid, Place, Plan, Point, Prison, Solver};
 
-pub(crate) fn jailbreak<S: Solver + ?Sized>(
+pub(crate) fn answer<S: Solver + ?Sized>(
     solver: &mut S,
     prison: &Prison,
     fields: &mut [Field; 3],
 ) -> Option<u32> {
-    let grid = prison.grid();
+    let two_paths = two_paths(search(solver, prison, fields)?);
+    Some(meeting_below(two_paths, prison.grid(), fields).map_or(two_paths, |(cost, _)| cost))
+}
+
+pub(crate) fn plan<S: Solver + ?Sized>(
+    solver: &mut S,
+    prison: &Prison,
+    fields: &mut [Field; 3],
+) -> Option<Plan> {
+    let (grid, terminals, nearest) =
+        (prison.grid(), terminals(prison), search(solver, prison, fields)?);
+    let legs = match meeting_below(two_paths(nearest), grid, fields) {
+        Some((_, meeting)) => vec![(0, meeting), (1, meeting), (2, meeting)],
+        None => {
+            let way = |from: usize, to: usize| fields[from].nearest(grid, &[terminals[to % 3]]);
+            // A closest pair is joined directly, and the third terminal goes to the nearer of them.
+            let pairs = (0..3).filter_map(|from| Some((way(from, from + 1)?, from)));
+            let ((_, end), first) = pairs.min()?;
+            let third = (first + 2) % 3;
+            let (_, third_end) =
+                way(third, first).into_iter().chain(way(third, first + 1)).min()?;
+            vec![(first, end), (third, third_end)]
+        }
+    };
+    let mut doors = Vec::new();
+    for (terminal, end) in legs {
+        let leg = way_back(grid, &mut fields[terminal], grid.starts(terminals[terminal]), end)?;
+        doors.extend(leg.into_iter().filter(|&at| grid.is_door(at)));
+    }
+    Some(Plan::of_prison(prison, doors))
+}
+
+fn terminals(prison: &Prison) -> [Place; 3] {
     let [first, second] = prison.prisoners().map(Place::At);
-    let terminals = [first, second, Place::Outside];
-    let mut nearest = [0; 3];
+    [first, second, Place::Outside]
+}
+
+/// Searches from each terminal. Returns how far each is from the nearer of the other two.
+fn search<S: Solver + ?Sized>(
+    solver: &mut S,
+    prison: &Prison,
+    fields: &mut [Field; 3],
+) -> Option<[u32; 3]> {
+    let (grid, terminals, mut nearest) = (prison.grid(), terminals(prison), [0; 3]);
     for (index, field) in fields.iter_mut().enumerate() {
         let others = [terminals[(index + 1) % 3], terminals[(index + 2) % 3]];
         solver.search(grid, terminals[index], &others, field);
         nearest[index] = field.nearest(grid, &others)?.0;
     }
-    // The two closest terminals found each other, and the third found one of them.
+    Some(nearest)
+}
+
+/// The two closest terminals found each other, and the third found one of them.
+fn two_paths(mut nearest: [u32; 3]) -> u32 {
     nearest.sort_unstable();
-    let two_paths = nearest[0] + nearest[2];
-    Some(meeting_below(two_paths, grid, fields).map_or(two_paths, |(cost, _)| cost))
+    nearest[0] + nearest[2]
 }
 
 /// The cell where three legs meet most cheaply, if that beats `bound`.
-pub(crate) fn meeting_below(
-    mut bound: u32,
-    grid: &Grid,
-    fields: &[Field; 3],
-) -> Option<(u32, Point)> {
+fn meeting_below(mut bound: u32, grid: &Grid, fields: &[Field; 3]) -> Option<(u32, Point)> {
     debug_assert!(bound < UNREACHED - 2);
     let mut best = None;
     for row in 0..grid.height() {

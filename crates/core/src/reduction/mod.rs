@@ -12,11 +12,8 @@
 //! No leg is longer than the way from its terminal to the nearest other one, or that way could
 //! replace it. So each search stops at the first terminal that it meets.
 //!
-//! The reduction comes in three forms:
-//!
-//! - [`fields`] gets the answer from three distance fields, and works with any solver.
-//! - [`balls`] gets it without fields, for solvers that can remember where they have been.
-//! - [`plan`] also finds the doors and the routes.
+//! [`fields`] does this on three distance fields, and works with any solver. [`balls`] needs no
+//! fields, and is for solvers that remember where they have been. Either gives a [`plan`].
 
 pub(crate) mod balls;
 pub(crate) mod fields;

@@ -4,7 +4,7 @@ use jailbreak::{Case, Cell, Grid, Place, Problem};
 use jailbreak_families::Sampler;
 use proptest::prelude::*;
 
-use crate::{case_of, cases, oracle, seeded, solvers};
+use crate::{case_of, cases, offset, oracle, seeded, solvers};
 
 const CELLS: [Cell; 3] = [Cell::Floor, Cell::Door, Cell::Wall];
 
@@ -80,11 +80,6 @@ fn random_small_maps() {
             prop_assert_eq!(solver.solve(&case), expected, "{}", name);
         }
     });
-}
-
-/// Offsets that lay a small map across the edge of a tile, a word or a pair of words.
-fn offset() -> impl Strategy<Value = usize> {
-    (prop::sample::select(vec![8, 16, 64, 128]), 0..6_usize).prop_map(|(edge, back)| edge - back)
 }
 
 #[test]

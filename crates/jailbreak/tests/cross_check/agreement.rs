@@ -6,7 +6,7 @@ use jailbreak::{Case, Cell, Field, Grid, Place, Point, Problem, Solver};
 use jailbreak_families::{Sampler, families_for};
 use proptest::prelude::*;
 
-use crate::{case_of, cases, seeded, solvers};
+use crate::{case_of, cases, deque, edge_side, place, seeded, solvers};
 
 fn textbook() -> Box<dyn Solver> {
     jailbreak::algorithm("relax").unwrap().solver()
@@ -35,26 +35,12 @@ fn assert_all_match_unpruned(solvers: &mut [(String, Box<dyn Solver>)], case: &C
     }
 }
 
-/// Sides at and around the widths of bytes, tiles, words and vectors.
-fn edge_side() -> impl Strategy<Value = usize> + Clone {
-    (prop::sample::select(vec![2, 8, 16, 32, 64, 128, 256]), 0..3_usize)
-        .prop_map(|(edge, step)| edge - 1 + step)
-}
-
-fn place(grid: &Grid, choice: usize) -> Place {
-    match choice % 4 {
-        0 => Place::Outside,
-        // Sometimes a wall, and sometimes one step off the map.
-        _ => Place::At((choice / 4 % (grid.height() + 1), choice / 4096 % grid.width())),
-    }
-}
-
 #[test]
 fn whole_fields_agree_and_pruned_ones_hold_what_they_promise() {
     let solvers = RefCell::new(solvers());
     proptest!(seeded(250), |(case in cases(edge_side()), choices: [u32; 4])| {
         let grid = case.grid();
-        let [source, targets @ ..] = choices.map(|choice| place(grid, choice as usize));
+        let [source, targets @ ..] = choices.map(|choice| place(grid, choice));
         let whole = textbook().distances(grid, source);
         let nearest = targets.iter().flat_map(|&target| grid.cells_of(target)).filter_map(|at| whole.get(at)).min();
         let mut pruned = Field::default();
@@ -64,6 +50,29 @@ fn whole_fields_agree_and_pruned_ones_hold_what_they_promise() {
             for at in grid.points() {
                 let may_be_missed = pruned.get(at).is_none() && nearest.is_some() && whole.get(at) > nearest;
                 prop_assert!(may_be_missed || pruned.get(at) == whole.get(at), "{} at {:?}", name, at);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_search_from_many_starts_gives_the_least_of_their_own_searches() {
+    let solvers = RefCell::new(solvers());
+    let starts = prop::collection::vec((any::<u32>(), 0..12_u32), 0..7);
+    proptest!(seeded(250), |(case in cases(edge_side()), starts in starts, target: Option<u32>, limit in 0..30_u32)| {
+        let (grid, limit) = (case.grid(), if limit < 15 { limit } else { u32::MAX });
+        let cell = |choice: u32| if let Place::At(at) = place(grid, choice) { at } else { case.ends()[0] };
+        let starts: Vec<(Point, u32)> = starts.iter().map(|&(choice, distance)| (cell(choice), distance)).collect();
+        let fields: Vec<_> = starts.iter().map(|&(at, distance)| (deque().distances(grid, Place::At(at)), distance)).collect();
+        let least = |at: Point| fields.iter().filter_map(|(field, distance)| Some(field.get(at)? + distance)).min();
+        let targets = Vec::from_iter(target.map(|choice| place(grid, choice)));
+        let nearest = targets.iter().flat_map(|&target| grid.cells_of(target)).filter_map(least).min();
+        let (reach, expected) = (limit.min(nearest.unwrap_or(limit)), Vec::from_iter(grid.points().map(least)));
+        let mut field = Field::default();
+        for (name, solver) in &mut *solvers.borrow_mut() {
+            solver.search_from(grid, &starts, &targets, limit, &mut field);
+            for ((at, label), &expected) in grid.points().zip(field.rows().flatten()).zip(&expected) {
+                prop_assert!(label == expected || (label.is_none() && expected > Some(reach)), "{} at {:?}", name, at);
             }
         }
     });

@@ -13,6 +13,7 @@ fn bad_maps_are_errors() {
     for (height, width) in [(8193, 8192), (1, (1 << 20) + 1), (usize::MAX, usize::MAX)] {
         assert_eq!(grid(height, width), Err(MapError::TooLarge));
     }
+    assert_eq!(Grid::from_cells(2, 2, &[Cell::Door; 3]), Err(MapError::CellCount(3)));
     let grid = grid(2, 2).unwrap();
     assert_eq!(grid.clone().set((2, 0), Cell::Door), Err(MapError::OffMap((2, 0))));
     assert_eq!(Prison::new(grid.clone(), [(0, 0), (0, 2)]), Err(MapError::OffMap((0, 2))));

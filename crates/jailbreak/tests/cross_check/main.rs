@@ -3,16 +3,77 @@
 mod against_oracle;
 mod agreement;
 mod api;
+mod joins;
 mod limits;
 mod oracle;
 mod plans;
+mod routes;
 
 use jailbreak::internal::Vectors;
-use jailbreak::{ALGORITHMS, Case, Cell, Grid, Point, Problem, Solver};
+use jailbreak::{ALGORITHMS, Case, Cell, Field, Grid, Place, Point, Problem, Scratch, Solver};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// Each algorithm at each level that this processor has.
+/// A solver as one was written for version 0.1.0: one search, and nothing overridden.
+struct Released(Box<dyn Solver>, Scratch);
+
+impl Solver for Released {
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        self.0.search(grid, source, targets, field);
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        &mut self.1
+    }
+}
+
+fn deque() -> Box<dyn Solver> {
+    jailbreak::algorithm("deque").unwrap().solver()
+}
+
+/// Some place of `grid`: the outside, or a cell that may be a wall or one step off the map.
+fn place(grid: &Grid, choice: u32) -> Place {
+    let choice = choice as usize;
+    match choice % 4 {
+        0 => Place::Outside,
+        _ => Place::At((choice / 4 % (grid.height() + 1), choice / 4096 % grid.width())),
+    }
+}
+
+/// Sides at and around the widths of bytes, tiles, words and vectors.
+fn edge_side() -> impl Strategy<Value = usize> + Clone {
+    (prop::sample::select(vec![2, 8, 16, 32, 64, 128, 256]), 0..3_usize)
+        .prop_map(|(edge, step)| edge - 1 + step)
+}
+
+/// Offsets that lay a small map across the edge of a tile, a word or a pair of words.
+fn offset() -> impl Strategy<Value = usize> {
+    (prop::sample::select(vec![8, 16, 64, 128]), 0..6_usize).prop_map(|(edge, back)| edge - back)
+}
+
+/// `grid` moved down and right into solid wall, and `places` with it. The outside stays behind.
+fn walled_in(grid: &Grid, (top, left): Point, places: &[Place]) -> (Grid, Vec<Place>) {
+    let cell = |(row, column): Point| grid.get((row.wrapping_sub(top), column.wrapping_sub(left)));
+    let (height, width) = (top + grid.height() + 1, left + grid.width() + 1);
+    let moved = places.iter().map(|&place| match place {
+        Place::At((row, column)) => Place::At((top + row, left + column)),
+        outside => outside,
+    });
+    (Grid::from_fn(height, width, |at| cell(at).unwrap_or(Cell::Wall)).unwrap(), moved.collect())
+}
+
+fn is_walk(grid: &Grid, cells: &[Point], open: &[Point]) -> bool {
+    cells.windows(2).all(|pair| {
+        pair[0].0.abs_diff(pair[1].0) + pair[0].1.abs_diff(pair[1].1) == 1
+            && (grid.get(pair[1]) == Some(Cell::Floor) || open.binary_search(&pair[1]).is_ok())
+    })
+}
+
+fn are_doors_in_order(grid: &Grid, doors: &[Point]) -> bool {
+    doors.is_sorted_by(|a, b| a < b) && doors.iter().all(|&at| grid.get(at) == Some(Cell::Door))
+}
+
+/// Each algorithm at each level that this processor has, and one from outside.
 fn solvers() -> Vec<(String, Box<dyn Solver>)> {
     let levels = Vectors::available();
     let pairs =
@@ -21,6 +82,7 @@ fn solvers() -> Vec<(String, Box<dyn Solver>)> {
         .map(|(algorithm, &level)| {
             (format!("{} on {}", algorithm.name(), level.name()), algorithm.solver_on(level))
         })
+        .chain([("released".to_owned(), Box::new(Released(deque(), Scratch::default())) as _)])
         .collect()
 }
 

@@ -1,10 +1,10 @@
 use std::cell::RefCell;
 
-use jailbreak::{Case, Cell, Problem, Solver};
+use jailbreak::{Case, Place, Problem, Solver};
 use jailbreak_families::Sampler;
 use proptest::prelude::*;
 
-use crate::{cases, oracle, seeded, solvers};
+use crate::{are_doors_in_order, cases, deque, is_walk, oracle, seeded, solvers};
 
 fn assert_sound(name: &str, solver: &mut dyn Solver, case: &Case) {
     let (grid, plan) = (case.grid(), solver.plan(case));
@@ -14,10 +14,7 @@ fn assert_sound(name: &str, solver: &mut dyn Solver, case: &Case) {
         "{name}: {case:?}"
     );
     let Some(plan) = plan else { return };
-    assert!(
-        plan.doors().is_sorted_by(|a, b| a < b)
-            && plan.doors().iter().all(|&at| grid.get(at) == Some(Cell::Door))
-    );
+    assert!(are_doors_in_order(grid, plan.doors()));
     assert!(oracle::works(case, plan.doors()), "{name}: {case:?}");
 
     let is_maze = case.problem() == Problem::Algospot;
@@ -27,13 +24,13 @@ fn assert_sound(name: &str, solver: &mut dyn Solver, case: &Case) {
         assert!(
             route[0] == start && if is_maze { end == case.ends()[1] } else { grid.on_border(end) }
         );
-        for pair in route.windows(2) {
-            assert_eq!(pair[0].0.abs_diff(pair[1].0) + pair[0].1.abs_diff(pair[1].1), 1);
-            assert!(
-                grid.get(pair[1]) == Some(Cell::Floor)
-                    || plan.doors().binary_search(&pair[1]).is_ok()
-            );
-        }
+        assert!(is_walk(grid, route, plan.doors()));
+    }
+    if let Some(meeting) = plan.meeting() {
+        let terminals = [Place::At(case.ends()[0]), Place::At(case.ends()[1]), Place::Outside];
+        let legs = terminals.map(|from| deque().distances(grid, from).get(meeting).unwrap());
+        let cost = legs.iter().sum::<u32>() - 2 * u32::from(grid.is_door(meeting));
+        assert_eq!(cost as usize, plan.doors().len(), "{name}: {case:?}");
     }
 }
 

@@ -1,6 +1,11 @@
 //! The map, stored as two bit planes: 64 cells of a row fit one [`Word`].
 
-use std::fmt;
+mod words;
+
+use std::fmt::{self, Write};
+
+pub use self::words::{Word, bits};
+use crate::Problem;
 
 const MAX_SIDE: usize = 1 << 20;
 const MAX_CELLS: usize = 1 << 26;
@@ -52,33 +57,9 @@ pub enum MapError {
     /// A maze holds a [`Cell::Wall`].
     #[error("a maze holds only floor and doors (its breakable walls), but {0:?} is a solid wall")]
     SolidWall(Point),
-}
-
-/// 64 cells of a row, the leftmost in bit 0. A wall, like a bit past the row's end, is in neither plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Word {
-    /// The cells that cost 0.
-    pub floor: u64,
-    /// The cells that cost 1.
-    pub door: u64,
-}
-
-impl Word {
-    /// The cells that can be entered.
-    #[inline(always)]
-    pub fn open(self) -> u64 {
-        self.floor | self.door
-    }
-}
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub fn bits(mut word: u64) -> impl Iterator<Item = u32> {
-    (0..word.count_ones()).map(move |_| {
-        let bit = word.trailing_zeros() % 64;
-        word &= word - 1;
-        bit
-    })
+    /// A slice does not hold height × width cells, but this many.
+    #[error("the number of cells, {0}, is not the height times the width")]
+    CellCount(usize),
 }
 
 /// Checks the sides of a map before any memory is set aside for it.
@@ -120,17 +101,31 @@ impl Grid {
     ) -> Result<Self, MapError> {
         check_size(height, width)?;
         let mut words = Vec::with_capacity(height * width.div_ceil(64));
+        let mut cells = Vec::with_capacity(width);
         for row in 0..height {
-            for first in (0..width).step_by(64) {
-                let mut word = Word::default();
-                for bit in 0..(width - first).min(64) {
-                    let cell = cell((row, first + bit));
-                    word.floor |= u64::from(cell == Cell::Floor) << bit;
-                    word.door |= u64::from(cell == Cell::Door) << bit;
-                }
-                words.push(word);
-            }
+            cells.clear();
+            cells.extend((0..width).map(|column| cell((row, column))));
+            words::pack(&cells, &mut words);
         }
+        Ok(Self { height, width, words })
+    }
+
+    /// Builds a grid from its cells in reading order. [`Display`](fmt::Display) writes them as text.
+    ///
+    /// ```
+    /// use jailbreak::Cell::{Door, Floor, Wall};
+    ///
+    /// let grid = jailbreak::Grid::from_cells(2, 2, &[Floor, Door, Wall, Floor])?;
+    /// assert_eq!(grid.to_string(), ".#\n*.\n");
+    /// # Ok::<(), jailbreak::MapError>(())
+    /// ```
+    pub fn from_cells(height: usize, width: usize, cells: &[Cell]) -> Result<Self, MapError> {
+        check_size(height, width)?;
+        if cells.len() != height * width {
+            return Err(MapError::CellCount(cells.len()));
+        }
+        let mut words = Vec::with_capacity(height * width.div_ceil(64));
+        cells.chunks_exact(width).for_each(|row| words::pack(row, &mut words));
         Ok(Self { height, width, words })
     }
 
@@ -171,61 +166,49 @@ impl Grid {
         (row < self.height && column < self.width)
             .then(|| (row * self.words_per_row() + column / 64, 1 << (column % 64)))
     }
-}
 
-#[doc(hidden)]
-impl Grid {
-    /// Takes whole rows of words, for sides that passed [`check_size`].
-    pub fn from_words(height: usize, width: usize, words: Vec<Word>) -> Self {
-        assert_eq!(words.len(), height * width.div_ceil(64));
-        Self { height, width, words }
-    }
-
-    #[inline]
-    pub fn words(&self) -> &[Word] {
-        &self.words
-    }
-
-    #[inline]
-    pub fn words_per_row(&self) -> usize {
-        self.width.div_ceil(64)
-    }
-
-    #[inline]
-    pub fn rows(&self) -> std::slice::ChunksExact<'_, Word> {
-        self.words.chunks_exact(self.words_per_row())
-    }
-
+    /// The number of cells.
     #[inline]
     pub fn area(&self) -> usize {
         self.height * self.width
     }
 
+    /// Whether `point` can be entered: it is floor or a door.
     #[inline]
     pub fn is_open(&self, point: Point) -> bool {
-        matches!(self.get(point), Some(Cell::Floor | Cell::Door))
+        self.locate(point).is_some_and(|(index, bit)| self.words[index].open() & bit != 0)
     }
 
+    /// Whether `point` is a door, and so costs 1 to enter.
     #[inline]
     pub fn is_door(&self, point: Point) -> bool {
-        self.get(point) == Some(Cell::Door)
+        self.locate(point).is_some_and(|(index, bit)| self.words[index].door & bit != 0)
     }
 
+    /// Whether `point`, a cell of the map, touches the outside.
     #[inline]
     pub fn on_border(&self, (row, column): Point) -> bool {
         row == 0 || column == 0 || row == self.height - 1 || column == self.width - 1
     }
 
+    /// Every cell, in reading order.
     pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
         let width = self.width;
         (0..self.height).flat_map(move |row| (0..width).map(move |column| (row, column)))
     }
 
-    /// The cells next to `point` that are not walls.
+    /// The cells next to `point` that are not walls, in reading order.
+    ///
+    /// ```
+    /// let case = &jailbreak::parse("2 3\n$#*\n.$.\n")?[0];
+    /// assert!(case.grid().neighbours((0, 1)).eq([(0, 0), (1, 1)]));
+    /// # Ok::<(), jailbreak::ReadError>(())
+    /// ```
     #[inline]
     pub fn neighbours(&self, (row, column): Point) -> impl Iterator<Item = Point> + use<'_> {
         let (up, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
-        [(up, column), (row, left), (row, column + 1), (row + 1, column)]
+        let (down, right) = (row.saturating_add(1), column.saturating_add(1));
+        [(up, column), (row, left), (row, right), (down, column)]
             .into_iter()
             .filter(|&point| self.is_open(point))
     }
@@ -250,23 +233,36 @@ impl Grid {
         cell.into_iter().chain(top_and_bottom).chain(sides)
     }
 
-    /// Where a search from `source` begins, and at what distance. Only coming in from outside is charged.
+    /// The cells where a search from `source` begins, each with its distance.
+    ///
+    /// A source cell is free even if it is a door. Coming in from outside, a door on the border costs 1.
     pub fn starts(&self, source: Place) -> impl Iterator<Item = (Point, u32)> + use<'_> {
         self.cells_of(source)
             .map(move |point| (point, u32::from(source == Place::Outside && self.is_door(point))))
+    }
+
+    #[doc(hidden)]
+    pub fn starts_of(&self, sources: &[Place]) -> Vec<(Point, u32)> {
+        let mut starts = Vec::new();
+        sources.iter().flat_map(|&source| self.starts(source)).for_each(|start| starts.push(start));
+        starts
+    }
+}
+
+/// A line for each row, with `.` for floor, `#` for a door and `*` for a wall.
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rules = Problem::Jailbreak.rules();
+        (0..self.height).try_for_each(|row| {
+            let cells = (0..self.width).filter_map(|column| self.get((row, column)));
+            f.write_str(&cells.map(|cell| char::from(rules.character(cell))).collect::<String>())?;
+            f.write_char('\n')
+        })
     }
 }
 
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Grid {}x{}", self.height, self.width)?;
-        self.points().try_for_each(|point| {
-            let start = if point.1 == 0 { "\n" } else { "" };
-            match self.get(point) {
-                Some(Cell::Floor) => write!(f, "{start}."),
-                Some(Cell::Door) => write!(f, "{start}#"),
-                _ => write!(f, "{start}*"),
-            }
-        })
+        write!(f, "Grid {}x{}\n{self}", self.height, self.width)
     }
 }

@@ -1,0 +1,144 @@
+//! `join` against the oracle, against `solve`, and against the algorithm without its pruning.
+
+use std::cell::RefCell;
+
+use jailbreak::{Case, Cell, Field, Grid, JoinError, Place, Point, Problem, Tree};
+use jailbreak_families::{Sampler, families};
+use proptest::prelude::*;
+
+use crate::{are_doors_in_order, cases, deque, is_walk, offset, oracle, place};
+use crate::{seeded, solvers, walled_in};
+
+/// The cost of a tree, once its doors have been checked by a flood and its ways step by step.
+fn checked_cost(grid: &Grid, places: &[Place], tree: Option<Tree>) -> Option<u32> {
+    let tree = tree?;
+    assert!(are_doors_in_order(grid, tree.doors()) && oracle::joins(grid, tree.doors(), places));
+    assert!(tree.ways().all(|way| is_walk(grid, way, tree.doors())));
+    assert!(tree.doors().iter().all(|door| tree.ways().any(|way| way.contains(door))));
+    Some(tree.cost())
+}
+
+/// Dreyfus–Wagner as it is taught, on whole fields.
+fn unpruned(grid: &Grid, places: &[Point]) -> Option<u32> {
+    let (mut solver, mut fields) = (deque(), vec![Field::default()]);
+    for set in 1..1_usize << (places.len() - 1) {
+        let mut starts = Vec::new();
+        if set.is_power_of_two() {
+            let place = places[set.ilog2() as usize];
+            starts.push((place, grid.is_door(place).into()));
+        }
+        let parts: Vec<usize> =
+            (1..set).filter(|&part| part & set == part && part < set ^ part).collect();
+        starts.extend(grid.points().filter_map(|at| {
+            let sum = |&part: &usize| Some(fields[part].get(at)? + fields[set ^ part].get(at)?);
+            Some((at, parts.iter().filter_map(sum).min()? - u32::from(grid.is_door(at))))
+        }));
+        let mut field = Field::default();
+        solver.search_from(grid, &starts, &[], u32::MAX, &mut field);
+        fields.push(field);
+    }
+    fields.last()?.get(*places.last()?)
+}
+
+/// Cells that the first prisoner can reach, spread over the map.
+fn scattered(case: &Case, count: usize) -> Vec<Point> {
+    let field = deque().distances(case.grid(), Place::At(case.ends()[0]));
+    let cells: Vec<Point> = case.grid().points().filter(|&at| field.get(at).is_some()).collect();
+    let mut places: Vec<Point> =
+        (1..=count).map(|nth| cells[nth * nth * 7919 % cells.len()]).collect();
+    places.sort_unstable();
+    places.dedup();
+    places
+}
+
+fn at(cells: &[Point]) -> Vec<Place> {
+    cells.iter().copied().map(Place::At).collect()
+}
+
+#[test]
+fn small_maps_match_the_oracle_alone_and_across_tile_edges() {
+    let solvers = RefCell::new(solvers());
+    let choices = prop::collection::vec(any::<u32>(), 0..9);
+    let few_doors =
+        |case: &Case| case.grid().points().filter(|&at| case.grid().is_door(at)).count() <= 14;
+    proptest!(seeded(1200), |(case in cases(1..=5_usize).prop_filter("few doors", few_doors), choices in choices, corner in (offset(), offset()), style in 0..8)| {
+        let mut grid = case.grid().clone();
+        let mut places: Vec<Place> = choices.iter().map(|&choice| place(&grid, choice)).collect();
+        let (moved, with_walls) = (style < 2, style == 7);
+        places.retain(|&place| if let Place::At(at) = place { with_walls || grid.is_open(at) } else { !moved });
+        let expected = oracle::fewest_doors(&grid, |open| oracle::joins(&grid, open, &places));
+        if moved {
+            (grid, places) = walled_in(&grid, corner, &places);
+        }
+        for (name, solver) in &mut *solvers.borrow_mut() {
+            prop_assert_eq!(checked_cost(&grid, &places, solver.join(&grid, &places).unwrap()), expected, "{}", name);
+        }
+        let quick = checked_cost(&grid, &places, jailbreak::join_quick(&grid, &places));
+        prop_assert!(quick.is_some() == expected.is_some() && quick >= expected);
+    });
+}
+
+#[test]
+fn two_prisoners_and_the_outside_are_jailbreak() {
+    let (mut solvers, mut sampler) = (solvers(), Sampler::new(Problem::Jailbreak, 1, "join"));
+    for (count, sides) in [(600, 2..=12), (40, 13..=100)] {
+        for case in (0..count).map(|_| sampler.any(sides.clone())) {
+            let places = [at(&case.ends()), vec![Place::Outside]].concat();
+            for (name, solver) in &mut solvers {
+                let tree = solver.join(case.grid(), &places).unwrap();
+                assert_eq!(
+                    checked_cost(case.grid(), &places, tree),
+                    solver.solve(&case),
+                    "{name}: {case:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn pruning_changes_no_answer_on_any_family() {
+    let mut solvers = solvers();
+    for family in jailbreak_families::families_for(Problem::Jailbreak) {
+        let mut sampler = Sampler::new(Problem::Jailbreak, 2, family.name);
+        for round in 0..60 {
+            let case = sampler.of(family, 6..=22);
+            let (grid, cells) = (case.grid(), scattered(&case, 4 + round % 5));
+            let (places, count) = (at(&cells), solvers.len());
+            let (name, solver) = &mut solvers[round % count];
+            let cost = checked_cost(grid, &places, solver.join(grid, &places).unwrap());
+            assert!(
+                cells.len() == 1 || cost == unpruned(grid, &cells),
+                "{name}: {cells:?} in {grid:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn quick_is_within_fifteen_percent_on_every_realistic_family() {
+    for family in families().filter(|family| family.realistic) {
+        let (mut best, mut quick) = (0, 0);
+        for index in 0..10 {
+            let case = family.generate(Problem::Jailbreak, (100, 100), 1, index).unwrap();
+            let (grid, places) = (case.grid(), at(&scattered(&case, 10)));
+            best += jailbreak::join(grid, &places).unwrap().unwrap().cost();
+            quick += checked_cost(grid, &places, jailbreak::join_quick(grid, &places)).unwrap();
+        }
+        println!("{}: {quick} doors for {best}", family.name);
+        assert!(best <= quick && 100 * quick <= 115 * best, "{}: {quick} for {best}", family.name);
+    }
+}
+
+#[test]
+fn the_limit_counts_separate_places() {
+    // Stretches of three floor cells, with a door between one and the next.
+    let row = |stretches: usize| {
+        let cell = |(_, column): Point| if column % 4 == 3 { Cell::Door } else { Cell::Floor };
+        let grid = Grid::from_fn(1, 4 * stretches, cell).unwrap();
+        let places: Vec<Place> =
+            grid.points().filter(|&at| !grid.is_door(at)).map(Place::At).collect();
+        jailbreak::join(&grid, &places).map(|tree| tree.unwrap().cost())
+    };
+    assert_eq!((row(16), row(17)), (Ok(15), Err(JoinError::TooManyPlaces)));
+}
