@@ -48,7 +48,11 @@ pub(crate) const FAMILIES: &[Family] = &[
     .needs(8, 7),
 ];
 
-const fn prison(name: &'static str, summary: &'static str, draw: fn(&mut Canvas)) -> Family {
+pub(crate) const fn prison(
+    name: &'static str,
+    summary: &'static str,
+    draw: fn(&mut Canvas),
+) -> Family {
     Family::new(name, summary, draw).only_for(Jailbreak)
 }
 

@@ -7,6 +7,7 @@
 
 mod adversarial;
 mod canvas;
+mod cliffs;
 mod realistic;
 mod sampler;
 
@@ -50,9 +51,14 @@ pub enum Unfit {
     Map(#[from] MapError),
 }
 
-/// Every family, the realistic ones first.
+/// Every family that tests are made from, the realistic ones first.
 pub fn families() -> impl Iterator<Item = &'static Family> + Clone {
     realistic::FAMILIES.iter().chain(adversarial::FAMILIES)
+}
+
+/// The families that only mislead a choice of solver.
+pub fn cliffs() -> impl Iterator<Item = &'static Family> + Clone {
+    cliffs::FAMILIES.iter()
 }
 
 /// The families that make maps for `problem`.
@@ -62,7 +68,7 @@ pub fn families_for(problem: Problem) -> impl Iterator<Item = &'static Family> +
 
 /// The family of that name.
 pub fn family(name: &str) -> Option<&'static Family> {
-    families().find(|family| family.name == name)
+    families().chain(cliffs()).find(|family| family.name == name)
 }
 
 impl Family {
