@@ -1,97 +1,66 @@
-//! Jailbreak without distance fields.
-//!
-//! Only a cell in all three balls can be the meeting cell, and those are few. So each search just
-//! notes (tile, cells, level) where the earlier ones have been too. Afterwards the notes are summed
-//! per cell in bit planes: plane k of a tile holds bit k of all its 256 sums.
+//! Jailbreak without distance fields: each tile keeps the cells that every search has reached.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::{Balls, Counter, Stop};
-use jailbreak_core::{Grid, Place};
+use jailbreak_core::internal::{Balls, Contact, Counter, Marks, Waves};
+use jailbreak_core::{Grid, Place, Point};
 
-use crate::flood::{Flood, Observer};
-use crate::square::{Cells, SIDE, Square, any};
-use crate::tiles::Tile;
+use crate::flood::{Flood, Question};
+use crate::square::{Cells, any};
+use crate::sums::Sums;
+use crate::trail::Recorder;
 
-#[derive(Clone, Copy, Default)]
-struct Note {
-    cells: [u16; SIDE],
-    tile: u32,
-    level: u32,
-}
-
-/// The notes of the searches, and the room to sum them in.
-#[derive(Default)]
-pub(crate) struct Ledger {
-    /// The first `kept` count. The rest is spare room.
-    notes: Vec<Note>,
-    kept: usize,
-    planes: Vec<Square>,
-    first_plane: Vec<u32>,
-}
-
-impl Observer for Ledger {
-    #[inline(always)]
-    fn reached<S: Simd>(&mut self, index: usize, tile: &Tile, cells: Cells<S>, level: u32) {
-        let cells = cells & tile.common.load(cells.simd);
-        // Always writing, and only sometimes keeping, spares a branch that could not be predicted.
-        let note = Note { cells: cells.to_array(), tile: index as u32, level };
-        match self.notes.get_mut(self.kept) {
-            Some(spare) => *spare = note,
-            None => self.notes.push(note),
-        }
-        self.kept += usize::from(any(cells));
-    }
-}
-
-pub(crate) struct TileBalls<'a, S, C> {
+pub(crate) struct TileBalls<'a, S, C, R> {
     simd: S,
+    grid: &'a Grid,
     flood: &'a mut Flood<C>,
-    ledger: &'a mut Ledger,
+    sums: &'a mut Sums,
+    trails: &'a mut [R; 3],
+    grown: usize,
     overlap: bool,
 }
 
-impl<'a, S: Simd, C: Counter> TileBalls<'a, S, C> {
+impl<'a, S: Simd, C: Counter, R> TileBalls<'a, S, C, R> {
     #[inline(always)]
     pub(crate) fn new(
         simd: S,
+        grid: &'a Grid,
         flood: &'a mut Flood<C>,
-        ledger: &'a mut Ledger,
-        grid: &Grid,
+        sums: &'a mut Sums,
+        trails: &'a mut [R; 3],
     ) -> Self {
         flood.tiles.load(simd, grid);
-        ledger.kept = 0;
-        Self { simd, flood, ledger, overlap: true }
+        sums.clear();
+        Self { simd, grid, flood, sums, trails, grown: 0, overlap: true }
     }
 }
 
-impl<S: Simd, C: Counter> Balls for TileBalls<'_, S, C> {
-    fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Stop> {
+impl<S: Simd, C: Counter, R: Recorder> Balls for TileBalls<'_, S, C, R> {
+    type Spot = Point;
+
+    fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<Point>> {
+        let Self { simd, grid, flood, sums, trails, grown, overlap } = self;
+        let (simd, trail) = (*simd, &mut trails[*grown]);
+        *grown += 1;
         if limit == 0 {
-            self.overlap = false;
+            *overlap = false;
             return None;
         }
-        let Self { simd, flood, ledger, overlap } = self;
-        let simd = *simd;
-        let distance = simd.vectorize(
+        let (starts, from_outside) = Waves::apart_from_outside(grid, source);
+        let question = Question { starts: &starts, from_outside, targets: &targets, until: limit };
+        let (distance, spot) = simd.vectorize(
             #[inline(always)]
             || {
-                let notes_before = ledger.kept;
-                let distance = flood.run(simd, source, &targets, limit, *ledger);
+                let met = flood.run(simd, question, *sums, trail);
+                let mut somewhere = Cells::splat(simd, 0);
                 for tile in &mut flood.tiles.all {
                     tile.common.store(tile.common.load(simd) & !tile.unseen.load(simd));
+                    somewhere |= tile.common.load(simd);
                 }
-                *overlap &= ledger.kept > notes_before;
-                distance
+                *overlap &= any(somewhere);
+                met
             },
         )?;
-        let is_unseen = |target: &Place| match *target {
-            Place::At(point) => {
-                let (index, row, bit) = flood.tiles.locate(point);
-                flood.tiles.all[index].unseen.0[row] & bit != 0
-            }
-            _ => true,
-        };
-        Some(Stop { distance, outside: targets.iter().all(is_unseen) })
+        Some(Contact { distance, outside: !targets.contains(&Place::At(spot)), spot })
     }
 
     fn overlap(&self) -> bool {
@@ -99,62 +68,12 @@ impl<S: Simd, C: Counter> Balls for TileBalls<'_, S, C> {
     }
 
     #[inline(always)]
-    fn best_meeting(&mut self, bound: u32) -> u32 {
-        if !self.overlap {
-            return bound;
-        }
-        let (simd, tiles) = (self.simd, &self.flood.tiles.all);
-        let Ledger { notes, kept, planes, first_plane } = self.ledger;
-        // No level is above `bound`, and a door adds 1.
-        let depth = (3 * bound + 1).ilog2() as usize + 1;
-
-        planes.clear();
-        first_plane.clear();
-        for tile in tiles {
-            first_plane.push(planes.len() as u32);
-            if any(tile.common.load(simd)) {
-                planes.push(Square((!tile.floor.load(simd)).to_array()));
-                planes.resize(planes.len() + depth - 1, Square::EMPTY);
-            }
-        }
-        for &Note { cells, tile: index, level } in &notes[..*kept] {
-            let cells = Cells::load_array(simd, cells) & tiles[index as usize].common.load(simd);
-            if any(cells) {
-                add(&mut planes[first_plane[index as usize] as usize..][..depth], cells, level);
-            }
-        }
-        let mut best = bound;
-        for (tile, &first) in tiles.iter().zip(&*first_plane) {
-            let common = tile.common.load(simd);
-            if any(common) {
-                best = best.min(least(&planes[first as usize..][..depth], common));
-            }
-        }
-        best
+    fn meeting_below(&mut self, bound: u32) -> Option<(u32, Point)> {
+        if self.overlap { self.sums.least_below(self.simd, &self.flood.tiles, bound) } else { None }
     }
-}
 
-/// Adds `amount` to the sums of `cells`: a ripple-carry adder, 256 sums wide.
-#[inline(always)]
-fn add<S: Simd>(planes: &mut [Square], cells: Cells<S>, amount: u32) {
-    let mut carry = Cells::splat(cells.simd, 0);
-    for (bit, plane) in planes.iter_mut().enumerate() {
-        let addend = cells & ((amount >> bit & 1) as u16).wrapping_neg();
-        let sum = plane.load(cells.simd);
-        plane.store(sum ^ addend ^ carry);
-        carry = (sum & addend) | (carry & (sum ^ addend));
+    #[inline(always)]
+    fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Marks) {
+        self.trails[nth].way_back(&self.flood.tiles, spot, |cell| marks.insert(cell));
     }
-}
-
-/// The least sum among `cells`: from the top bit down, keep those with a 0 if there are any.
-#[inline(always)]
-fn least<S: Simd>(planes: &[Square], mut cells: Cells<S>) -> u32 {
-    let mut least = 0;
-    for plane in planes.iter().rev() {
-        let ones = plane.load(cells.simd);
-        let has_zero = any(cells & !ones);
-        cells &= !(ones & u16::from(has_zero).wrapping_neg());
-        least = 2 * least + u32::from(!has_zero);
-    }
-    least
 }

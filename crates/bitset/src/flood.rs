@@ -5,11 +5,12 @@
 //! distance, and a door's is one less.
 
 use fearless_simd::Simd;
-use jailbreak_core::Place;
-use jailbreak_core::internal::Counter;
+use jailbreak_core::internal::{Counter, Waves};
+use jailbreak_core::{Place, Point};
 
-use crate::square::{Cells, Square, across, any, around, around_in_halves};
+use crate::square::{Cells, Square, across, any, beside, beside_in_halves, first, on_rim, union};
 use crate::tiles::{Tile, Tiles};
+use crate::trail::Recorder;
 use crate::work_list::ListMemory;
 
 /// Cheap steps between two tests for the end of a flood. More help corridors, fewer help doors.
@@ -21,115 +22,151 @@ pub(crate) trait Observer {
     const FINISH_LEVEL: bool = false;
 
     #[inline(always)]
-    fn reached<S: Simd>(&mut self, _index: usize, _tile: &Tile, _cells: Cells<S>, _level: u32) {}
+    fn reached<S: Simd>(&mut self, _tiles: &[Tile], _index: usize, _cells: Cells<S>, _level: u32) {}
 }
 
 impl Observer for () {}
 
+/// What one search is asked.
+pub(crate) struct Question<'a> {
+    pub(crate) starts: &'a Waves,
+    /// Whether it also comes in from outside, at level 0.
+    pub(crate) from_outside: bool,
+    pub(crate) targets: &'a [Place],
+    /// The first level that need not be searched.
+    pub(crate) until: u32,
+}
+
 pub(crate) struct Flood<C> {
     pub(crate) tiles: Tiles,
     lists: [ListMemory; 2],
-    visits: C,
+    steps: C,
 }
 
 impl<C: Counter> Flood<C> {
-    pub(crate) fn new(visits: C) -> Self {
-        Self { tiles: Tiles::default(), lists: Default::default(), visits }
+    pub(crate) fn new(steps: C) -> Self {
+        Self { tiles: Tiles::default(), lists: Default::default(), steps }
     }
 
-    /// Searches the loaded map through the levels below `limit`.
-    /// Returns the distance to the nearest target, if it met one.
+    /// Searches the loaded map. Returns a nearest target and its distance, if it met one.
     #[inline(always)]
     pub(crate) fn run<S: Simd, O: Observer>(
         &mut self,
         simd: S,
-        source: Place,
-        targets: &[Place],
-        limit: u32,
+        Question { starts, from_outside, targets, until }: Question,
         observer: &mut O,
-    ) -> Option<u32> {
-        let ([even, odd], count) = (&mut self.lists, self.tiles.all.len());
+        trail: &mut impl Recorder,
+    ) -> Option<(u32, Point)> {
+        let Self { tiles, lists: [even, odd], steps } = self;
+        let (count, stride) = (tiles.all.len(), tiles.stride);
         let (mut now, mut next) = (even.empty_list(count), odd.empty_list(count));
-        for tile in &mut self.tiles.all {
-            tile.unseen = tile.open;
-            (tile.entered, tile.targets) = (Square::EMPTY, Square::EMPTY);
-            tile.doors = [Square::EMPTY; 2];
-        }
-        for &target in targets {
-            self.tiles.mark(
+        tiles.forget_search(simd, targets);
+        trail.clear(count);
+        if from_outside {
+            tiles.each_on_border(
                 simd,
-                target,
                 #[inline(always)]
-                |_, tile, cells| tile.targets.insert(cells),
+                |index, tile, cells| {
+                    tile.entered.insert(cells);
+                    trail.started(index, cells);
+                    now.push_if(true, index);
+                },
             );
         }
-        self.tiles.mark(
-            simd,
-            source,
-            #[inline(always)]
-            |index, tile, cells| {
-                if source != Place::Outside {
-                    // A source cell is never charged.
-                    tile.floor.insert(cells);
-                }
-                tile.entered.insert(cells);
-                now.push_if(true, index);
-            },
-        );
 
-        let (tiles, stride) = (&mut self.tiles.all[..count], self.tiles.stride);
-        for level in 0..limit {
-            let parity = level as usize % 2;
-            let mut met = false;
+        let (mut waves, mut met) = (starts.iter(), None);
+        let (mut level, mut wave) = (0, waves.next());
+        while level < until && met.is_none() {
+            if let Some(starts) = wave.filter(|wave| wave.distance == level) {
+                for start in starts.cells() {
+                    let (index, cell) = tiles.locate(simd, start);
+                    let tile = &mut tiles.all[index];
+                    // A start is never charged, so it counts as floor unless it has a label already.
+                    let cell = cell & tile.unseen.load(simd);
+                    tile.floor.insert(cell);
+                    tile.entered.insert(cell);
+                    trail.started(index, cell);
+                    now.push_if(any(cell), index);
+                }
+                wave = waves.next();
+            }
+            if now.is_empty() {
+                level = wave?.distance;
+                continue;
+            }
+
+            let (all, parity) = (&mut tiles.all[..count], level as usize % 2);
             while let Some(index) = now.pop() {
-                self.visits.count(1);
-                let tile = &mut tiles[index];
-                let (walked, reached) = fill(simd, tile, parity);
-                observer.reached(index, tile, reached, level);
-                met |= any(walked & tile.targets.load(simd));
-                if met && !O::FINISH_LEVEL {
-                    break;
+                let (walked, reached) = fill(simd, &mut all[index], index, parity, trail, steps);
+                observer.reached(all, index, reached, level);
+                let tile = &mut all[index];
+                if any(walked & tile.targets.load(simd)) {
+                    met = Some((index, first(walked & tile.targets.load(simd))));
+                    if !O::FINISH_LEVEL {
+                        break;
+                    }
+                }
+                if steps.is_spent() {
+                    return None;
                 }
 
                 let doors = reached & !tile.floor.load(simd);
                 tile.doors[1 - parity].insert(doors);
                 next.push_if(any(doors), index);
-                let neighbours = [index - 1, index + 1, index - stride, index + stride];
-                for (index, steps) in neighbours.into_iter().zip(across(walked)) {
-                    let entered = steps & tiles[index].unseen.load(simd);
-                    tiles[index].entered.insert(entered);
+                if !any(on_rim(walked)) {
+                    continue;
+                }
+                let neighbours = [index + 1, index - 1, index + stride, index - stride];
+                for (side, (index, cells)) in neighbours.into_iter().zip(across(walked)).enumerate()
+                {
+                    let tile = &mut all[index];
+                    let entered = cells & tile.unseen.load(simd);
+                    trail.crossed(index, side, entered & !tile.entered.load(simd));
+                    tile.entered.insert(entered);
                     now.push_if(any(entered), index);
                 }
             }
-            if met {
-                return Some(level);
-            }
-            if next.is_empty() {
-                break;
-            }
-            (now, next) = (next, now);
+            (now, next, level) = (next, now, level + 1);
         }
-        None
+        met.map(|(index, cell)| (level - 1, tiles.point(index, cell)))
     }
 }
 
 /// Floods one tile. Returns the cells walked through, and the cells newly reached.
 #[inline(always)]
-fn fill<S: Simd>(simd: S, tile: &mut Tile, parity: usize) -> (Cells<S>, Cells<S>) {
+fn fill<S: Simd, R: Recorder>(
+    simd: S,
+    tile: &mut Tile,
+    index: usize,
+    parity: usize,
+    trail: &mut R,
+    steps: &impl Counter,
+) -> (Cells<S>, Cells<S>) {
     let (unseen, entered) = (tile.unseen.load(simd), tile.entered.load(simd));
     let room = unseen & tile.floor.load(simd);
     let mut walked = tile.doors[parity].load(simd) | (entered & room);
+    let (mut blank, mut rounds) = (unseen & !entered, 1);
     let touched = loop {
+        if !any(room) {
+            let sides = beside(walked);
+            trail.stepped(index, sides, &mut blank);
+            rounds = 0;
+            break union(sides);
+        }
         for _ in 0..QUICK_STEPS {
-            walked |= around_in_halves(walked) & room;
+            let sides = beside_in_halves(walked);
+            trail.stepped(index, sides, &mut blank);
+            walked |= union(sides) & room;
         }
-        let touched = around(walked);
-        let further = touched & room & !walked;
-        if !any(further) {
-            break touched;
+        let sides = beside(walked);
+        trail.stepped(index, sides, &mut blank);
+        if !any(union(sides) & room & !walked) {
+            break union(sides);
         }
-        walked |= touched & room;
+        walked |= union(sides) & room;
+        rounds += 1;
     };
+    steps.count(1 + rounds);
     let reached = (touched | entered | walked) & unseen;
     tile.unseen.store(unseen ^ reached);
     (tile.entered, tile.doors[parity]) = (Square::EMPTY, Square::EMPTY);

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
+use jailbreak_core::Point;
 
 pub(crate) const SIDE: usize = 16;
 
@@ -37,24 +38,50 @@ pub(crate) fn any<S: Simd>(cells: Cells<S>) -> bool {
     cells.simd_eq(0).any_false()
 }
 
+/// A bit for each row that holds some of `cells`.
+#[inline(always)]
+pub(crate) fn rows_of<S: Simd>(cells: Cells<S>) -> u64 {
+    cells.simd_ne(0).to_bitmask()
+}
+
+/// The row and column of the first of `cells`, which must not be empty.
+#[inline(always)]
+pub(crate) fn first<S: Simd>(cells: Cells<S>) -> Point {
+    let row = rows_of(cells).trailing_zeros() as usize % SIDE;
+    (row, cells.to_array()[row].trailing_zeros() as usize)
+}
+
+/// Four sets of cells: those that a step enters from the left, the right, above and below.
+pub(crate) type Sides<S> = [Cells<S>; 4];
+
+#[inline(always)]
+pub(crate) fn union<S: Simd>([a, b, c, d]: Sides<S>) -> Cells<S> {
+    a | b | c | d
+}
+
 /// The cells of the same tile that are one step from `cells`.
 #[inline(always)]
-pub(crate) fn around<S: Simd>(cells: Cells<S>) -> Cells<S> {
-    let (up, down) = (cells.shift_elements_left::<1>(0), cells.shift_elements_right::<1>(0));
-    (cells << 1) | (cells >> 1) | up | down
+pub(crate) fn beside<S: Simd>(cells: Cells<S>) -> Sides<S> {
+    [cells << 1, cells >> 1, cells.shift_elements_right::<1>(0), cells.shift_elements_left::<1>(0)]
 }
 
-/// Like [`around`], but with no step between rows 7 and 8, which takes a slow shuffle.
+/// Like [`beside`], but with no step between rows 7 and 8, which takes a slow shuffle.
 #[inline(always)]
-pub(crate) fn around_in_halves<S: Simd>(cells: Cells<S>) -> Cells<S> {
+pub(crate) fn beside_in_halves<S: Simd>(cells: Cells<S>) -> Sides<S> {
     let none = Cells::splat(cells.simd, 0);
     let (up, down) = (cells.slide_within_blocks::<1>(none), none.slide_within_blocks::<7>(cells));
-    (cells << 1) | (cells >> 1) | up | down
+    [cells << 1, cells >> 1, down, up]
 }
 
-/// The cells one step from `cells` in the tiles to the left, to the right, above and below.
+/// The cells one step from `cells` in the tiles to the right, to the left, below and above.
 #[inline(always)]
-pub(crate) fn across<S: Simd>(cells: Cells<S>) -> [Cells<S>; 4] {
+pub(crate) fn across<S: Simd>(cells: Cells<S>) -> Sides<S> {
     let (up, down) = (cells.shift_elements_right::<15>(0), cells.shift_elements_left::<15>(0));
-    [cells << 15, cells >> 15, up, down]
+    [cells >> 15, cells << 15, down, up]
+}
+
+/// Those of `cells` that have a neighbour in another tile.
+#[inline(always)]
+pub(crate) fn on_rim<S: Simd>(cells: Cells<S>) -> Cells<S> {
+    cells & Cells::from_fn(cells.simd, |row| if row % (SIDE - 1) == 0 { !0 } else { 0x8001 })
 }

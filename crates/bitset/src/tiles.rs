@@ -63,52 +63,96 @@ impl Tiles {
         }
     }
 
-    /// The tile that holds `point`, its row in that tile, and its bit in that row.
-    #[inline]
-    pub(crate) fn locate(&self, (row, column): Point) -> (usize, usize, u16) {
-        ((row / SIDE + 1) * self.stride + column / SIDE, row % SIDE, 1 << (column % SIDE))
+    /// Makes ready for a new search, with these targets.
+    #[inline(always)]
+    pub(crate) fn forget_search<S: Simd>(&mut self, simd: S, targets: &[Place]) {
+        for tile in &mut self.all {
+            tile.unseen = tile.open;
+            (tile.entered, tile.targets) = (Square::EMPTY, Square::EMPTY);
+            tile.doors = [Square::EMPTY; 2];
+        }
+        for &target in targets {
+            if let Place::At(point) = target
+                && point.0 < self.height
+                && point.1 < self.width
+            {
+                let (index, cell) = self.locate(simd, point);
+                self.all[index].targets.insert(cell);
+            }
+        }
+        if targets.contains(&Place::Outside) {
+            self.each_on_border(
+                simd,
+                #[inline(always)]
+                |_, tile, cells| tile.targets.insert(cells),
+            );
+        }
     }
 
-    /// Hands `each` the open cells of `place`, a tile at a time. A tile may come more than once.
+    /// The number of the tile that holds `point`.
     #[inline(always)]
-    pub(crate) fn mark<S: Simd>(
+    pub(crate) fn index(&self, (row, column): Point) -> usize {
+        (row / SIDE + 1) * self.stride + column / SIDE
+    }
+
+    /// The tile that holds `point`, and that one cell of it.
+    #[inline(always)]
+    pub(crate) fn locate<S: Simd>(&self, simd: S, point: Point) -> (usize, Cells<S>) {
+        (self.index(point), whole_row(simd, point.0) & whole_column(simd, point.1))
+    }
+
+    /// The top left cell of tile `index`, where `stride` is the step to the tile below.
+    #[inline(always)]
+    pub(crate) fn corner(index: usize, stride: usize) -> Point {
+        let (index, stride) = (index as u32, stride as u32);
+        ((index / stride - 1) as usize * SIDE, (index % stride) as usize * SIDE)
+    }
+
+    /// Where a cell of tile `index` lies on the map.
+    #[inline(always)]
+    pub(crate) fn point(&self, index: usize, (row, column): Point) -> Point {
+        let (top, left) = Self::corner(index, self.stride);
+        (top + row, left + column)
+    }
+
+    /// Hands `each` the open cells of the border, a tile at a time. A tile may come more than once.
+    #[inline(always)]
+    pub(crate) fn each_on_border<S: Simd>(
         &mut self,
         simd: S,
-        place: Place,
         mut each: impl FnMut(usize, &mut Tile, Cells<S>),
     ) {
         let (bottom, right) = (self.height - 1, self.width - 1);
-        let whole = Cells::splat(simd, !0);
-        let lanes = Cells::from_fn(simd, |lane| lane as u16);
-        // Up to four lines of tiles: the first one's cell, the step, how many, and the cells in each.
         let (across, down) = (self.width.div_ceil(SIDE), self.height.div_ceil(SIDE));
-        let lines = match place {
-            Place::At((row, column)) if row > bottom || column > right => &[][..],
-            Place::At(point) => &[(point, 0, 1)],
-            _ => &[
-                ((0, 0), 1, across),
-                ((bottom, 0), 1, across),
-                ((0, 0), self.stride, down),
-                ((0, right), self.stride, down),
-            ],
-        };
-        for &(first, step, count) in lines {
-            let (first, row, bit) = self.locate(first);
-            let row = lanes.simd_eq(row as u16).select(whole, !whole);
-            let shape = match step {
-                0 => row & bit,
-                1 => row,
-                _ => whole & bit,
-            };
+        // Four lines of tiles: the first one, the step, how many, and the border's cells in each.
+        for (first, step, count, line) in [
+            (self.index((0, 0)), 1, across, whole_row(simd, 0)),
+            (self.index((bottom, 0)), 1, across, whole_row(simd, bottom)),
+            (self.index((0, 0)), self.stride, down, whole_column(simd, 0)),
+            (self.index((0, right)), self.stride, down, whole_column(simd, right)),
+        ] {
             for index in (0..count).map(|nth| first + nth * step) {
                 let tile = &mut self.all[index];
-                let cells = shape & tile.open.load(simd);
+                let cells = line & tile.open.load(simd);
                 if any(cells) {
                     each(index, tile, cells);
                 }
             }
         }
     }
+}
+
+/// The cells of a tile that lie in one row of the map.
+#[inline(always)]
+fn whole_row<S: Simd>(simd: S, row: usize) -> Cells<S> {
+    let (lanes, all) = (Cells::from_fn(simd, |lane| lane as u16), Cells::splat(simd, !0));
+    lanes.simd_eq((row % SIDE) as u16).select(all, !all)
+}
+
+/// The cells of a tile that lie in one column of the map.
+#[inline(always)]
+fn whole_column<S: Simd>(simd: S, column: usize) -> Cells<S> {
+    Cells::splat(simd, 1 << (column % SIDE))
 }
 
 /// Cuts 16 rows of 64 cells into four squares, from left to right.

@@ -1,11 +1,9 @@
 //! What a solver's crate exports, so that commands, tests and benchmarks treat all alike.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use jailbreak_simd::Vectors;
 
 use crate::Solver;
+use crate::work::Meter;
 
 /// A named algorithm, which makes solvers.
 ///
@@ -108,13 +106,15 @@ impl Algorithm {
 }
 
 /// An [`Algorithm`] of this workspace, which tests and benchmarks can build in several ways.
+///
+/// Keep it in a `static`. In a `const`, every crate that names it would compile the solver again.
 #[derive(Debug)]
 pub struct Entry {
     /// One lower-case word.
     pub name: &'static str,
     /// The method and its shortcuts, for the benchmark report.
     pub method: &'static str,
-    /// What its [`Counter`] counts, in the plural.
+    /// What its [`Meter`] counts, in the plural.
     pub work: &'static str,
     /// Whether its time can grow with the square of the map.
     pub quadratic: bool,
@@ -122,30 +122,4 @@ pub struct Entry {
     pub build: fn(Vectors) -> Box<dyn Solver>,
     /// Makes a solver that counts its work.
     pub build_metered: fn(Vectors, Meter) -> Box<dyn Solver>,
-}
-
-/// Counts a kernel's steps. With `()` the calls compile to nothing.
-pub trait Counter: Send {
-    /// Notes that `steps` more were taken.
-    #[inline(always)]
-    fn count(&self, _steps: usize) {}
-}
-
-impl Counter for () {}
-
-/// A count shared between its clones: give one to a solver and read another.
-#[derive(Clone, Debug, Default)]
-pub struct Meter(Arc<AtomicU64>);
-
-impl Meter {
-    /// The steps counted so far.
-    pub fn read(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-impl Counter for Meter {
-    fn count(&self, steps: usize) {
-        self.0.fetch_add(steps as u64, Ordering::Relaxed);
-    }
 }

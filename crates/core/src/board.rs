@@ -43,9 +43,16 @@ impl Board {
                 }
             }
         }
+        self.cells.truncate(field.labels_mut().len());
         for &target in targets {
             grid.cells_of(target).for_each(|point| self.cells[field.index(point)] |= TARGET);
         }
+    }
+
+    /// How many indices there are, here and in the field.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.cells.len()
     }
 
     /// The four indices around `at`.

@@ -8,6 +8,7 @@ mod field;
 mod flood;
 mod grid;
 mod join;
+mod marks;
 mod problem;
 mod reduction;
 mod route;
@@ -16,6 +17,7 @@ mod solver;
 mod walks;
 mod waves;
 mod words;
+mod work;
 
 pub use algorithm::Algorithm;
 pub use field::Field;
@@ -31,14 +33,16 @@ pub use solver::{Scratch, Solver};
 pub mod internal {
     pub use jailbreak_simd::Vectors;
 
-    pub use crate::algorithm::{Counter, Entry, Meter};
+    pub use crate::algorithm::Entry;
     pub use crate::board::Board;
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Word, bits, check_size};
-    pub use crate::reduction::balls::{Balls, Stop, fused_jailbreak};
+    pub use crate::marks::Marks;
+    pub use crate::reduction::balls::{Balls, Contact};
     pub use crate::route::Way;
     pub use crate::rules::Rules;
     pub use crate::waves::{Wave, Waves};
     pub use crate::words::{counted, printable};
+    pub use crate::work::{Counter, Meter};
 }

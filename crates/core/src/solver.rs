@@ -88,7 +88,8 @@ pub trait Solver: Send {
         let [start, goal] = maze.corners();
         with_fields(self, |solver, [field, ..]| {
             solver.search(maze.grid(), Place::At(start), &[Place::At(goal)], field);
-            field.get(goal).expect("a search labels its nearest target")
+            // Only a search that ran out of its budget leaves the goal without a label.
+            field.get(goal).unwrap_or_default()
         })
     }
 

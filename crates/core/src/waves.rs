@@ -34,6 +34,21 @@ impl Waves {
         Self(starts)
     }
 
+    /// The start of a search from one place, for a solver that has its own way in from outside.
+    /// The flag says whether the place is the outside, which gives no waves.
+    pub fn apart_from_outside(grid: &Grid, source: Place) -> (Self, bool) {
+        match source {
+            Place::At(point) => (Self::new(grid, &[(point, 0)]), false),
+            Place::Outside => (Self(Vec::new()), true),
+        }
+    }
+
+    /// Every start with its distance.
+    #[inline]
+    pub fn starts(&self) -> impl Iterator<Item = (Point, u32)> {
+        self.0.iter().copied()
+    }
+
     /// Each wave in turn.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Wave<'_>> {

@@ -1,7 +1,7 @@
 //! Finds and numbers the *stops*: open cells that are not the inside of a straight corridor.
 
 use jailbreak_core::internal::bits;
-use jailbreak_core::{Grid, Place, Point};
+use jailbreak_core::{Grid, Point};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Heading {
@@ -22,12 +22,8 @@ impl Heading {
     /// The next point, which may be off the map.
     #[inline(always)]
     pub(crate) fn step(self, (row, column): Point) -> Point {
-        match self {
-            Self::Up => (row.wrapping_sub(1), column),
-            Self::Left => (row, column.wrapping_sub(1)),
-            Self::Right => (row, column + 1),
-            Self::Down => (row + 1, column),
-        }
+        let (down, right) = [(-1, 0), (0, -1), (0, 1), (1, 0)][self as usize];
+        (row.wrapping_add_signed(down), column.wrapping_add_signed(right))
     }
 }
 
@@ -48,9 +44,9 @@ pub(crate) struct Stops {
 }
 
 impl Stops {
-    /// The cells of `terminals` are stops in any case. So is every open cell on the border.
+    /// The open cells `terminals` are stops in any case. So is every open cell on the border.
     #[inline(always)]
-    pub(crate) fn load(&mut self, grid: &Grid, terminals: &[Place]) {
+    pub(crate) fn load(&mut self, grid: &Grid, terminals: impl Iterator<Item = Point>) {
         let (words, height, per_row) = (grid.words(), grid.height(), grid.words_per_row());
         self.height = height;
         self.spans.resize(words.len(), Span::default());
@@ -70,13 +66,9 @@ impl Stops {
                 (span.stops, span.doors) = (word.open() & !straight, word.door);
             }
         }
-        for &terminal in terminals {
-            if let Place::At(point) = terminal
-                && grid.is_open(point)
-            {
-                let index = self.index(point);
-                self.spans[index].stops |= 1 << (point.1 % 64);
-            }
+        for terminal in terminals {
+            let index = self.index(terminal);
+            self.spans[index].stops |= 1 << (terminal.1 % 64);
         }
         let mut count = 0;
         for span in &mut self.spans {
@@ -91,7 +83,7 @@ impl Stops {
         column / 64 * self.height + row
     }
 
-    /// Every stop.
+    /// Every stop, in the order of their numbers.
     #[inline(always)]
     pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
         self.spans.iter().enumerate().flat_map(move |(index, span)| {
@@ -100,12 +92,15 @@ impl Stops {
         })
     }
 
-    /// The number of the stop at `point`, if it is one.
     #[inline(always)]
-    pub(crate) fn number(&self, point: Point) -> Option<usize> {
-        let (span, bit) = (&self.spans[self.index(point)], 1 << (point.1 % 64));
-        let before = span.stops_before + (span.stops & (bit - 1)).count_ones();
-        (span.stops & bit != 0).then_some(before as usize)
+    pub(crate) fn contains(&self, point: Point) -> bool {
+        self.spans[self.index(point)].stops >> (point.1 % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&self, stop: Point) -> usize {
+        let (span, bit) = (&self.spans[self.index(stop)], 1 << (stop.1 % 64));
+        (span.stops_before + (span.stops & (bit - 1)).count_ones()) as usize
     }
 
     /// Goes from `from`, whose next cell must be open, straight on to the first stop.

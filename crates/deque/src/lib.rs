@@ -15,7 +15,9 @@ use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
 
 /// 0-1 BFS, named `deque`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+
+static ENTRY: Entry = Entry {
     name: "deque",
     method: "0-1 BFS: floor to the front of a deque, doors to the back. \
              It stops after the level that holds the nearest target.",
@@ -23,7 +25,7 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     quadratic: false,
     build: |_| Box::<Deque<()>>::default(),
     build_metered: |_, pops| Box::new(Deque { pops, ..Deque::default() }),
-});
+};
 
 #[derive(Default)]
 struct Deque<C> {
@@ -60,33 +62,47 @@ impl<C: Counter> Solver for Deque<C> {
                 }
             }
 
-            let (labels, mut last_level) = (field.labels_mut(), limit.min(wave.until - 1));
-            while let Some(at) = queue.pop_front() {
-                let distance = labels[at as usize];
-                if distance > last_level {
-                    queue.push_front(at);
-                    break;
-                }
-                pops.count(1);
-                if board.is_target(at as usize) {
-                    (limit, last_level) = (distance, distance);
-                }
-                for to in board.around(at as usize) {
-                    if let Some(cost) = board.cost(to)
-                        && labels[to] == UNREACHED
-                    {
-                        labels[to] = distance + cost;
-                        match cost {
-                            0 => queue.push_front(to as u32),
-                            _ => queue.push_back(to as u32),
-                        }
-                    }
-                }
-            }
+            let last_level = limit.min(wave.until - 1);
+            spread(board, queue, field.labels_mut(), last_level, &mut limit, pops);
         }
     }
 
     fn scratch(&mut self) -> &mut Scratch {
         &mut self.scratch
+    }
+}
+
+/// Empties the queue up to `last_level`, or up to the level of a target, which becomes the `limit`.
+fn spread(
+    board: &Board,
+    queue: &mut VecDeque<u32>,
+    labels: &mut [u32],
+    mut last_level: u32,
+    limit: &mut u32,
+    pops: &impl Counter,
+) {
+    // With one length for both, an index is checked once.
+    let labels = &mut labels[..board.size()];
+    while let Some(at) = queue.pop_front() {
+        let distance = labels[at as usize];
+        if distance > last_level {
+            queue.push_front(at);
+            break;
+        }
+        pops.count(1);
+        if board.is_target(at as usize) {
+            (*limit, last_level) = (distance, distance);
+        }
+        for to in board.around(at as usize) {
+            if let Some(cost) = board.cost(to)
+                && labels[to] == UNREACHED
+            {
+                labels[to] = distance + cost;
+                match cost {
+                    0 => queue.push_front(to as u32),
+                    _ => queue.push_back(to as u32),
+                }
+            }
+        }
     }
 }

@@ -18,7 +18,9 @@ use priority_queue::PriorityQueue;
 use rustc_hash::FxBuildHasher;
 
 /// Dijkstra's algorithm, named `dijkstra`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+
+static ENTRY: Entry = Entry {
     name: "dijkstra",
     method: "Dijkstra's algorithm on the priority-queue crate's indexed binary heap, with a cheap \
              hasher. It stops after the level that holds the nearest target.",
@@ -26,7 +28,7 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     quadratic: false,
     build: |_| Box::<Dijkstra<()>>::default(),
     build_metered: |_, pops| Box::new(Dijkstra { pops, ..Dijkstra::default() }),
-});
+};
 
 #[derive(Default)]
 struct Dijkstra<C> {

@@ -21,7 +21,6 @@
 mod auto;
 mod maps;
 mod stream;
-mod transpose;
 
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]

@@ -1,78 +1,61 @@
-//! The searches of one contracted map, which add up their distances on its nodes.
+//! The three searches of one contracted map, and the ways back through it.
 
-use jailbreak_core::internal::{Balls, Counter, Stop};
+use jailbreak_core::internal::{Balls, Contact, Counter, Marks, UNREACHED, Waves};
 use jailbreak_core::{Grid, Place};
 
-use crate::graph::{BORDER, Graph, HUB, SEEN, TARGET};
-use crate::search::{Search, Turn};
+use crate::graph::{Graph, HUB};
+use crate::search::{Errand, Search};
 
-pub(crate) struct GraphBalls<C> {
-    pub(crate) graph: Graph,
-    queue: Vec<Turn>,
-    /// The marks of the searches so far.
-    marks: u32,
-    steps: C,
+pub(crate) struct GraphBalls<'a, C> {
+    pub(crate) grid: &'a Grid,
+    pub(crate) graph: &'a Graph,
+    pub(crate) labels: &'a mut [Vec<u32>; 3],
+    pub(crate) queue: &'a mut Vec<Errand>,
+    pub(crate) steps: &'a C,
+    pub(crate) grown: usize,
 }
 
-impl<C: Counter> GraphBalls<C> {
-    pub(crate) fn new(steps: C) -> Self {
-        Self { graph: Graph::default(), queue: Vec::new(), marks: 0, steps }
+impl<C: Counter> Balls for GraphBalls<'_, C> {
+    type Spot = u32;
+
+    fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<u32>> {
+        let labels = &mut self.labels[self.grown];
+        self.grown += 1;
+        Search::new(self.graph, self.grid, labels, self.queue, &targets, limit)
+            .run(&Waves::apart_from_outside(self.grid, source), self.steps)
     }
 
+    /// It is asked after two balls. There is no early exit, so that it vectorises.
     #[inline(always)]
-    pub(crate) fn load(&mut self, grid: &Grid, source: Place) {
-        self.graph.load(grid, source);
-        self.steps.count(self.graph.runs.count as usize);
-        self.queue.resize(self.queue.len().max(self.graph.nodes.len() + 1), [0; 2]);
-        self.marks = 0;
-    }
-
-    /// Labels level after level, until one holds a target or level `limit` is labelled.
-    pub(crate) fn search(&mut self, source: Place, targets: &[Place], limit: u32) -> Option<Stop> {
-        let mut stop_flags = TARGET;
-        for &target in targets {
-            match target {
-                Place::At(point) => self.graph.node_mut(point).flags |= TARGET,
-                _ => stop_flags |= BORDER,
-            }
-        }
-        let mark = self.marks + SEEN;
-        self.marks |= mark;
-        let stop = Search::run(
-            &mut self.graph,
-            &mut self.queue,
-            source,
-            mark,
-            stop_flags,
-            limit,
-            &self.steps,
-        );
-        for &target in targets {
-            if let Place::At(point) = target {
-                self.graph.node_mut(point).flags &= !TARGET;
-            }
-        }
-        stop
-    }
-}
-
-impl<C: Counter> Balls for GraphBalls<C> {
-    fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Stop> {
-        self.search(source, &targets, limit)
-    }
-
     fn overlap(&self) -> bool {
-        // No early exit, so that it vectorises.
-        self.graph.nodes.iter().fold(false, |any, node| any | (self.marks & !node.flags == 0))
+        let [a, b, _] = &*self.labels;
+        a.iter().zip(b).fold(false, |any, (a, b)| any | (a | b < UNREACHED))
     }
 
     /// Three legs cannot meet on a gate, which has only two sides.
     #[inline(always)]
-    fn best_meeting(&mut self, bound: u32) -> u32 {
-        let costs = self.graph.nodes.iter().map(|node| {
-            let cost = node.distance.wrapping_sub(2 * (node.flags & HUB));
-            cost | u32::from(self.marks & !node.flags != 0).wrapping_neg()
-        });
-        costs.fold(bound, u32::min)
+    fn meeting_below(&mut self, bound: u32) -> Option<(u32, u32)> {
+        let [a, b, c] = &*self.labels;
+        let labels = a.iter().zip(b).zip(c).zip(&self.graph.blank_labels);
+        let mut costs = labels.map(|(((a, b), c), blank)| a + b + c - 2 * (blank & HUB));
+        let least = Some(costs.clone().fold(bound, u32::min)).filter(|&least| least < bound)?;
+        Some((least, costs.position(|cost| cost == least)? as u32))
+    }
+
+    fn mark_way_back(&self, nth: usize, mut node: u32, marks: &mut Marks) {
+        let (graph, labels) = (self.graph, &self.labels[nth]);
+        while labels[node as usize] > 0 {
+            let leads_back = |&(_, from): &(u32, u32)| {
+                let is_free = graph.is_hub(from) && !graph.is_hub(node);
+                labels[from as usize] + u32::from(!is_free) == labels[node as usize]
+            };
+            // Nothing comes before a hub on the border that was entered from outside.
+            let Some((half, from)) = graph.ring(graph.anchors[node as usize]).find(leads_back)
+            else {
+                return;
+            };
+            graph.edges[half as usize / 2].gap.mark(graph.runs.words_per_row, marks);
+            node = from;
+        }
     }
 }

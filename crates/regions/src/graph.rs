@@ -2,58 +2,55 @@
 
 use std::hint::select_unpredictable;
 
-use jailbreak_core::internal::bits;
-use jailbreak_core::{Grid, Place, Point};
+use jailbreak_core::internal::{Counter, Marks, UNREACHED, bits};
+use jailbreak_core::{Grid, Point};
 
+use crate::edges::{Edge, HalfEdge, NONE};
 use crate::runs::Runs;
 use crate::sweep::Sweep;
-
-pub(crate) const NO_ARC: u32 = u32::MAX;
 
 // The flags of a node.
 pub(crate) const HUB: u32 = 1;
 pub(crate) const BORDER: u32 = 2;
 pub(crate) const TARGET: u32 = 4;
-/// The mark of the first search. Each later one takes the next bit.
-pub(crate) const SEEN: u32 = 8;
 
-/// A region or a hub.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Node {
-    /// The sum of its distances in the searches so far.
-    pub(crate) distance: u32,
-    pub(crate) flags: u32,
-}
-
-/// One direction of an edge; arc `n ^ 1` is the other. The arcs that leave a node form a ring.
-#[derive(Clone, Copy)]
-pub(crate) struct Arc {
-    pub(crate) to: u32,
-    pub(crate) next: u32,
-}
-
+/// Its nodes are regions and hubs.
 #[derive(Default)]
 pub(crate) struct Graph {
     pub(crate) runs: Runs,
     /// For each run, first its union-find parent and in the end its node.
     pub(crate) owners: Vec<u32>,
-    pub(crate) nodes: Vec<Node>,
-    /// For each node, one of its arcs.
+    /// For each node, the label that it has before a search: [`UNREACHED`] plus its flags.
+    pub(crate) blank_labels: Vec<u32>,
+    /// For each node, one of the half-edges that leave it.
     pub(crate) anchors: Vec<u32>,
-    pub(crate) edges: Vec<[Arc; 2]>,
+    pub(crate) edges: Vec<Edge>,
+    /// For each edge, its two directions.
+    pub(crate) halves: Vec<[HalfEdge; 2]>,
     /// The nodes that touch the outside, some more than once.
     pub(crate) border: Vec<u32>,
     sweep: Sweep,
 }
 
 impl Graph {
+    /// There is no graph if its runs alone are over budget. That is known before it takes any memory.
     #[inline(always)]
-    pub(crate) fn load(&mut self, grid: &Grid, source: Place) {
-        self.runs.load(grid, source);
-        self.sweep.run(grid, &self.runs, &mut self.owners, &mut self.edges);
+    pub(crate) fn load(
+        &mut self,
+        grid: &Grid,
+        pinned: Option<&Marks>,
+        steps: &impl Counter,
+    ) -> Option<()> {
+        self.runs.load(grid, pinned);
+        steps.count(self.runs.count as usize);
+        if steps.is_spent() {
+            return None;
+        }
+        self.sweep.run(&self.runs, &mut self.owners, &mut self.edges);
         self.number_nodes();
         self.link_edges();
         self.find_border(grid);
+        Some(())
     }
 
     #[inline(always)]
@@ -61,9 +58,19 @@ impl Graph {
         self.owners[self.runs.at(point) as usize]
     }
 
-    pub(crate) fn node_mut(&mut self, point: Point) -> &mut Node {
-        let node = self.node_at(point);
-        &mut self.nodes[node as usize]
+    #[inline(always)]
+    pub(crate) fn is_hub(&self, node: u32) -> bool {
+        self.blank_labels[node as usize] & HUB != 0
+    }
+
+    /// Each half-edge of the ring that `first` is in, and the node that it leads to.
+    #[inline(always)]
+    pub(crate) fn ring(&self, first: u32) -> impl Iterator<Item = (u32, u32)> {
+        let halves = self.halves.as_flattened();
+        let next =
+            move |&half: &u32| Some(halves[half as usize].next).filter(|&next| next != first);
+        let ring = std::iter::successors(Some(first).filter(|&first| first != NONE), next);
+        ring.map(|half| (half, halves[half as usize].to))
     }
 
     /// Parents come before their children, so one pass turns every parent into a node number.
@@ -75,50 +82,53 @@ impl Graph {
             owners[run] = select_unpredictable(parent == run, count, owners[parent]);
             count += u32::from(parent == run);
         }
-        self.nodes.clear();
-        self.nodes.resize(count as usize, Node::default());
-        self.anchors.clear();
-        self.anchors.resize(count as usize, NO_ARC);
+        self.blank_labels.clear();
+        self.blank_labels.resize(count as usize, UNREACHED);
+        for &run in &self.sweep.hubs {
+            self.blank_labels[owners[run as usize] as usize] |= HUB;
+        }
     }
 
     /// Turns the pairs of runs into pairs of nodes, threaded onto each node's ring.
     #[inline(always)]
     fn link_edges(&mut self) {
-        let Self { owners, nodes, anchors, edges, sweep, .. } = self;
-        for &run in &sweep.hubs {
-            nodes[owners[run as usize] as usize].flags = HUB;
+        self.anchors.clear();
+        self.anchors.resize(self.blank_labels.len(), NONE);
+        let (owners, anchors) = (&self.owners[..], &mut self.anchors[..]);
+        self.halves.resize(self.edges.len(), [HalfEdge { to: 0, next: NONE }; 2]);
+        for (index, (halves, edge)) in self.halves.iter_mut().zip(&self.edges).enumerate() {
+            let ([a, b], first) = (edge.runs.map(|run| owners[run as usize]), 2 * index as u32);
+            let mut link = |from: u32, to: u32, half: u32| HalfEdge {
+                to,
+                next: std::mem::replace(&mut anchors[from as usize], half),
+            };
+            *halves = [link(a, b, first), link(b, a, first + 1)];
         }
-        let (owners, anchors) = (&owners[..], &mut anchors[..]);
-        for (arcs, first) in edges.iter_mut().zip((0..).step_by(2)) {
-            let [a, b] = arcs.map(|arc| owners[arc.to as usize]);
-            arcs[0] = Arc { to: b, next: std::mem::replace(&mut anchors[a as usize], first) };
-            arcs[1] = Arc { to: a, next: std::mem::replace(&mut anchors[b as usize], first + 1) };
-        }
-        // Each list ends in `NO_ARC` so far. Closing it makes a ring.
-        for [there, back] in edges {
+        // Each list ends in `NONE` so far. Closing it makes a ring.
+        for [there, back] in &mut self.halves {
             there.next =
-                select_unpredictable(there.next == NO_ARC, anchors[back.to as usize], there.next);
+                select_unpredictable(there.next == NONE, anchors[back.to as usize], there.next);
             back.next =
-                select_unpredictable(back.next == NO_ARC, anchors[there.to as usize], back.next);
+                select_unpredictable(back.next == NONE, anchors[there.to as usize], back.next);
         }
     }
 
     #[inline(always)]
     fn find_border(&mut self, grid: &Grid) {
-        let Self { runs, owners, nodes, border, .. } = self;
+        let Self { runs, owners, blank_labels, border, .. } = self;
         let (per_row, last_bit) = (grid.words_per_row(), (grid.width() as u32 - 1) % 64);
         border.clear();
         let spans = &runs.spans;
         for span in spans[..per_row].iter().chain(&spans[spans.len() - per_row..]) {
             bits(span.starts).for_each(|bit| border.push(owners[span.run_at(bit) as usize]));
         }
-        for (words, spans) in grid.rows().zip(spans.chunks_exact(per_row)) {
-            for (column, bit) in [(0, 0), (per_row - 1, last_bit)] {
-                if words[column].open() >> bit & 1 != 0 {
-                    border.push(owners[spans[column].run_at(bit) as usize]);
+        for spans in spans.chunks_exact(per_row) {
+            for (span, bit) in [(&spans[0], 0), (&spans[per_row - 1], last_bit)] {
+                if span.open() >> bit & 1 != 0 {
+                    border.push(owners[span.run_at(bit) as usize]);
                 }
             }
         }
-        border.iter().for_each(|&node| nodes[node as usize].flags |= BORDER);
+        border.iter().for_each(|&node| blank_labels[node as usize] |= BORDER);
     }
 }

@@ -11,6 +11,8 @@
 //! ```
 
 mod balls;
+mod edges;
+mod formulas;
 mod graph;
 mod paint;
 mod runs;
@@ -18,50 +20,99 @@ mod search;
 mod sweep;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Counter, Entry, UNREACHED, Vectors, fused_jailbreak};
-use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Prison, Scratch, Solver};
+use jailbreak_core::internal::{Balls, Counter, Entry, Marks, UNREACHED, Vectors, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
 use crate::balls::GraphBalls;
+use crate::graph::Graph;
+use crate::search::{Errand, Search};
 
 /// Region contraction, named `regions`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+
+static ENTRY: Entry = Entry {
     name: "regions",
     method: "Joins runs of floor into regions by union-find, then searches the graph of regions and \
              doors. It always contracts the whole map. For Jailbreak it does so once, writes no \
              fields, and skips the third search when the first two do not overlap.",
-    work: "runs and arcs",
+    work: "runs and half-edges",
     quadratic: false,
     build: |vectors| Box::new(Regions::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Regions::new(vectors, steps)),
-});
+};
 
 struct Regions<C> {
     vectors: Vectors,
-    balls: GraphBalls<C>,
+    graph: Graph,
+    /// For each of three searches, the label of each node.
+    labels: [Vec<u32>; 3],
+    queue: Vec<Errand>,
     scratch: Scratch,
+    steps: C,
 }
 
 impl<C: Counter> Regions<C> {
     fn new(vectors: Vectors, steps: C) -> Self {
-        Self { vectors, balls: GraphBalls::new(steps), scratch: Scratch::default() }
+        let (graph, labels, queue, scratch) = Default::default();
+        Self { vectors, graph, labels, queue, scratch, steps }
     }
 
     /// The wider levels bring the instructions that count bits, which is most of this work.
-    fn contract(&mut self, grid: &Grid, source: Place) {
-        let balls = &mut self.balls;
-        dispatch!(self.vectors.level(), _ => balls.load(grid, source));
+    fn contract(&mut self, grid: &Grid, pinned: Option<&Marks>) -> Option<()> {
+        let Self { graph, steps, .. } = self;
+        dispatch!(self.vectors.level(), _ => graph.load(grid, pinned, steps))
+    }
+
+    fn balls<'a>(&'a mut self, grid: &'a Grid) -> Option<GraphBalls<'a, C>> {
+        self.contract(grid, None)?;
+        let Self { graph, labels, queue, steps, .. } = self;
+        Some(GraphBalls { grid, graph, labels, queue, steps, grown: 0 })
+    }
+
+    /// Contracts `grid` and runs one search. Returns the distance of a target, if it met one.
+    fn label(
+        &mut self,
+        grid: &Grid,
+        starts: &(Waves, bool),
+        targets: &[Place],
+        limit: u32,
+    ) -> Option<u32> {
+        let mut pinned = None;
+        for cell in starts.0.starts().map(|start| start.0).chain(grid.single_cells(targets)) {
+            if grid.is_door(cell) {
+                pinned.get_or_insert_with(|| Marks::new(grid)).insert(cell);
+            }
+        }
+        self.contract(grid, pinned.as_ref())?;
+        let Self { graph, labels: [labels, ..], queue, steps, .. } = self;
+        Some(Search::new(graph, grid, labels, queue, targets, limit).run(starts, steps)?.distance)
+    }
+
+    fn paint(&mut self, grid: &Grid, field: &mut Field) {
+        let Self { graph, labels: [by_node, by_run, _], steps, .. } = self;
+        field.reset(grid);
+        if !steps.is_spent() {
+            dispatch!(self.vectors.level(), simd => paint::paint(simd, graph, by_node, by_run, grid, field));
+        }
     }
 }
 
 impl<C: Counter> Solver for Regions<C> {
-    fn search(&mut self, grid: &Grid, source: Place, _targets: &[Place], field: &mut Field) {
-        field.reset(grid);
-        if grid.starts(source).next().is_some() {
-            self.contract(grid, source);
-            self.balls.search(source, &[], UNREACHED);
-            let graph = &self.balls.graph;
-            dispatch!(self.vectors.level(), _ => paint::paint(graph, grid, field));
-        }
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        self.label(grid, &Waves::apart_from_outside(grid, source), targets, UNREACHED);
+        self.paint(grid, field);
+    }
+
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        targets: &[Place],
+        limit: u32,
+        field: &mut Field,
+    ) {
+        self.label(grid, &(Waves::new(grid, starts), false), targets, limit);
+        self.paint(grid, field);
     }
 
     fn scratch(&mut self) -> &mut Scratch {
@@ -69,15 +120,18 @@ impl<C: Counter> Solver for Regions<C> {
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        self.contract(prison.grid(), Place::Outside);
-        let balls = &mut self.balls;
-        dispatch!(self.vectors.level(), _ => fused_jailbreak(balls, prison))
+        let (level, mut balls) = (self.vectors.level(), self.balls(prison.grid())?);
+        dispatch!(level, _ => balls.answer(prison))
+    }
+
+    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
+        let (level, mut balls) = (self.vectors.level(), self.balls(prison.grid())?);
+        dispatch!(level, _ => balls.plan(prison))
     }
 
     fn algospot(&mut self, maze: &Maze) -> u32 {
-        let [start, goal] = maze.corners().map(Place::At);
-        self.contract(maze.grid(), start);
-        let stop = self.balls.search(start, &[goal], UNREACHED);
-        stop.expect("a maze has no solid walls").distance
+        let (grid, [start, goal]) = (maze.grid(), maze.corners().map(Place::At));
+        // A maze has no solid walls, so only a search that is out of budget misses the goal.
+        self.label(grid, &Waves::apart_from_outside(grid, start), &[goal], UNREACHED).unwrap_or(0)
     }
 }

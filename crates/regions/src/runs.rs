@@ -14,7 +14,10 @@
 //! A corridor that runs down would be a run in every row. So floor between two walls and below
 //! ground is a *shaft*, which has no number and belongs to the run at its top.
 
-use jailbreak_core::{Grid, Place, Point};
+use jailbreak_core::internal::Marks;
+use jailbreak_core::{Grid, Point};
+
+use crate::formulas::{chains_from, left_of, right_of};
 
 /// The runs among 64 cells of a row.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +29,7 @@ pub(crate) struct Span {
     /// Gates that are passed from top to bottom.
     pub(crate) column_gates: u64,
     pub(crate) shafts: u64,
-    runs_before: u32,
+    pub(crate) runs_before: u32,
 }
 
 impl Span {
@@ -35,6 +38,17 @@ impl Span {
     pub(crate) fn run_at(&self, bit: u32) -> u32 {
         self.runs_before + (self.starts << (63 - bit)).count_ones()
     }
+
+    /// Every door starts a run, and those that are not ground are hubs.
+    #[inline(always)]
+    pub(crate) fn hubs(&self) -> u64 {
+        self.starts & !self.ground
+    }
+
+    #[inline(always)]
+    pub(crate) fn open(&self) -> u64 {
+        self.starts | self.ground
+    }
 }
 
 #[derive(Default)]
@@ -42,47 +56,43 @@ pub(crate) struct Runs {
     /// One for each word of the grid.
     pub(crate) spans: Vec<Span>,
     pub(crate) count: u32,
-    words_per_row: usize,
+    pub(crate) words_per_row: usize,
 }
 
 impl Runs {
-    /// A door at `source` becomes a hub in any case, since a search has to start from a node.
+    /// The doors among `pinned` become hubs in any case, since a search starts and ends on nodes.
     #[inline(always)]
-    pub(crate) fn load(&mut self, grid: &Grid, source: Place) {
+    pub(crate) fn load(&mut self, grid: &Grid, pinned: Option<&Marks>) {
         let (words, per_row) = (grid.words(), grid.words_per_row());
-        let (source_index, source_bit) = match source {
-            Place::At((row, column)) => (row * per_row + column / 64, 1 << (column % 64)),
-            _ => (0, 0),
-        };
-        let last_bit = 1 << ((grid.width() - 1) % 64);
-
+        let last_cell = 1 << ((grid.width() - 1) % 64);
         self.spans.resize(words.len(), Span::default());
         let spans = &mut self.spans[..words.len()];
-        // Off the map there is no wall and no ground, so no gate or shaft lies on the border.
-        let (mut count, mut column, mut ground_before, mut open_before) = (0, 0, 0, 1);
-        for (index, &word) in words.iter().enumerate() {
-            let open_at = |index: usize| words.get(index).map_or(!0, |word| word.open());
-            let (above, last) = (index.wrapping_sub(per_row), column == per_row - 1);
-            let (edge, open_after) = if last { (last_bit, 0) } else { (0, open_at(index + 1)) };
-            let beside =
-                word.open() << 1 | open_before | word.open() >> 1 | open_after << 63 | edge;
-            let ground_above = spans.get(above).map_or(0, |span| span.ground);
-            let in_column = if index + per_row < words.len() { ground_above & !beside } else { 0 };
 
-            let doors = word.door & !if index == source_index { source_bit } else { 0 };
+        // Off the map there is no wall and no ground, so no gate or shaft lies on the border.
+        let open_at = |index: usize| words.get(index).map_or(!0, |word| word.open());
+        let (mut count, mut column, mut ground_before, mut open_before) = (0, 0, 0, !0);
+        for (index, &word) in words.iter().enumerate() {
+            let (above, below) = (index.wrapping_sub(per_row), index + per_row);
+            let is_last = column == per_row - 1;
+            let (edge, open_after) = if is_last { (last_cell, 0) } else { (0, open_at(index + 1)) };
+            let open_beside = right_of(word.open(), open_before) | left_of(word.open(), open_after);
+            let walled_at_sides = !(open_beside | edge);
+            let walled_above_and_below = !(open_at(above) | open_at(below) | edge);
+            let doors = word.door & !pinned.map_or(0, |pinned| pinned.word(index));
+
+            let below_ground = spans.get(above).filter(|_| below < words.len());
+            let in_column = walled_at_sides & below_ground.map_or(0, |span| span.ground);
             let (column_gates, shafts) = (doors & in_column, word.floor & in_column);
-            let in_row = doors & !(open_at(above) | open_at(index + per_row) | edge);
-            // The carry runs along each chain of such doors that begins next to ground.
-            let chain_starts = in_row & (word.floor << 1 | ground_before);
-            let row_gates = in_row & !in_row.wrapping_add(chain_starts);
+            let row_gates =
+                chains_from(right_of(word.floor, ground_before), doors & walled_above_and_below);
 
             let ground = word.floor | row_gates | column_gates;
-            let starts = word.floor & !(ground << 1 | ground_before | shafts) | word.door;
+            let starts = word.door | word.floor & !(right_of(ground, ground_before) | shafts);
             spans[index] =
                 Span { starts, ground, row_gates, column_gates, shafts, runs_before: count };
             count += starts.count_ones();
             (column, ground_before, open_before) =
-                if last { (0, 0, 1) } else { (column + 1, ground >> 63, word.open() >> 63) };
+                if is_last { (0, 0, !0) } else { (column + 1, ground, word.open()) };
         }
         (self.count, self.words_per_row) = (count, per_row);
     }

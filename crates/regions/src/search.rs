@@ -1,123 +1,166 @@
 //! Breadth-first search of the contracted graph.
 //!
 //! Every step to a new node passes one door, except the step from a hub to a region beside it.
-//! So those regions are entered together with the hub, and every other arc leads one level on.
+//! So those regions are entered together with the hub, and every other edge leads one level on.
 //!
-//! The queue holds stretches of the nodes' rings of arcs. A stretch leaves out the arc that leads
-//! back, so a dead end is never queued and a corridor costs one arc a node.
+//! The search is one flat loop over half-edges. It has no inner loop for a node or a level, since
+//! no processor can predict where those end.
 
 use std::hint::select_unpredictable;
 
-use jailbreak_core::Place;
-use jailbreak_core::internal::{Counter, Stop};
+use jailbreak_core::internal::{Contact, Counter, UNREACHED, Waves};
+use jailbreak_core::{Grid, Place};
 
-use crate::graph::{Arc, Graph, HUB, NO_ARC, Node, TARGET};
+use crate::edges::{HalfEdge, NONE};
+use crate::graph::{BORDER, Graph, HUB, TARGET};
 
-/// The first arc to follow, and the arc at which the round of their node is complete.
-pub(crate) type Turn = [u32; 2];
+/// What is left to do at one node: the first half-edge to follow, the one at which its ring is
+/// done, and the level that they lead to.
+///
+/// The half-edge that leads back is left out, so a dead end is never queued.
+pub(crate) type Errand = [u32; 3];
 
 pub(crate) struct Search<'a> {
-    nodes: &'a mut [Node],
-    arcs: &'a [Arc],
-    queue: &'a mut [Turn],
+    graph: &'a Graph,
+    halves: &'a [HalfEdge],
+    /// For each node its distance, or its blank label.
+    labels: &'a mut [u32],
+    queue: &'a mut [Errand],
+    head: usize,
     tail: usize,
-    mark: u32,
-    level: u32,
+    /// The flags that make a node a target.
+    wanted: u32,
+    last_level: u32,
+    met: Option<Contact<u32>>,
 }
 
-impl Search<'_> {
-    /// Stops after the level in which a node has one of `stop_flags`, or after level `limit`.
-    pub(crate) fn run(
-        graph: &mut Graph,
-        queue: &mut [Turn],
-        source: Place,
-        mark: u32,
-        stop_flags: u32,
+impl<'a> Search<'a> {
+    /// A search that will end with the level of its first target, or with level `limit`.
+    /// A door among `targets` must be a hub.
+    #[inline(always)]
+    pub(crate) fn new(
+        graph: &'a Graph,
+        grid: &Grid,
+        labels: &'a mut Vec<u32>,
+        queue: &'a mut Vec<Errand>,
+        targets: &[Place],
         limit: u32,
+    ) -> Self {
+        labels.clone_from(&graph.blank_labels);
+        if queue.len() < labels.len() + 2 {
+            // Fresh zeros cost nothing until they are used.
+            *queue = vec![[0; 3]; 2 * labels.len() + 2];
+        }
+        grid.single_cells(targets).for_each(|cell| labels[graph.node_at(cell) as usize] |= TARGET);
+        let wanted = if targets.contains(&Place::Outside) { TARGET | BORDER } else { TARGET };
+        let halves = graph.halves.as_flattened();
+        Self {
+            graph,
+            halves,
+            labels,
+            queue,
+            head: 0,
+            tail: 0,
+            wanted,
+            last_level: limit,
+            met: None,
+        }
+    }
+
+    /// Searches from `starts`, or else from outside. A door among the starts must be a hub.
+    pub(crate) fn run(
+        mut self,
+        (starts, from_outside): &(Waves, bool),
         steps: &impl Counter,
-    ) -> Option<Stop> {
-        let (cell, border) = match source {
-            Place::At(point) => (Some(graph.node_at(point)), &[][..]),
-            _ => (None, &graph.border[..]),
-        };
-        let (nodes, arcs, anchors) =
-            (&mut graph.nodes[..], graph.edges.as_flattened(), &graph.anchors);
-        let mut search = Search { nodes, arcs, queue, tail: 0, mark, level: 0 };
-        // The flags of all labelled nodes together.
-        let (mut met, mut head) = (0, 0);
-        for &node in cell.iter().chain(border) {
-            if cell.is_some() || search.nodes[node as usize].flags & HUB == 0 {
-                met |= search.start(node, anchors[node as usize]);
+    ) -> Option<Contact<u32>> {
+        let graph = self.graph;
+        if *from_outside {
+            for (level, is_hub) in [(0, false), (1, true)] {
+                let nodes =
+                    graph.border.iter().copied().filter(|&node| graph.is_hub(node) == is_hub);
+                self.start(nodes, level, steps);
             }
         }
+        for wave in starts.iter() {
+            self.start(wave.cells().map(|cell| graph.node_at(cell)), wave.distance, steps);
+        }
+        self.label_through(UNREACHED, steps);
+        self.met
+    }
 
-        while met & stop_flags == 0 {
-            let level_end = search.tail;
-            if search.level == limit || (head == level_end && search.level > 0) {
-                return None;
-            }
-            search.level += 1;
-            if search.level == 1 {
-                border.iter().for_each(|&hub| met |= search.start(hub, anchors[hub as usize]));
-            }
-            while head < level_end {
-                let [mut arc, end] = search.queue[head];
-                head += 1;
-                loop {
-                    steps.count(1);
-                    let flags = search.follow(arc);
-                    met |= flags;
-                    if flags & (HUB | mark) == HUB {
-                        met |= search.enter_regions_around(arc ^ 1);
-                    }
-                    arc = arcs[arc as usize].next;
-                    if arc == end {
-                        break;
-                    }
+    #[inline(always)]
+    fn start(&mut self, nodes: impl Iterator<Item = u32>, level: u32, steps: &impl Counter) {
+        self.label_through(level, steps);
+        if level <= self.last_level {
+            for node in nodes {
+                let anchor = self.graph.anchors[node as usize];
+                let blank = self.label(node, level, [anchor; 2], anchor != NONE);
+                if blank > UNREACHED {
+                    self.attend_to(node, blank, level);
                 }
             }
         }
-        Some(Stop { distance: search.level, outside: met & TARGET == 0 })
     }
 
-    #[inline(always)]
-    fn start(&mut self, node: u32, anchor: u32) -> u32 {
-        let flags = self.label(node, [anchor; 2], anchor != NO_ARC);
-        let is_new_hub = flags & (HUB | self.mark) == HUB && anchor != NO_ARC;
-        flags | if is_new_hub { self.enter_regions_around(anchor) } else { 0 }
-    }
-
-    /// Labels the far end of `arc`.
-    #[inline(always)]
-    fn follow(&mut self, arc: u32) -> u32 {
-        let (back, onward) = (arc ^ 1, self.arcs[arc as usize ^ 1].next);
-        self.label(self.arcs[arc as usize].to, [onward, back], onward != back)
-    }
-
-    #[inline(always)]
-    fn enter_regions_around(&mut self, first_arc: u32) -> u32 {
-        let (mut arc, mut met) = (first_arc, 0);
-        loop {
-            let Arc { to, next } = self.arcs[arc as usize];
-            if self.nodes[to as usize].flags & HUB == 0 {
-                met |= self.follow(arc);
+    /// Does the errands that lead to `level` or less.
+    fn label_through(&mut self, level: u32, steps: &impl Counter) {
+        let (mut errand, mut count) = (self.queue[self.head], 0);
+        while self.head < self.tail && errand[2] <= level.min(self.last_level) {
+            let [half, end, level] = errand;
+            let HalfEdge { to, next } = self.halves[half as usize];
+            let blank = self.follow(half, level);
+            if blank > UNREACHED {
+                self.attend_to(to, blank, level);
             }
-            arc = next;
-            if arc == first_arc {
-                return met;
+            let (is_done, [a, b, c]) = (next == end, self.queue[self.head + 1]);
+            self.head += usize::from(is_done);
+            errand = [
+                select_unpredictable(is_done, a, next),
+                select_unpredictable(is_done, b, end),
+                select_unpredictable(is_done, c, level),
+            ];
+            count += 1;
+        }
+        steps.count(count);
+    }
+
+    /// Deals with a node that has flags and has just been labelled.
+    #[inline(always)]
+    fn attend_to(&mut self, node: u32, blank: u32, level: u32) {
+        self.note_if_target(node, blank, level);
+        if blank & HUB != 0 {
+            let graph = self.graph;
+            for (half, to) in graph.ring(graph.anchors[node as usize]) {
+                if !graph.is_hub(to) {
+                    let blank = self.follow(half, level);
+                    self.note_if_target(to, blank, level);
+                }
             }
         }
     }
 
-    /// Labels and queues a node if it is new, without a branch. Returns the flags that it had.
     #[inline(always)]
-    fn label(&mut self, node: u32, turn: Turn, has_turn: bool) -> u32 {
-        let node = &mut self.nodes[node as usize];
-        let (flags, is_new) = (node.flags, node.flags & self.mark == 0);
-        node.flags |= self.mark;
-        node.distance += select_unpredictable(is_new, self.level, 0);
-        self.queue[self.tail] = turn;
-        self.tail += usize::from(is_new & has_turn);
-        flags
+    fn note_if_target(&mut self, node: u32, blank: u32, level: u32) {
+        if blank.saturating_sub(UNREACHED) & self.wanted != 0 && self.met.is_none() {
+            self.met = Some(Contact { distance: level, outside: blank & TARGET == 0, spot: node });
+            self.last_level = level;
+        }
+    }
+
+    /// Labels the far end of `half`.
+    #[inline(always)]
+    fn follow(&mut self, half: u32, level: u32) -> u32 {
+        let (back, onward) = (half ^ 1, self.halves[half as usize ^ 1].next);
+        self.label(self.halves[half as usize].to, level, [onward, back], onward != back)
+    }
+
+    /// Labels and queues a node if it is new, without a branch. Returns the label that it had.
+    #[inline(always)]
+    fn label(&mut self, node: u32, level: u32, [first, end]: [u32; 2], leads_on: bool) -> u32 {
+        let before = self.labels[node as usize];
+        self.labels[node as usize] = before.min(level);
+        self.queue[self.tail] = [first, end, level + 1];
+        self.tail += usize::from((before >= UNREACHED) & leads_on);
+        before
     }
 }

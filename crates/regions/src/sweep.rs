@@ -2,11 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use jailbreak_core::Grid;
 use jailbreak_core::internal::bits;
 
-use crate::graph::{Arc, NO_ARC};
+use crate::edges::{Edge, Gap};
+use crate::formulas::{first_after, hub_sides, right_of, stretch_heads};
 use crate::runs::{Runs, Span};
+
+/// Merging in batches lets the processor overlap their walks to the root.
+const MERGE_BATCH: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Sweep {
@@ -17,116 +20,70 @@ pub(crate) struct Sweep {
     merges: Vec<[u32; 2]>,
 }
 
-/// The 64 cells above a span.
-struct Above<'a> {
-    span: Span,
-    shaft_tops: &'a [u32; 64],
-}
-
-impl Above<'_> {
-    #[inline(always)]
-    fn run_at(&self, bit: u32) -> u32 {
-        let is_shaft = self.span.shafts >> bit & 1 != 0;
-        select_unpredictable(is_shaft, self.shaft_tops[bit as usize], self.span.run_at(bit))
-    }
-}
-
 impl Sweep {
-    /// Gives each run a union-find parent, and fills `edges` with arcs that name runs.
+    /// Gives each run a union-find parent, and fills `edges`.
     #[inline(always)]
-    pub(crate) fn run(
-        &mut self,
-        grid: &Grid,
-        runs: &Runs,
-        parents: &mut Vec<u32>,
-        edges: &mut Vec<[Arc; 2]>,
-    ) {
+    pub(crate) fn run(&mut self, runs: &Runs, parents: &mut Vec<u32>, edges: &mut Vec<Edge>) {
         let Self { hubs, shaft_tops, merges } = self;
-        let (words, per_row, none) = (grid.words(), grid.words_per_row(), Span::default());
+        let (spans, per_row, none) = (&runs.spans[..], runs.words_per_row, Span::default());
         parents.clear();
         parents.extend(0..runs.count + 1);
         edges.clear();
         hubs.clear();
         shaft_tops.resize(per_row, [0; 64]);
 
-        let (parents, spans) = (&mut parents[..], &runs.spans[..words.len()]);
+        let parents = &mut parents[..];
         for ((index, &span), column) in spans.iter().enumerate().zip((0..per_row).cycle()) {
-            let (span_above, shaft_tops) =
-                (*spans.get(index.wrapping_sub(per_row)).unwrap_or(&none), &mut shaft_tops[column]);
-            for bit in bits(span.shafts & !span_above.shafts) {
-                shaft_tops[bit as usize] = span_above.run_at(bit);
+            let above = *spans.get(index.wrapping_sub(per_row)).unwrap_or(&none);
+            let before = if column == 0 { &none } else { &spans[index - 1] };
+            let shaft_tops = &mut shaft_tops[column];
+            for bit in bits(span.shafts & !above.shafts) {
+                shaft_tops[bit as usize] = above.run_at(bit);
             }
-            let above = Above { span: span_above, shaft_tops };
+            let run_above = |bit: u32| {
+                let is_shaft = above.shafts >> bit & 1 != 0;
+                select_unpredictable(is_shaft, shaft_tops[bit as usize], above.run_at(bit))
+            };
 
-            let (first, later) = contacts(&span, &span_above);
+            // A run has no relatives before its first contact, so that one needs no union.
+            let (first, later) = contacts(&span, &above);
             for bit in bits(first) {
-                parents[span.run_at(bit) as usize] = parents[above.run_at(bit) as usize];
+                parents[span.run_at(bit) as usize] = parents[run_above(bit) as usize];
             }
-            merges.extend(bits(later).map(|bit| [span.run_at(bit), above.run_at(bit)]));
-            // Merging in batches lets the processor overlap their walks to the root.
-            if merges.len() > 256 {
+            merges.extend(bits(later).map(|bit| [span.run_at(bit), run_above(bit)]));
+            if merges.len() > MERGE_BATCH {
                 merge(parents, merges);
             }
 
-            edges.extend(
-                bits(span.row_gates).map(|bit| edge(span.run_at(bit), span.run_at(bit) - 1)),
-            );
-            edges.extend(
-                bits(span.column_gates).map(|bit| edge(span.run_at(bit), above.run_at(bit))),
-            );
-            let hub_cells = words[index].door & !span.ground;
-            if hub_cells != 0 {
-                hubs.extend(bits(hub_cells).map(|bit| span.run_at(bit)));
-                hub_edges(grid, spans, (index, column), &above, edges);
+            let (mut in_row, mut in_column) = (span.row_gates, span.column_gates);
+            if span.hubs() | above.hubs() | before.hubs() != 0 {
+                let left =
+                    (right_of(span.hubs(), before.hubs()), right_of(span.open(), before.open()));
+                in_row |= hub_sides(span.hubs(), span.open(), left.0, left.1);
+                in_column |= hub_sides(span.hubs(), span.open(), above.hubs(), above.open());
+                hubs.extend(bits(span.hubs()).map(|bit| span.run_at(bit)));
             }
+            edges.extend(bits(in_row).map(|bit| Edge {
+                runs: [span.run_at(bit), span.run_at(bit) - 1],
+                gap: Gap::new(index, bit, false),
+            }));
+            edges.extend(bits(in_column).map(|bit| Edge {
+                runs: [span.run_at(bit), run_above(bit)],
+                gap: Gap::new(index, bit, true),
+            }));
         }
         merge(parents, merges);
     }
 }
 
-#[inline(always)]
-fn edge(one: u32, other: u32) -> [Arc; 2] {
-    [one, other].map(|to| Arc { to, next: NO_ARC })
-}
-
 /// Where runs begin to touch ground above: the first such cell of each run, and the later ones.
 #[inline(always)]
 fn contacts(span: &Span, above: &Span) -> (u64, u64) {
-    let touching = span.ground & above.ground & !(span.column_gates | span.shafts);
-    let contacts = touching & !(touching << 1);
-    // A carry from the start of each run stops at its first contact.
+    let contacts = stretch_heads(span.ground & above.ground & !(span.column_gates | span.shafts));
+    // Without its gate, a run is a stretch of its own.
     let body = span.ground & !span.row_gates;
-    let body_starts = body & (span.starts | span.row_gates << 1);
-    let first = (body & !contacts).wrapping_add(body_starts) & contacts;
+    let first = first_after(span.starts | span.row_gates << 1, body, contacts);
     (first, contacts & !first)
-}
-
-/// An edge for every side of a hub that is not a wall. Between two hubs, the later one adds it.
-#[inline(always)]
-fn hub_edges(
-    grid: &Grid,
-    spans: &[Span],
-    (index, column): (usize, usize),
-    above: &Above,
-    edges: &mut Vec<[Arc; 2]>,
-) {
-    let (span, per_row) = (&spans[index], grid.words_per_row());
-    let at = |index: usize| grid.words().get(index).copied().unwrap_or_default();
-    let (word, hubs) = (at(index), at(index).door & !span.ground);
-    let before = if column == 0 { 0 } else { at(index - 1).open() };
-    let after = if column == per_row - 1 { 0 } else { at(index + 1).floor };
-    for bit in bits(hubs & (word.open() << 1 | before >> 63)) {
-        edges.push(edge(span.run_at(bit), span.run_at(bit) - 1));
-    }
-    for bit in bits(hubs & (word.floor >> 1 | after << 63)) {
-        edges.push(edge(span.run_at(bit), span.run_at(bit) + 1));
-    }
-    for bit in bits(hubs & at(index.wrapping_sub(per_row)).open()) {
-        edges.push(edge(span.run_at(bit), above.run_at(bit)));
-    }
-    for bit in bits(hubs & at(index + per_row).floor) {
-        edges.push(edge(span.run_at(bit), spans[index + per_row].run_at(bit)));
-    }
 }
 
 /// Unites sets under the earlier root, halving paths on the way up.

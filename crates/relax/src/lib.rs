@@ -16,7 +16,9 @@ use jailbreak_core::internal::{Board, Counter, Entry, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
 
 /// FIFO relaxation, named `relax`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
+pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+
+static ENTRY: Entry = Entry {
     name: "relax",
     method: "A FIFO queue that takes a cell again whenever its distance improves. \
              It cannot stop early, so it always labels the whole map.",
@@ -24,7 +26,7 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&Entry {
     quadratic: true,
     build: |_| Box::<Relax<()>>::default(),
     build_metered: |_, pops| Box::new(Relax { pops, ..Relax::default() }),
-});
+};
 
 #[derive(Default)]
 struct Relax<C> {
@@ -60,7 +62,7 @@ impl<C: Counter> Solver for Relax<C> {
         }
 
         let labels = field.labels_mut();
-        while let Some(at) = queue.pop_front() {
+        while let Some(at) = queue.pop_front().filter(|_| !pops.is_spent()) {
             pops.count(1);
             let distance = labels[at as usize];
             for to in board.around(at as usize) {

@@ -241,6 +241,15 @@ impl Grid {
             .map(move |point| (point, u32::from(source == Place::Outside && self.is_door(point))))
     }
 
+    /// Those of `places` that are single open cells.
+    #[doc(hidden)]
+    pub fn single_cells(&self, places: &[Place]) -> impl Iterator<Item = Point> {
+        places.iter().filter_map(|&place| match place {
+            Place::At(point) => self.is_open(point).then_some(point),
+            Place::Outside => None,
+        })
+    }
+
     #[doc(hidden)]
     pub fn starts_of(&self, sources: &[Place]) -> Vec<(Point, u32)> {
         let mut starts = Vec::new();

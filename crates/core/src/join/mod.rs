@@ -7,7 +7,7 @@ mod exact;
 mod quick;
 mod table;
 
-use crate::route::{doors_among, in_reading_order};
+use crate::marks::doors_among;
 use crate::walks::Walks;
 use crate::{Cell, Grid, Place, Point, Solver};
 
@@ -112,7 +112,8 @@ impl<'a> Task<'a> {
                 cells.push(Some(point).filter(|&point| original.is_open(point))?);
             }
         }
-        let cells = in_reading_order(original, cells);
+        cells.sort_unstable();
+        cells.dedup();
         let (mut grid, ring) = if outside { (original.ringed(), 1) } else { (original.clone(), 0) };
         let mut places: Vec<Point> = outside.then_some((0, 0)).into_iter().collect();
         places.extend(cells.iter().map(|&(row, column)| (row + ring, column + ring)));

@@ -1,9 +1,10 @@
 //! The three-search reduction for solvers that need no fields, with sharper pruning.
 //!
-//! Two paths through a terminal give a first answer. Three legs beat it only if each leg, without
-//! the meeting cell, is *strictly* shorter than the way from its terminal to the nearest other one.
-//! So a ball may stop the moment it touches a terminal, need not grow to a distance that another
-//! ball has measured from the far end, and the third is often not needed at all.
+//! A *ball* is the set of cells that one search has reached. Two paths through a terminal give a
+//! first answer. Three legs beat it only if each leg, without the meeting cell, is *strictly* shorter
+//! than the way from its terminal to the nearest other one. So a ball may stop the moment it touches
+//! a terminal, need not grow to a distance that another ball has measured from the far end, and the
+//! third is often not needed at all.
 //!
 //! ```text
 //!  ( A )   ( B )     Both balls touch the outside and do not overlap:
@@ -11,51 +12,96 @@
 //! ```
 
 use crate::field::UNREACHED;
-use crate::{Place, Prison};
+use crate::marks::Marks;
+use crate::{Place, Plan, Prison};
 
-/// The terminal that stopped a ball.
+/// Where a ball touched another terminal.
 #[derive(Clone, Copy, Debug)]
-pub struct Stop {
-    /// The doors on the way to it.
+pub struct Contact<Spot> {
+    /// The doors on the way there.
     pub distance: u32,
-    /// Whether it is the outside.
+    /// Whether that terminal is the outside.
     pub outside: bool,
+    /// Where it is.
+    pub spot: Spot,
 }
 
 /// Up to three searches of one map that remember where they have been.
 pub trait Balls {
+    /// What the solver searches over: a cell, or a node that stands for many.
+    type Spot: Copy;
+
     /// Searches from `source` for the nearest of `targets`, which may be missed from `limit` on.
     ///
-    /// The ball must hold each cell that fewer doors lead up to than the lesser of those two
-    /// distances. A door does not count as leading up to itself.
-    fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Stop>;
+    /// Let m be the lesser of those two distances. The ball must hold every cell nearer than m,
+    /// and every door next to such a cell.
+    fn grow(
+        &mut self,
+        source: Place,
+        targets: [Place; 2],
+        limit: u32,
+    ) -> Option<Contact<Self::Spot>>;
 
     /// Whether some cell lies in every ball so far.
     fn overlap(&self) -> bool;
 
-    /// The cost of the best meeting in all three balls, or `bound` if that is less.
-    fn best_meeting(&mut self, bound: u32) -> u32;
+    /// The cheapest meeting in all three balls and its cost, if that is below `bound`.
+    fn meeting_below(&mut self, bound: u32) -> Option<(u32, Self::Spot)>;
+
+    /// Marks the doors of a cheapest way from `spot` back to the source of the `nth` ball.
+    /// It may mark floor too.
+    fn mark_way_back(&self, nth: usize, spot: Self::Spot, marks: &mut Marks);
+
+    /// Solves `prison`, whose map must be the one that is loaded.
+    #[inline(always)]
+    fn answer(&mut self, prison: &Prison) -> Option<u32> {
+        Some(best_legs(self, prison)?.cost)
+    }
+
+    /// Plans the escape from `prison`, whose map must be the one that is loaded.
+    #[inline(always)]
+    fn plan(&mut self, prison: &Prison) -> Option<Plan> {
+        let (Legs { ends, .. }, mut marks) = (best_legs(self, prison)?, Marks::new(prison.grid()));
+        for (nth, end) in ends.into_iter().enumerate() {
+            if let Some(spot) = end {
+                self.mark_way_back(nth, spot, &mut marks);
+            }
+        }
+        Some(Plan::of_prison(prison, marks))
+    }
 }
 
-/// Solves `prison`, whose map `balls` has loaded.
+/// A tree that joins the terminals: its cost, and where each ball's leg ends, if it has one.
+struct Legs<Spot> {
+    cost: u32,
+    ends: [Option<Spot>; 3],
+}
+
 #[inline(always)]
-pub fn fused_jailbreak(balls: &mut impl Balls, prison: &Prison) -> Option<u32> {
+fn best_legs<B: Balls + ?Sized>(balls: &mut B, prison: &Prison) -> Option<Legs<B::Spot>> {
     let [a, b] = prison.prisoners().map(Place::At);
     let first = balls.grow(a, [b, Place::Outside], UNREACHED)?;
     let second = if first.outside {
-        balls.grow(b, [a, Place::Outside], UNREACHED)?
+        Some(balls.grow(b, [a, Place::Outside], UNREACHED)?)
     } else {
-        balls.grow(b, [a, Place::Outside], first.distance).unwrap_or(first)
+        // A is known to be this far away, so only a nearer way out is news.
+        balls.grow(b, [a, Place::Outside], first.distance).filter(|second| second.outside)
     };
 
-    let exit = [first, second].iter().filter(|stop| stop.outside).map(|stop| stop.distance).min();
-    let two_paths = match exit {
-        Some(_) if !balls.overlap() => return Some(first.distance + second.distance),
-        Some(exit) => {
-            balls.grow(Place::Outside, [a, b], exit);
-            first.distance + second.distance
-        }
-        None => first.distance + balls.grow(Place::Outside, [a, b], UNREACHED)?.distance,
+    let paths = |other: Contact<B::Spot>, nth: usize| {
+        let mut ends = [Some(first.spot), None, None];
+        ends[nth] = Some(other.spot);
+        Legs { cost: first.distance + other.distance, ends }
     };
-    Some(balls.best_meeting(two_paths))
+    let two_paths = match second {
+        Some(second) if !balls.overlap() => return Some(paths(second, 1)),
+        Some(second) => {
+            let exits = [first, second].into_iter().filter(|contact| contact.outside);
+            balls.grow(Place::Outside, [a, b], exits.map(|exit| exit.distance).min()?);
+            paths(second, 1)
+        }
+        None => paths(balls.grow(Place::Outside, [a, b], UNREACHED)?, 2),
+    };
+    let fork = balls.meeting_below(two_paths.cost);
+    Some(fork.map_or(two_paths, |(cost, spot)| Legs { cost, ends: [Some(spot); 3] }))
 }

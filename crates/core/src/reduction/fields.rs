@@ -1,6 +1,7 @@
 //! The three-search reduction on distance fields.
 
 use crate::field::UNREACHED;
+use crate::marks::Marks;
 use crate::route::way_back::way_back;
 use crate::{Field, Grid, Place, Plan, Point, Prison, Solver};
 
@@ -33,12 +34,12 @@ pub(crate) fn plan<S: Solver + ?Sized>(
             vec![(first, end), (third, third_end)]
         }
     };
-    let mut doors = Vec::new();
+    let mut marks = Marks::new(grid);
     for (terminal, end) in legs {
         let leg = way_back(grid, &mut fields[terminal], grid.starts(terminals[terminal]), end)?;
-        doors.extend(leg.into_iter().filter(|&at| grid.is_door(at)));
+        leg.into_iter().for_each(|cell| marks.insert(cell));
     }
-    Some(Plan::of_prison(prison, doors))
+    Some(Plan::of_prison(prison, marks))
 }
 
 fn terminals(prison: &Prison) -> [Place; 3] {

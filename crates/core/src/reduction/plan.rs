@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::route::in_reading_order;
+use crate::marks::Marks;
 use crate::walks::Walks;
 use crate::{Maze, Place, Point, Prison, Route};
 
@@ -27,10 +27,10 @@ enum Kind {
 }
 
 impl Plan {
-    /// The plan that opens `doors`, which may come in any order and more than once.
-    pub(crate) fn of_prison(prison: &Prison, doors: Vec<Point>) -> Self {
+    /// The plan that opens the doors among `marks`.
+    pub(crate) fn of_prison(prison: &Prison, marks: Marks) -> Self {
         let (grid, prisoners) = (prison.grid(), prison.prisoners().to_vec());
-        let walks = Walks::new(grid, in_reading_order(grid, doors), prisoners, Place::Outside);
+        let walks = Walks::new(grid, marks.doors(grid), prisoners, Place::Outside);
         Self(Kind::Prison(walks, OnceLock::new()))
     }
 

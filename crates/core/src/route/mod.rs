@@ -3,6 +3,7 @@
 mod nearby;
 pub(crate) mod way_back;
 
+use crate::marks::doors_among;
 use crate::{Grid, Place, Point, Solver};
 
 /// A cheapest way from a source to a target.
@@ -63,30 +64,4 @@ pub(crate) fn route<S: Solver + ?Sized>(
     // Only a way that comes in from outside pays for its first cell.
     let free = usize::from(sources.contains(&Place::At(cells[0])));
     Some(Route { doors: doors_among(grid, &cells[free..]), cells })
-}
-
-/// The doors among `cells`, each once and in reading order.
-pub(crate) fn doors_among(grid: &Grid, cells: &[Point]) -> Vec<Point> {
-    in_reading_order(grid, cells.iter().copied().filter(|&at| grid.is_door(at)).collect())
-}
-
-/// Sorts `points` and drops repeats.
-pub(crate) fn in_reading_order(grid: &Grid, mut points: Vec<Point>) -> Vec<Point> {
-    let per_row = grid.words_per_row();
-    // Many points are sorted fastest by setting a bit for each, and reading the bits back.
-    if points.len() * 16 < grid.words().len() {
-        points.sort_unstable();
-        points.dedup();
-        return points;
-    }
-    let mut marks = vec![0_u64; grid.words().len()];
-    for (row, column) in points.drain(..) {
-        marks[row * per_row + column / 64] |= 1 << (column % 64);
-    }
-    for (row, words) in marks.chunks_exact(per_row).enumerate() {
-        for (index, &word) in words.iter().enumerate() {
-            points.extend(crate::grid::bits(word).map(|bit| (row, 64 * index + bit as usize)));
-        }
-    }
-    points
 }

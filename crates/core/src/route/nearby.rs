@@ -32,10 +32,11 @@ pub(super) fn way<S: Solver + ?Sized>(
     sources: &[Place],
     targets: &[Place],
 ) -> Outcome {
-    let (Some(sources), Some(targets)) = (open_cells(grid, sources), open_cells(grid, targets))
-    else {
+    if sources.contains(&Place::Outside) || targets.contains(&Place::Outside) {
         return Outcome::NeedsWholeMap;
-    };
+    }
+    let [sources, targets] =
+        [sources, targets].map(|places| Vec::from_iter(grid.single_cells(places)));
     if sources.is_empty() || targets.is_empty() {
         return Outcome::Settled(None);
     }
@@ -50,12 +51,6 @@ pub(super) fn way<S: Solver + ?Sized>(
         }
         margin *= 4;
     }
-}
-
-/// The open cells of `places`, unless one of them is the outside, which no window holds.
-fn open_cells(grid: &Grid, places: &[Place]) -> Option<Vec<Point>> {
-    let cells = places.iter().flat_map(|&place| grid.cells_of(place));
-    (!places.contains(&Place::Outside)).then(|| cells.collect())
 }
 
 struct Window {

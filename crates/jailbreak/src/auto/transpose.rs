@@ -8,10 +8,20 @@ use jailbreak_core::{Grid, Prison};
 /// Up to this width, both planes of a row fit one `u64`.
 const NARROW: usize = 32;
 
-/// The transposed prison, if this one is narrow and has rows enough to fill a word.
-pub(crate) fn if_narrow(prison: &Prison) -> Option<Prison> {
+/// Whether `grid` is narrow, and has rows enough to fill a word.
+fn is_narrow(grid: &Grid) -> bool {
+    grid.width() <= NARROW && grid.height() >= 64
+}
+
+/// How many words `grid` has, once it is laid on its side if it is narrow.
+pub(super) fn words_at_best(grid: &Grid) -> usize {
+    if is_narrow(grid) { grid.width() * grid.height().div_ceil(64) } else { grid.words().len() }
+}
+
+/// The transposed prison, if this one is narrow.
+pub(super) fn if_narrow(prison: &Prison) -> Option<Prison> {
     let grid = prison.grid();
-    if grid.width() > NARROW || grid.height() < 64 {
+    if !is_narrow(grid) {
         return None;
     }
     let (height, width, per_row) = (grid.width(), grid.height(), grid.height().div_ceil(64));

@@ -1,0 +1,180 @@
+//! The default solver, which hands each map to `bitset`, `regions` or `corridors`.
+//!
+//! `bitset` works only where its search goes, and is fastest wherever the frontier is wide. In
+//! narrow passages a whole vector moves one cell, and there the other two win. Their cost is bounded
+//! by counts of the map, but that of `bitset` hangs on where the search starts and ends.
+//!
+//! So nothing is guessed. `bitset` runs first, on a budget that is set by what the cheaper of the
+//! other two would cost. If it runs out, that one takes over. Either way the loss is a small factor.
+
+mod census;
+mod costs;
+mod credit;
+mod transpose;
+
+use jailbreak_core::internal::{Counter, Entry, Meter, Vectors, Way};
+use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
+
+use self::census::Census;
+use self::costs::{Estimate, FLOOD_STEP, Output, STOP};
+use self::credit::Credit;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Method {
+    Bitset,
+    Regions,
+    Corridors,
+}
+
+/// In the order of [`Method`].
+const METHODS: [Algorithm; 3] =
+    [jailbreak_bitset::ALGORITHM, jailbreak_regions::ALGORITHM, jailbreak_corridors::ALGORITHM];
+
+pub(crate) const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+
+static ENTRY: Entry = Entry {
+    name: "auto",
+    method: "The default. It runs bitset on a budget, which is set by counts of the map's turns and \
+             doors. If that runs out, as in long narrow passages, regions or corridors takes over.",
+    work: "steps of the solvers tried",
+    quadratic: false,
+    build: |vectors| Box::new(Auto::new(vectors, ())),
+    build_metered: |vectors, steps| Box::new(Auto::new(vectors, steps)),
+};
+
+/// On a few tiles there is too little to gain to pay for the census.
+const SMALL: usize = 512;
+
+struct Auto<C> {
+    vectors: Vectors,
+    solvers: [Box<dyn Solver>; 3],
+    /// Counts the steps of all three solvers.
+    meter: Meter,
+    credit: Credit,
+    steps: C,
+}
+
+impl<C: Counter> Auto<C> {
+    fn new(vectors: Vectors, steps: C) -> Self {
+        let meter = Meter::default();
+        let solvers = METHODS.map(|method| method.metered(vectors, meter.clone()));
+        Self { vectors, solvers, meter, credit: Credit::default(), steps }
+    }
+
+    /// What `job` gives with the first solver that gets through it within its budget.
+    fn run<T>(
+        &mut self,
+        grid: &Grid,
+        output: Output,
+        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
+    ) -> T {
+        if grid.area() <= SMALL {
+            return self.finish(Method::Bitset, job);
+        }
+        // After an easy map the next is likely to be easy too, and the census would be a tenth of it.
+        let easy = costs::unavoidable(grid) / FLOOD_STEP;
+        if self.credit.last_was_easy
+            && let Some((result, _)) = self.attempt(Method::Bitset, 2 * easy, job)
+        {
+            return result;
+        }
+        self.credit.last_was_easy = false;
+
+        let estimate = Estimate::new(grid, &Census::of(self.vectors, grid), output);
+        let Estimate { rival, cost, unavoidable, may_slide } = estimate;
+        if may_slide
+            && let Some((result, _)) = self.attempt(Method::Corridors, unavoidable / 4 / STOP, job)
+        {
+            return result;
+        }
+        // With this budget, a failed try and the rival together take twice as long as the try would.
+        let budget = cost.saturating_sub(2 * unavoidable) / FLOOD_STEP;
+        if budget > 0 && !self.credit.skips(&estimate) {
+            if let Some((result, steps)) = self.attempt(Method::Bitset, budget, job) {
+                self.credit.book(&estimate, cost as i64 - (steps * FLOOD_STEP) as i64);
+                self.credit.last_was_easy = steps <= easy;
+                return result;
+            }
+            self.credit.book(&estimate, -((budget * FLOOD_STEP) as i64));
+        }
+        self.finish(rival, job)
+    }
+
+    /// Like [`run`](Self::run), for a result that must not hang on which maps came before: where
+    /// several ways are equally cheap, each solver has its own favourite.
+    fn run_afresh<T>(
+        &mut self,
+        grid: &Grid,
+        output: Output,
+        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
+    ) -> T {
+        self.credit = Credit::default();
+        self.run(grid, output, job)
+    }
+
+    /// The result and the steps that it took, if those are within `budget`.
+    fn attempt<T>(
+        &mut self,
+        method: Method,
+        budget: u64,
+        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
+    ) -> Option<(T, u64)> {
+        let (before, solver) = (self.meter.read(), &mut *self.solvers[method as usize]);
+        let result = self.meter.within(budget, || job(method, solver));
+        let steps = self.meter.read() - before;
+        self.steps.count(steps as usize);
+        Some((result?, steps))
+    }
+
+    fn finish<T>(
+        &mut self,
+        method: Method,
+        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
+    ) -> T {
+        self.attempt(method, u64::MAX, job).expect("there is no limit").0
+    }
+}
+
+impl<C: Counter> Solver for Auto<C> {
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        self.run(grid, Output::Field, &mut |_, solver| solver.search(grid, source, targets, field));
+    }
+
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        targets: &[Place],
+        limit: u32,
+        field: &mut Field,
+    ) {
+        self.run(grid, Output::Field, &mut |_, solver| {
+            solver.search_from(grid, starts, targets, limit, field)
+        });
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        self.solvers[Method::Bitset as usize].scratch()
+    }
+
+    fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
+        self.run(prison.grid(), Output::Doors, &mut |method, solver| {
+            // Tiles are square, so they gain nothing from a turn.
+            let turned = (method != Method::Bitset).then(|| transpose::if_narrow(prison)).flatten();
+            solver.jailbreak(turned.as_ref().unwrap_or(prison))
+        })
+    }
+
+    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
+        self.run_afresh(prison.grid(), Output::Doors, &mut |_, solver| solver.escape(prison))
+    }
+
+    /// A maze has no solid walls, so it has no narrow passages.
+    fn algospot(&mut self, maze: &Maze) -> u32 {
+        self.finish(Method::Bitset, &mut |_, solver| solver.algospot(maze))
+    }
+
+    fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
+        self.run_afresh(grid, Output::Way, &mut |_, solver| solver.way(grid, starts, targets))
+    }
+}
