@@ -15,16 +15,22 @@ mod tidy;
 
 mod answers;
 mod error;
+mod fields;
 mod header;
 mod map;
 #[doc(hidden)]
 pub mod pairs;
+mod speller;
 mod validate;
 mod write;
 
 pub use answers::read_answers;
 pub use error::ReadError;
-pub use map::{Legend, Map, is_judges_input, parse_grid, read_map};
+pub use fields::write_csv;
+#[cfg(feature = "npy")]
+pub use fields::write_npy;
+pub use map::{Format, Legend, Map, is_judges_input, parse_grid, read_map};
 pub use reader::{Reader, parse};
+pub use speller::Speller;
 pub use validate::validate;
 pub use write::{case_text, write};

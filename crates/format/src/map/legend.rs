@@ -87,6 +87,12 @@ impl Legend {
         self.over(symbols.collect())
     }
 
+    /// The characters that an array's values are turned into. None of them is a place.
+    #[cfg(feature = "npy")]
+    pub(super) fn for_values(&self) -> Alphabet {
+        Self { named: self.named.clone(), places: Vec::new() }.for_rows()
+    }
+
     pub(super) fn for_moving_ai(&self) -> Alphabet {
         let usual = Self::new().floor(".GS").door("@OTW").over(Vec::new());
         self.over(usual.0)

@@ -37,7 +37,17 @@ pub struct Map {
     grid: Grid,
     places: Vec<(char, Holders)>,
     title_lines: usize,
-    is_text: bool,
+    format: Format,
+}
+
+/// The kinds of map files.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rows,
+    MovingAi,
+    Png,
+    NumPy,
 }
 
 impl Map {
@@ -51,7 +61,7 @@ impl Map {
         self.grid
     }
 
-    /// The cells of a text map that hold `character`, in reading order.
+    /// The cells that hold `character`, in reading order.
     ///
     /// A map remembers only `$` and the characters given to [`Legend::places`].
     pub fn find(&self, character: char) -> impl Iterator<Item = Point> + use<'_> {
@@ -68,10 +78,9 @@ impl Map {
         self.title_lines
     }
 
-    /// Whether the file was text, and not a picture or an array.
     #[doc(hidden)]
-    pub fn is_text(&self) -> bool {
-        self.is_text
+    pub fn format(&self) -> Format {
+        self.format
     }
 }
 

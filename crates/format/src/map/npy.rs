@@ -8,7 +8,7 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::legend::{NO_WEIGHTS, admit};
 use super::sheet::Sheet;
-use super::{Legend, Map};
+use super::{Format, Legend, Map};
 use crate::ReadError;
 
 /// A 2-D array of numbers has a header of about a hundred bytes.
@@ -26,7 +26,7 @@ pub(super) fn read(source: impl Read, legend: &Legend, vectors: Vectors) -> Resu
     let (lines, length, line_name) =
         if is_turned { (width, height, "columns") } else { (height, width, "rows") };
 
-    let mut sheet = Sheet::new(legend.for_rows(), vectors);
+    let mut sheet = Sheet::new(legend.for_values(), vectors);
     let (mut bytes, mut characters) = (Vec::new(), Vec::new());
     for line in 0..lines {
         bytes.clear();
@@ -53,7 +53,7 @@ pub(super) fn read(source: impl Read, legend: &Legend, vectors: Vectors) -> Resu
     if source.read(&mut [0]).map_err(unreadable)? > 0 {
         return Err(ReadError::binary("extra data after the last value of the array"));
     }
-    let map = sheet.into_binary_map();
+    let map = sheet.into_map(Format::NumPy);
     Ok(if is_turned { Map { grid: transposed(&map.grid), ..map } } else { map })
 }
 

@@ -6,7 +6,7 @@ use jailbreak_core::internal::{Vectors, check_size};
 use png::{Decoder, DecodingError, InterlaceInfo, Transformations};
 
 use super::sheet::Sheet;
-use super::{Legend, Map};
+use super::{Format, Legend, Map};
 use crate::ReadError;
 
 const FLOOR: u8 = b'.';
@@ -51,7 +51,7 @@ pub(super) fn read(source: impl Read, vectors: Vectors) -> Result<Map, ReadError
         }
         picture.chunks(width).for_each(push);
     }
-    Ok(sheet.into_binary_map())
+    Ok(sheet.into_map(Format::Png))
 }
 
 fn cells(samples: &[u8], channels: usize) -> Vec<u8> {

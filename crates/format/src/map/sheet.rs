@@ -5,8 +5,8 @@ use fearless_simd::{dispatch, u8x64};
 use jailbreak_core::internal::{Vectors, Word};
 use jailbreak_core::{Cell, Grid};
 
-use super::Map;
 use super::legend::Alphabet;
+use super::{Format, Map};
 
 /// The cells that hold one character: the index of each word that has any, and their bits.
 pub(super) type Holders = Vec<(usize, u64)>;
@@ -91,15 +91,10 @@ impl Sheet {
         (self.height, self.width) = (self.height + 1, row.len());
     }
 
-    pub(super) fn into_text_map(self, title_lines: usize) -> Map {
+    pub(super) fn into_map(self, format: Format) -> Map {
         let grid = Grid::from_words(self.height, self.width, self.words);
         let characters = self.alphabet.0.iter().map(|symbol| symbol.character);
-        Map { grid, places: characters.zip(self.holders).collect(), title_lines, is_text: true }
-    }
-
-    #[cfg(any(feature = "png", feature = "npy"))]
-    pub(super) fn into_binary_map(self) -> Map {
-        Map { places: Vec::new(), is_text: false, ..self.into_text_map(0) }
+        Map { grid, places: characters.zip(self.holders).collect(), title_lines: 0, format }
     }
 }
 

@@ -2,11 +2,11 @@
 
 use jailbreak_core::internal::{Vectors, check_size, counted};
 
-use super::Map;
 use super::heading::{Heading, Sides, Size, is_blank};
 use super::legend::Legend;
 use super::sheet::Sheet;
 use super::split::{has_empty_field, separators, split};
+use super::{Format, Map};
 use crate::lines::{Lines, MAX_LINE_BYTES};
 use crate::squeeze::{is_ascii_gap, squeeze};
 use crate::{ReadError, tidy};
@@ -16,9 +16,9 @@ const MAX_BYTES_PER_CELL: usize = 32;
 
 pub(super) fn read(mut lines: Lines, legend: &Legend, vectors: Vectors) -> Result<Map, ReadError> {
     let heading = Heading::read(&mut lines, legend)?;
-    let alphabet = match heading.size {
-        Size::MovingAi { .. } => legend.for_moving_ai(),
-        Size::Judge { .. } | Size::Unstated => legend.for_rows(),
+    let (format, alphabet) = match heading.size {
+        Size::MovingAi { .. } => (Format::MovingAi, legend.for_moving_ai()),
+        Size::Judge { .. } | Size::Unstated => (Format::Rows, legend.for_rows()),
     };
     let mut body = Body {
         sheet: Sheet::new(alphabet, vectors),
@@ -46,7 +46,7 @@ pub(super) fn read(mut lines: Lines, legend: &Legend, vectors: Vectors) -> Resul
             b"",
             "the input is empty: expected the rows of a map",
         )),
-        _ => Ok(body.sheet.into_text_map(heading.title_lines)),
+        _ => Ok(Map { title_lines: heading.title_lines, ..body.sheet.into_map(format) }),
     }
 }
 

@@ -1,6 +1,6 @@
 //! PNG pictures and NumPy arrays.
 
-use jailbreak::{Cell, Grid, Legend};
+use jailbreak::{Cell, Grid, Legend, Place};
 use png::{BitDepth, ColorType};
 
 use crate::{read_map, sketch};
@@ -140,4 +140,17 @@ fn a_file_that_is_cut_short_or_damaged_is_never_misread() {
             assert!(grid.is_none() || grid == jailbreak::parse_grid(&file).ok(), "{at}");
         }
     }
+}
+
+#[test]
+fn a_field_is_written_as_csv_and_as_int32() {
+    let grid = jailbreak::parse_grid(format!(".{}\n*.{}", "#".repeat(11), "*".repeat(10))).unwrap();
+    let field = jailbreak::DEFAULT.solver().distances(&grid, Place::At((0, 0)));
+    let values: Vec<i32> = (0..12).chain([-1, 1]).chain([-1; 10]).collect();
+    let (mut csv, mut npy) = (Vec::new(), Vec::new());
+    jailbreak_format::write_csv(&mut csv, &field).unwrap();
+    assert_eq!(csv, format!("0,1,2,3,4,5,6,7,8,9,10,11\n-1,1{}\n", ",-1".repeat(10)).as_bytes());
+    jailbreak_format::write_npy(&mut npy, &field).unwrap();
+    let file = npyz::NpyFile::new(&npy[..]).unwrap();
+    assert_eq!((file.shape().to_vec(), file.into_vec::<i32>().unwrap()), (vec![2, 12], values));
 }

@@ -35,5 +35,5 @@ fn read_map(legend: &Legend, file: impl AsRef<[u8]>) -> Result<Map, String> {
 
 /// The map as `.#*`, with a slash between rows.
 fn sketch(map: Result<Map, String>) -> Result<String, String> {
-    Ok(format!("{:?}", map?.grid()).lines().skip(1).collect::<Vec<_>>().join("/"))
+    Ok(map?.grid().to_string().trim_end().replace('\n', "/"))
 }
