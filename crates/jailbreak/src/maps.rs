@@ -5,3 +5,6 @@ pub use jailbreak_format::{
 };
 #[doc(hidden)]
 pub use jailbreak_format::{is_judges_input, pairs};
+
+#[doc(hidden)]
+pub use crate::stream::{Event, InOrder};
