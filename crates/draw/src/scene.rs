@@ -1,102 +1,271 @@
-//! What there is to draw on each cell, and what the legend calls it.
+//! What there is to draw on a map, and what the legend calls it.
 
-use jailbreak_core::{Case, Cell, Plan, Point, Problem};
+use std::collections::HashSet;
 
-/// A map and, if there is one, its plan.
+use jailbreak_core::internal::{UNREACHED, counted};
+use jailbreak_core::{Case, Cell, Field, Grid, Place, Plan, Point, Problem, Route, Tree};
+
+/// A map, and the answer to a question about it.
+#[derive(Debug)]
 pub struct Scene<'a> {
-    pub(crate) case: &'a Case,
-    pub(crate) plan: Option<&'a Plan>,
-    pub(crate) height: usize,
-    pub(crate) width: usize,
-    marks: Vec<Mark>,
+    pub(crate) grid: &'a Grid,
+    pub(crate) ways: Vec<&'a [Point]>,
+    /// The border cells at which a way leaves the map.
+    pub(crate) exits: Vec<Point>,
+    pub(crate) opened: &'a [Point],
+    /// The cells that the question names, each a [`Mark::Start`] or a [`Mark::Goal`].
+    pub(crate) ends: Vec<(Point, Mark)>,
+    pub(crate) meeting: Option<Point>,
+    pub(crate) heat: Option<Heat<'a>>,
+    keys: Vec<Key>,
+    width_first: bool,
+    verdict: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// In a picture, the number of a mark is the number of its colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mark {
     Floor,
     Wall,
     Door,
-    Route,
+    Way,
     Opened,
-    /// A prisoner, or the start or the goal of a maze.
-    End,
+    Start,
+    Goal,
+    Meeting,
+    Unreached,
+}
+
+/// One entry of the legend.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key {
+    pub(crate) mark: Mark,
+    pub(crate) glyph: char,
+    pub(crate) name: &'static str,
+}
+
+const fn key(mark: Mark, glyph: char, name: &'static str) -> Key {
+    Key { mark, glyph, name }
+}
+
+const ROUTE: Key = key(Mark::Way, '─', "route");
+const START: Key = key(Mark::Start, 'S', "start");
+const WALL: Key = key(Mark::Wall, '█', "wall");
+const FLOOR: Key = key(Mark::Floor, '·', "floor");
+const TERRAIN: [Key; 4] =
+    [key(Mark::Opened, 'O', "opened door"), key(Mark::Door, '#', "closed door"), WALL, FLOOR];
+
+#[derive(Debug)]
+pub(crate) struct Heat<'a> {
+    pub(crate) field: &'a Field,
+    pub(crate) farthest: u32,
+}
+
+impl Heat<'_> {
+    /// The number of shades that the distances take, if there may be at most `most`.
+    pub(crate) fn shades(&self, most: u32) -> u32 {
+        most.min(self.farthest + 1)
+    }
+
+    /// Which of those shades `distance` has.
+    pub(crate) fn shade(&self, distance: u32, most: u32) -> u32 {
+        (u64::from(distance) * u64::from(self.shades(most)) / u64::from(self.farthest + 1)) as u32
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Side {
+    Up,
+    Down,
+    Left,
+    Right,
 }
 
 impl<'a> Scene<'a> {
     /// Lays `plan` over the map of `case`.
     pub fn new(case: &'a Case, plan: Option<&'a Plan>) -> Self {
-        let grid = case.grid();
-        let (height, width) = (grid.height(), grid.width());
-        let bare = |point: Point| match grid.get(point) {
-            Some(Cell::Floor) => Mark::Floor,
-            Some(Cell::Door) => Mark::Door,
-            _ => Mark::Wall,
-        };
-        let mut marks: Vec<Mark> = grid.points().map(bare).collect();
-        let mut put = |points: &[Point], mark: Mark| {
-            points.iter().for_each(|&(row, column)| marks[row * width + column] = mark);
-        };
-        plan.into_iter().flat_map(Plan::routes).for_each(|route| put(route, Mark::Route));
-        put(&case.ends(), Mark::End);
-        put(plan.map_or(&[], Plan::doors), Mark::Opened);
-        Self { case, plan, height, width, marks }
-    }
-
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Mark]> {
-        self.marks.chunks(self.width)
-    }
-
-    pub(crate) fn is_maze(&self) -> bool {
-        self.case.problem() == Problem::Algospot
-    }
-
-    /// The routes. Those of prisoners go one step past the border, to -1 if need be.
-    pub(crate) fn routes(&self) -> impl Iterator<Item = Vec<(isize, isize)>> {
-        self.plan.into_iter().flat_map(Plan::routes).map(|route| {
-            let mut steps: Vec<_> =
-                route.iter().map(|&(row, column)| (row as isize, column as isize)).collect();
-            if let (Some(&(row, column)), false) = (steps.last(), self.is_maze()) {
-                steps.push(match (row, column) {
-                    (0, _) => (-1, column),
-                    (_, 0) => (row, -1),
-                    _ if column as usize == self.width - 1 => (row, column + 1),
-                    _ => (row + 1, column),
-                });
-            }
-            steps
-        })
-    }
-
-    pub(crate) fn legend(&self) -> &'static [(Mark, &'static str)] {
-        use Mark::{Door, End, Floor, Opened, Route, Wall};
-        if self.is_maze() {
-            &[
-                (End, "start and goal"),
-                (Route, "route"),
-                (Opened, "broken wall"),
-                (Door, "wall"),
-                (Floor, "floor"),
-            ]
+        let opened = plan.map_or(&[][..], Plan::doors);
+        let ways: Vec<_> = plan.into_iter().flat_map(Plan::routes).collect();
+        let scene = if case.problem() == Problem::Algospot {
+            let keys = [
+                key(Mark::Start, '@', "start and goal"),
+                ROUTE,
+                key(Mark::Opened, 'X', "broken wall"),
+                key(Mark::Door, '▒', "wall"),
+                FLOOR,
+            ];
+            Self::bare(case.grid(), &keys, format!("break {}", counted(opened.len(), "wall")))
         } else {
-            &[
-                (End, "prisoner"),
-                (Route, "route"),
-                (Opened, "opened door"),
-                (Door, "closed door"),
-                (Wall, "wall"),
-                (Floor, "floor"),
-            ]
+            let keys =
+                [key(Mark::Start, '$', "prisoner"), ROUTE, key(Mark::Meeting, 'M', "meeting cell")];
+            let verdict = doors_or(plan.map(Plan::doors), "no way out");
+            let exits = ways.iter().filter_map(|way| way.last().copied()).collect();
+            Self { exits, ..Self::bare(case.grid(), &[&keys[..], &TERRAIN].concat(), verdict) }
+        };
+        Self {
+            ways,
+            opened,
+            ends: case.ends().map(|end| (end, Mark::Start)).into(),
+            meeting: plan.and_then(Plan::meeting),
+            width_first: case.problem().rules().width_first,
+            ..scene
+        }
+    }
+
+    /// The `route` from `sources` to `targets`, or those alone if there is none.
+    pub fn route(
+        grid: &'a Grid,
+        sources: &[Place],
+        targets: &[Place],
+        route: Option<&'a Route>,
+    ) -> Self {
+        let cells = route.map_or(&[][..], Route::cells);
+        let exits = [(cells.first(), sources), (cells.last(), targets)].into_iter();
+        let keys = [&[START, key(Mark::Goal, 'G', "goal"), ROUTE][..], &TERRAIN].concat();
+        Self {
+            ways: route.map(Route::cells).into_iter().collect(),
+            exits: exits
+                .filter_map(|(end, places)| {
+                    end.copied().filter(|&end| !places.contains(&Place::At(end)))
+                })
+                .collect(),
+            opened: route.map_or(&[], Route::doors),
+            ends: ends(targets, Mark::Goal).chain(ends(sources, Mark::Start)).collect(),
+            ..Self::bare(grid, &keys, doors_or(route.map(Route::doors), "no way"))
+        }
+    }
+
+    /// The `tree` that joins `places`, or those alone if there is none.
+    pub fn tree(grid: &'a Grid, places: &[Place], tree: Option<&'a Tree>) -> Self {
+        let ways: Vec<_> = tree.into_iter().flat_map(Tree::ways).collect();
+        let mut verdict = doors_or(tree.map(Tree::doors), "no way");
+        if tree.is_some_and(|tree| !tree.is_exact()) {
+            verdict += " (not proven best)";
+        }
+        let keys =
+            [&[key(Mark::Start, '$', "place"), key(Mark::Way, '─', "way")][..], &TERRAIN].concat();
+        Self {
+            exits: if places.contains(&Place::Outside) { exits(grid, &ways) } else { Vec::new() },
+            ways,
+            opened: tree.map_or(&[], Tree::doors),
+            ends: ends(places, Mark::Start).collect(),
+            ..Self::bare(grid, &keys, verdict)
+        }
+    }
+
+    /// A heat map of `field`, the distances from `sources`.
+    pub fn field(grid: &'a Grid, sources: &[Place], field: &'a Field) -> Self {
+        let labels = (0..field.height()).flat_map(|row| field.row(row));
+        let farthest =
+            labels.fold(0, |most, &label| most.max(if label < UNREACHED { label } else { 0 }));
+        let keys = [
+            START,
+            key(Mark::Door, '#', "door (darker)"),
+            WALL,
+            key(Mark::Unreached, '-', "unreached"),
+        ];
+        let verdict = format!("up to {} from the start", counted(farthest, "door"));
+        Self {
+            ends: ends(sources, Mark::Start).collect(),
+            heat: Some(Heat { field, farthest }),
+            ..Self::bare(grid, &keys, verdict)
+        }
+    }
+
+    fn bare(grid: &'a Grid, keys: &[Key], verdict: String) -> Self {
+        Self {
+            grid,
+            ways: Vec::new(),
+            exits: Vec::new(),
+            opened: &[],
+            ends: Vec::new(),
+            meeting: None,
+            heat: None,
+            keys: keys.to_vec(),
+            width_first: false,
+            verdict,
         }
     }
 
     /// The answer in words.
     pub fn verdict(&self) -> String {
-        match (self.plan.map(|plan| plan.doors().len()), self.is_maze()) {
-            (None, _) => "no way out".to_owned(),
-            (Some(1), true) => "break 1 wall".to_owned(),
-            (Some(1), false) => "open 1 door".to_owned(),
-            (Some(walls), true) => format!("break {walls} walls"),
-            (Some(doors), false) => format!("open {doors} doors"),
+        self.verdict.clone()
+    }
+
+    /// The sides by name, in the order of the problem's size line, and the answer.
+    pub fn title(&self) -> String {
+        let mut sides =
+            [format!("height {}", self.grid.height()), format!("width {}", self.grid.width())];
+        sides.rotate_left(self.width_first.into());
+        format!("{}: {}", sides.join(", "), self.verdict)
+    }
+
+    /// The legend, without the places and walls that this map lacks.
+    pub(crate) fn legend(&self) -> impl Iterator<Item = &Key> {
+        let open: usize =
+            self.grid.words().iter().map(|word| word.open().count_ones() as usize).sum();
+        self.keys.iter().filter(move |key| match key.mark {
+            Mark::Start | Mark::Goal => self.ends.iter().any(|end| end.1 == key.mark),
+            Mark::Meeting => self.meeting.is_some(),
+            Mark::Wall => open < self.grid.area(),
+            Mark::Unreached => {
+                self.grid.points().any(|point| self.ground(point) == Mark::Unreached)
+            }
+            _ => true,
+        })
+    }
+
+    pub(crate) fn glyph(&self, mark: Mark) -> char {
+        self.keys.iter().find(|key| key.mark == mark).map_or(' ', |key| key.glyph)
+    }
+
+    /// What is at `point` before anything is drawn on it.
+    pub(crate) fn ground(&self, point: Point) -> Mark {
+        match self.grid.get(point) {
+            Some(Cell::Wall) | None => Mark::Wall,
+            _ if self.heat.as_ref().is_some_and(|heat| heat.field.get(point).is_none()) => {
+                Mark::Unreached
+            }
+            Some(Cell::Door) => Mark::Door,
+            Some(_) => Mark::Floor,
         }
     }
+
+    /// The marked cells. Where one comes twice, the later mark is the one to show.
+    pub(crate) fn marks(&self) -> impl Iterator<Item = (Point, Mark)> {
+        let ways = self.ways.iter().flat_map(|way| way.iter().map(|&point| (point, Mark::Way)));
+        let opened = self.opened.iter().map(|&point| (point, Mark::Opened));
+        ways.chain(self.ends.iter().copied()).chain(opened)
+    }
+
+    /// The side through which a way leaves the map at `exit`.
+    pub(crate) fn way_out(&self, (row, column): Point) -> Side {
+        match (row, column) {
+            (0, _) => Side::Up,
+            (_, 0) => Side::Left,
+            _ if column == self.grid.width() - 1 => Side::Right,
+            _ => Side::Down,
+        }
+    }
+}
+
+fn ends(places: &[Place], mark: Mark) -> impl Iterator<Item = (Point, Mark)> {
+    places.iter().filter_map(move |place| match *place {
+        Place::At(point) => Some((point, mark)),
+        _ => None,
+    })
+}
+
+/// Each of a tree's `ways` ends on an earlier one, or else leaves the map.
+fn exits(grid: &Grid, ways: &[&[Point]]) -> Vec<Point> {
+    let (mut exits, mut walked) = (Vec::new(), HashSet::<Point>::new());
+    for way in ways {
+        exits.extend(way.last().filter(|&&end| grid.on_border(end) && !walked.contains(&end)));
+        walked.extend(way.iter().filter(|&&point| grid.on_border(point)));
+    }
+    exits
+}
+
+fn doors_or(doors: Option<&[Point]>, no_way: &str) -> String {
+    doors.map_or(no_way.to_owned(), |doors| format!("open {}", counted(doors.len(), "door")))
 }

@@ -3,114 +3,185 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
+use jailbreak_core::Point;
 
-use crate::scene::{Mark, Scene};
+use crate::scene::{Key, Mark, Scene, Side};
 
 /// Taller maps would scroll out of sight.
-const MAX_ROWS: usize = 200;
+pub(crate) const MAX_ROWS: usize = 200;
 
-/// Indexed by the sides that a route leaves a cell through: 1 up, 2 down, 4 left, 8 right.
+/// Indexed by the sides that a way leaves a cell through: 1 up, 2 down, 4 left, 8 right.
 const LINES: [char; 16] =
-    [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
-const RIGHT: usize = 8;
+    ['+', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
+
+/// In the order of [`Side`].
+const ARROWS: [char; 4] = ['↑', '↓', '←', '→'];
+
+/// What is drawn in one place.
+#[derive(Clone, Copy, Default)]
+struct Square {
+    /// Nothing, off the map.
+    mark: Option<Mark>,
+    /// The index into [`LINES`].
+    sides: usize,
+    arrow: Option<Side>,
+}
 
 impl Scene<'_> {
     /// The drawing and its legend, with ANSI colours, or `None` if it does not fit in `columns`.
     pub fn text(&self, columns: usize) -> Option<String> {
-        if self.width > columns || self.height > MAX_ROWS {
+        if self.grid.width() > columns || self.grid.height() > MAX_ROWS {
             return None;
         }
-        // Two characters a cell are about square.
-        let wide = 2 * self.width <= columns;
-        let sides = self.route_sides();
         let mut pen = Pen::default();
-        for (marks, sides) in self.rows().zip(sides.chunks(self.width)) {
-            for (&mark, &sides) in marks.iter().zip(sides) {
-                let glyph = if mark == Mark::Route { LINES[sides] } else { self.glyph(mark) };
-                pen.put(mark, glyph);
-                match glyph {
-                    _ if !wide => {}
-                    '█' | '▒' => pen.put(mark, glyph),
-                    _ if sides & RIGHT != 0 => pen.put(Mark::Route, '─'),
-                    _ => pen.text.push(' '),
-                }
+        match &self.heat {
+            Some(heat) => self.write_heat(&mut pen, heat, columns),
+            None => {
+                self.write_marks(&mut pen, columns);
+                pen.legend(self.legend(), columns);
             }
-            pen.plain("\n");
         }
-        let mut used = columns;
-        for &(mark, name) in self.legend() {
-            let fits = used + name.len() + 4 <= columns;
-            pen.plain(if fits { "  " } else { "\n" });
-            used = if fits { used + 2 } else { 0 } + 2 + name.len();
-            pen.put(mark, self.glyph(mark));
-            pen.plain(&format!(" {name}"));
-        }
-        Some(pen.text + "\n")
+        Some(pen.text)
     }
 
-    fn glyph(&self, mark: Mark) -> char {
-        match (mark, self.is_maze()) {
-            (Mark::Floor, _) => '·',
-            (Mark::Wall, _) => '█',
-            (Mark::Route, _) => '─',
-            (Mark::Door, false) => '#',
-            (Mark::Door, true) => '▒',
-            (Mark::Opened, false) => 'O',
-            (Mark::Opened, true) => 'X',
-            (Mark::End, false) => '$',
-            (Mark::End, true) => '@',
+    fn write_marks(&self, pen: &mut Pen, columns: usize) {
+        let (height, width) = (self.grid.height(), self.grid.width());
+        // The arrows get a margin, on the sides that have any.
+        let has = |side| usize::from(self.exits.iter().any(|&exit| self.way_out(exit) == side));
+        let mut span = 1 - has(Side::Left)..width + 1 + has(Side::Right);
+        if span.len() > columns {
+            span = 1..width + 1;
+        }
+        // Two characters a cell are about square.
+        let is_wide = 2 * span.len() <= columns;
+        let squares = self.squares();
+        for row in 1 - has(Side::Up)..height + 1 + has(Side::Down) {
+            for column in span.clone() {
+                let is_meeting = self.meeting.is_some_and(|at| framed(at) == (row, column));
+                let halves = self.halves(squares[row][column], is_meeting, is_wide);
+                for (mark, glyph) in halves.into_iter().take(1 + usize::from(is_wide)) {
+                    pen.put(style(mark), glyph);
+                }
+            }
+            pen.end_line();
         }
     }
 
-    fn route_sides(&self) -> Vec<usize> {
-        let mut sides = vec![0; self.height * self.width];
-        for route in self.routes() {
-            for (from, to) in
-                route.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])])
-            {
-                let (row, column) = (from.0 as usize, from.1 as usize);
-                if row < self.height && column < self.width {
-                    sides[row * self.width + column] |= match (to.0 - from.0, to.1 - from.1) {
-                        (-1, _) => 1,
-                        (1, _) => 2,
-                        (_, -1) => 4,
-                        _ => RIGHT,
-                    };
-                }
+    /// The two characters of a square. A narrow drawing has only the first.
+    fn halves(&self, square: Square, is_meeting: bool, is_wide: bool) -> [(Mark, char); 2] {
+        let first = match (square.mark, square.arrow) {
+            (None, arrow) => (Mark::Way, arrow.map_or(' ', |side| ARROWS[side as usize])),
+            (Some(Mark::Way), _) => (Mark::Way, LINES[square.sides]),
+            (Some(mark), _) => (mark, self.glyph(mark)),
+        };
+        let second = match first.1 {
+            '█' | '▒' => first,
+            _ if square.sides & bit(Side::Right) != 0 => (Mark::Way, '─'),
+            _ => (first.0, ' '),
+        };
+        let meeting = (Mark::Meeting, self.glyph(Mark::Meeting));
+        match first.0 {
+            _ if !is_meeting => [first, second],
+            Mark::Opened | Mark::Start if is_wide => [first, meeting],
+            _ => [meeting, second],
+        }
+    }
+
+    /// The map in a frame of one square.
+    fn squares(&self) -> Vec<Vec<Square>> {
+        let mut squares =
+            vec![vec![Square::default(); self.grid.width() + 2]; self.grid.height() + 2];
+        let ground = self.grid.points().map(|point| (point, self.ground(point)));
+        for ((row, column), mark) in ground.chain(self.marks()) {
+            squares[row + 1][column + 1].mark = Some(mark);
+        }
+        let mut steps: Vec<[Point; 2]> = Vec::new();
+        steps.extend(
+            self.ways
+                .iter()
+                .flat_map(|way| way.windows(2))
+                .map(|pair| [framed(pair[0]), framed(pair[1])]),
+        );
+        for &exit in &self.exits {
+            let ((row, column), side) = (framed(exit), self.way_out(exit));
+            let outside =
+                [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+                    [side as usize];
+            squares[outside.0][outside.1].arrow = Some(side);
+            steps.push([(row, column), outside]);
+        }
+        for mut step in steps {
+            step.sort_unstable();
+            let sides = if step[0].0 == step[1].0 {
+                [Side::Right, Side::Left]
+            } else {
+                [Side::Down, Side::Up]
+            };
+            for ((row, column), side) in step.into_iter().zip(sides) {
+                squares[row][column].sides |= bit(side);
             }
         }
-        sides
+        squares
+    }
+}
+
+fn framed((row, column): Point) -> Point {
+    (row + 1, column + 1)
+}
+
+fn bit(side: Side) -> usize {
+    1 << side as usize
+}
+
+pub(crate) fn style(mark: Mark) -> Style {
+    match mark {
+        Mark::Floor | Mark::Wall | Mark::Unreached => AnsiColor::BrightBlack.on_default(),
+        Mark::Door => Style::new(),
+        Mark::Way => AnsiColor::Cyan.on_default().bold(),
+        Mark::Opened => AnsiColor::Red.on_default().bold(),
+        Mark::Start | Mark::Goal => AnsiColor::Magenta.on_default().bold(),
+        Mark::Meeting => AnsiColor::Green.on_default().bold(),
     }
 }
 
 /// Writes an escape sequence only where the style changes.
 #[derive(Default)]
-struct Pen {
-    text: String,
+pub(crate) struct Pen {
+    pub(crate) text: String,
     style: Style,
 }
 
 impl Pen {
-    fn put(&mut self, mark: Mark, glyph: char) {
-        self.switch(match mark {
-            Mark::Floor | Mark::Wall => AnsiColor::BrightBlack.on_default(),
-            Mark::Door => Style::new(),
-            Mark::Route => AnsiColor::Cyan.on_default().bold(),
-            Mark::Opened => AnsiColor::Red.on_default().bold(),
-            Mark::End => AnsiColor::Magenta.on_default().bold(),
-        });
-        self.text.push(glyph);
-    }
-
-    fn plain(&mut self, text: &str) {
-        self.switch(Style::new());
-        self.text.push_str(text);
-    }
-
-    fn switch(&mut self, style: Style) {
+    pub(crate) fn put(&mut self, style: Style, text: impl std::fmt::Display) {
         if style != self.style {
             let _ = write!(self.text, "{:#}{style}", self.style);
             self.style = style;
         }
+        let _ = write!(self.text, "{text}");
+    }
+
+    pub(crate) fn end_line(&mut self) {
+        self.put(Style::new(), '\n');
+    }
+
+    /// Writes each sample with its name, in lines of at most `columns` after an empty one.
+    pub(crate) fn keys(
+        &mut self,
+        keys: impl Iterator<Item = (Style, char, String)>,
+        columns: usize,
+    ) {
+        let mut used = columns;
+        for (style, glyph, name) in keys {
+            let fits = used + name.len() + 4 <= columns;
+            self.put(Style::new(), if fits { "  " } else { "\n" });
+            used = if fits { used + 2 } else { 0 } + 2 + name.len();
+            self.put(style, glyph);
+            self.put(Style::new(), format_args!(" {name}"));
+        }
+        self.end_line();
+    }
+
+    fn legend<'a>(&mut self, keys: impl Iterator<Item = &'a Key>, columns: usize) {
+        self.keys(keys.map(|key| (style(key.mark), key.glyph, key.name.to_owned())), columns);
     }
 }

@@ -1,0 +1,272 @@
+//! Lays a scene out as a picture: a title, the map with its marks, a scale and a legend.
+//!
+//! All lengths are in pixels.
+
+use jailbreak_core::Point;
+
+use crate::cells::{Cells, MAX_SHADES};
+use crate::colours::{self, FRAME, INK, Rgb, WHITE};
+use crate::scene::{Heat, Mark, Scene, Side};
+
+/// The width of a letter of the PNG's font. The SVG's letters are narrower.
+pub(crate) const LETTER: f64 = 9.0;
+const MARGIN: f64 = 28.0;
+const TOP: f64 = 60.0;
+const LINE: f64 = 26.0;
+const MAP_SIDE: usize = 1024;
+const MAX_CELL_SIDE: usize = 32;
+const MIN_WIDTH: f64 = 480.0;
+
+/// More marks than this are painted into the cells, or the SVG would be large and slow.
+const MAX_SHAPES: usize = 20_000;
+
+/// Up to this many dots of a kind are drawn large. More would hide the map.
+const FEW: usize = 400;
+
+/// x, then y.
+pub(crate) type Spot = [f64; 2];
+
+pub(crate) enum Shape {
+    Rectangle {
+        corner: Spot,
+        size: Spot,
+        colour: Rgb,
+    },
+    /// Each line runs level or upright between its spots, with round ends. One spot makes a dot.
+    Lines {
+        lines: Vec<Vec<Spot>>,
+        width: f64,
+        colour: Rgb,
+    },
+    /// The spot is at half the height of the text.
+    Text {
+        spot: Spot,
+        text: String,
+        style: Style,
+        colour: Rgb,
+    },
+    Map {
+        corner: Spot,
+        cells: Cells,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Style {
+    Title,
+    Plain,
+    Centred,
+}
+
+pub(crate) struct Picture {
+    pub(crate) title: String,
+    pub(crate) size: Spot,
+    /// Later ones cover earlier ones.
+    pub(crate) shapes: Vec<Shape>,
+}
+
+struct Layout<'a> {
+    scene: &'a Scene<'a>,
+    /// The side of a cell.
+    scale: f64,
+    shapes: Vec<Shape>,
+}
+
+impl Picture {
+    pub(crate) fn of(scene: &Scene) -> Self {
+        let mut cells = Cells::of(scene);
+        let zoom = (MAP_SIDE / cells.height.max(cells.width)).clamp(1, MAX_CELL_SIDE);
+        let size = [cells.width, cells.height].map(|pixels| (pixels * zoom) as f64);
+        let mut title = scene.title();
+        title[..1].make_ascii_uppercase();
+        let width = size[0].max(LETTER * title.len() as f64).max(MIN_WIDTH);
+        let mut layout =
+            Layout { scene, scale: zoom as f64 / cells.step as f64, shapes: Vec::new() };
+
+        let ways: Vec<Vec<Spot>> = scene.ways.iter().map(|way| layout.corners(way)).collect();
+        let shapes = ways.iter().map(Vec::len).sum::<usize>() + scene.opened.len();
+        let (has_many_ends, has_many_shapes) = (scene.ends.len() > MAX_SHAPES, shapes > MAX_SHAPES);
+        if has_many_ends {
+            cells.paint(scene.ends.iter().copied());
+        }
+        if has_many_shapes {
+            cells.paint(scene.marks());
+        }
+        layout.text([MARGIN, 26.0], &title, Style::Title, INK);
+        layout.rectangle([MARGIN - 1.0, TOP - 1.0], size.map(|side| side + 2.0), FRAME);
+        layout.shapes.push(Shape::Map { corner: [MARGIN, TOP], cells: cells.enlarged(zoom) });
+        if !has_many_shapes {
+            layout.ways_and_doors(ways);
+        }
+        if !has_many_ends {
+            layout.ends();
+        }
+        let mut y = TOP + size[1] + MARGIN + 8.0;
+        if let Some(heat) = &scene.heat {
+            layout.distances(heat);
+            y = layout.scale_bar(heat, y);
+        }
+        let bottom = layout.legend(y, width);
+        Self { title, size: [width + 2.0 * MARGIN, bottom + MARGIN], shapes: layout.shapes }
+    }
+}
+
+impl Layout<'_> {
+    fn centre(&self, (row, column): Point) -> Spot {
+        [MARGIN + (column as f64 + 0.5) * self.scale, TOP + (row as f64 + 0.5) * self.scale]
+    }
+
+    /// Where a way starts, turns and ends.
+    fn corners(&self, way: &[Point]) -> Vec<Spot> {
+        let is_straight = |nth: usize| {
+            let around = way.get(nth.wrapping_sub(1)).zip(way.get(nth + 1));
+            around.is_some_and(|(from, to)| from != to && (from.0 == to.0 || from.1 == to.1))
+        };
+        (0..way.len()).filter(|&nth| !is_straight(nth)).map(|nth| self.centre(way[nth])).collect()
+    }
+
+    /// A mark is `cells` wide, but never shrinks out of sight.
+    fn width(&self, cells: f64, pixels: f64) -> f64 {
+        pixels.max(cells * self.scale)
+    }
+
+    fn ways_and_doors(&mut self, mut ways: Vec<Vec<Spot>>) {
+        let scene = self.scene;
+        let reach = self.scale / 2.0 + 14.0;
+        ways.extend(scene.exits.iter().map(|&exit| {
+            let [x, y] = self.centre(exit);
+            let outside = match scene.way_out(exit) {
+                Side::Up => [x, y - reach],
+                Side::Down => [x, y + reach],
+                Side::Left => [x - reach, y],
+                Side::Right => [x + reach, y],
+            };
+            vec![[x, y], outside]
+        }));
+        self.lines(ways, self.width(0.3, 2.5), colours::of(Mark::Way));
+        if let Some(meeting) = scene.meeting {
+            let width = self.width(1.15, 26.0);
+            self.dots(&[meeting], width, colours::of(Mark::Meeting));
+            self.dots(&[meeting], 0.75 * width, WHITE);
+        }
+        let width = self.width(0.66, if scene.opened.len() <= FEW { 8.0 } else { 4.0 });
+        if scene.opened.len() <= FEW {
+            self.dots(scene.opened, width + 2.5, WHITE);
+        }
+        self.dots(scene.opened, width, colours::of(Mark::Opened));
+    }
+
+    fn ends(&mut self) {
+        let scene = self.scene;
+        for mark in [Mark::Goal, Mark::Start] {
+            let ends: Vec<Point> =
+                scene.ends.iter().filter(|end| end.1 == mark).map(|end| end.0).collect();
+            let width = self.width(0.72, if ends.len() <= FEW { 14.0 } else { 3.0 });
+            if ends.len() <= FEW {
+                self.dots(&ends, width + 4.0, WHITE);
+            }
+            self.dots(&ends, width, colours::of(mark));
+            let opened: Vec<Point> =
+                ends.into_iter().filter(|end| scene.opened.binary_search(end).is_ok()).collect();
+            self.dots(&opened, 0.6 * width, colours::of(Mark::Opened));
+        }
+    }
+
+    /// Writes each distance into its cell, if there is room.
+    fn distances(&mut self, heat: &Heat) {
+        if self.scale < LETTER * heat.farthest.to_string().len().max(2) as f64 + 4.0 {
+            return;
+        }
+        let scene = self.scene;
+        for point in
+            scene.grid.points().filter(|&point| !scene.ends.contains(&(point, Mark::Start)))
+        {
+            if let Some(distance) = heat.field.get(point) {
+                let ground =
+                    colours::heat(heat.shade(distance, MAX_SHADES), heat.shades(MAX_SHADES));
+                self.text(
+                    self.centre(point),
+                    &distance.to_string(),
+                    Style::Centred,
+                    colours::ink_on(ground),
+                );
+            }
+        }
+    }
+
+    /// The colours of the distances, from the line at `y` on. Returns where the next line is.
+    fn scale_bar(&mut self, heat: &Heat, y: f64) -> f64 {
+        self.text([MARGIN, y], "doors", Style::Plain, INK);
+        let shades = heat.shades(MAX_SHADES);
+        let (left, step) = (MARGIN + 7.0 * LETTER, (400.0 / f64::from(shades)).floor().min(48.0));
+        for shade in 0..shades {
+            let corner = [left + f64::from(shade) * step, y - 8.0];
+            self.rectangle(corner, [step, 16.0], colours::heat(shade, shades));
+        }
+        // Round numbers, and always the farthest.
+        let room = LETTER * (heat.farthest.to_string().len() + 2) as f64;
+        let per_door = step * f64::from(shades) / f64::from(heat.farthest + 1);
+        let round = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
+        let gap =
+            round.into_iter().find(|&gap| f64::from(gap) * per_door >= room).unwrap_or(u32::MAX);
+        let ticks = (0..heat.farthest)
+            .step_by(gap as usize)
+            .filter(|tick| f64::from(heat.farthest - tick) * per_door >= room);
+        for tick in ticks.chain([heat.farthest]) {
+            let x = (left + (f64::from(tick) + 0.5) * per_door).floor();
+            self.rectangle([x, y + 8.0], [1.0, 4.0], INK);
+            self.text([x, y + 22.0], &tick.to_string(), Style::Centred, INK);
+        }
+        y + 2.0 * LINE
+    }
+
+    /// The keys, in lines of at most `width` from `y` on. Returns where the last line is.
+    fn legend(&mut self, mut y: f64, width: f64) -> f64 {
+        let (scene, mut x) = (self.scene, MARGIN);
+        for key in scene.legend() {
+            let length = 22.0 + LETTER * key.name.len() as f64;
+            if x + length > MARGIN + width {
+                (x, y) = (MARGIN, y + LINE);
+            }
+            let (colour, dot) = (colours::of(key.mark), || vec![vec![[x + 7.0, y]]]);
+            match key.mark {
+                Mark::Way => self.lines(vec![vec![[x + 1.0, y], [x + 13.0, y]]], 4.0, colour),
+                Mark::Opened | Mark::Start | Mark::Goal => self.lines(dot(), 14.0, colour),
+                Mark::Meeting => {
+                    self.lines(dot(), 16.0, colour);
+                    self.lines(dot(), 10.0, WHITE);
+                }
+                Mark::Door if scene.heat.is_some() => {
+                    let floor = colours::heat(1, 5);
+                    self.rectangle([x, y - 7.0], [14.0; 2], floor);
+                    self.rectangle([x + 4.0, y - 3.0], [10.0; 2], colours::darker(floor));
+                }
+                Mark::Floor | Mark::Wall | Mark::Door | Mark::Unreached => {
+                    self.rectangle([x, y - 7.0], [14.0; 2], FRAME);
+                    self.rectangle([x + 1.0, y - 6.0], [12.0; 2], colour);
+                }
+            }
+            self.text([x + 22.0, y], key.name, Style::Plain, INK);
+            x += length + 18.0;
+        }
+        y
+    }
+
+    fn dots(&mut self, points: &[Point], width: f64, colour: Rgb) {
+        self.lines(points.iter().map(|&point| vec![self.centre(point)]).collect(), width, colour);
+    }
+
+    fn lines(&mut self, lines: Vec<Vec<Spot>>, width: f64, colour: Rgb) {
+        if !lines.is_empty() {
+            self.shapes.push(Shape::Lines { lines, width, colour });
+        }
+    }
+
+    fn rectangle(&mut self, corner: Spot, size: Spot, colour: Rgb) {
+        self.shapes.push(Shape::Rectangle { corner, size, colour });
+    }
+
+    fn text(&mut self, spot: Spot, text: &str, style: Style, colour: Rgb) {
+        self.shapes.push(Shape::Text { spot, text: text.to_owned(), style, colour });
+    }
+}

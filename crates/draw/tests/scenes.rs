@@ -1,0 +1,155 @@
+//! What each kind of scene looks like: in the terminal, as SVG and as PNG.
+
+use std::io::Cursor;
+
+use base64::Engine;
+use jailbreak::{Cell, Grid, Place, parse_grid};
+use jailbreak_draw::Scene;
+
+const WALL: [u8; 3] = [0x33, 0x38, 0x40];
+const FLOOR: [u8; 3] = [0xf6, 0xf4, 0xee];
+const DOOR: [u8; 3] = [0xd9, 0xbd, 0x8a];
+const WAY: [u8; 3] = [0x00, 0x72, 0xb2];
+const OPENED: [u8; 3] = [0xd5, 0x5e, 0x00];
+const START: [u8; 3] = [0x00, 0x9e, 0x73];
+const GOAL: [u8; 3] = [0x7b, 0x32, 0x94];
+
+/// Where the map's top left corner is in a picture.
+const CORNER: [usize; 2] = [28, 60];
+
+/// The lines without colours and trailing spaces.
+fn text(scene: &Scene, columns: usize) -> Vec<String> {
+    let text = anstream::adapter::strip_str(&scene.text(columns).unwrap()).to_string();
+    text.lines().map(|line| line.trim_end().to_owned()).collect()
+}
+
+fn with_plan<T>(case: &str, look: impl Fn(&Scene) -> T) -> T {
+    let case = &jailbreak::parse(case).unwrap()[0];
+    look(&Scene::new(case, jailbreak::DEFAULT.solver().plan(case).as_ref()))
+}
+
+fn with_route<T>(grid: &Grid, [from, to]: [Place; 2], look: impl Fn(&Scene) -> T) -> T {
+    look(&Scene::route(grid, &[from], &[to], jailbreak::route(grid, &[from], &[to]).as_ref()))
+}
+
+struct Pixels {
+    width: usize,
+    colours: Vec<[u8; 3]>,
+}
+
+impl Pixels {
+    fn of(file: &[u8]) -> Self {
+        let mut decoder = png::Decoder::new(Cursor::new(file));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let mut reader = decoder.read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+        Self { width, colours: bytes.as_chunks().0.to_vec() }
+    }
+
+    /// The colours at the centres of the first cells of a row, in a map of 32 pixels a cell.
+    fn row<const N: usize>(&self, [left, top]: [usize; 2], row: usize) -> [[u8; 3]; N] {
+        std::array::from_fn(|column| {
+            self.colours[(top + 32 * row + 16) * self.width + left + 32 * column + 16]
+        })
+    }
+
+    fn count(&self, colour: [u8; 3]) -> usize {
+        self.colours.iter().filter(|&&each| each == colour).count()
+    }
+}
+
+#[test]
+fn a_plan_is_legible_without_colour() {
+    let prison = "***#***\n*$##.$*\n*******\n";
+    let wide = with_plan(prison, |scene| text(scene, 40));
+    assert_eq!(wide[..4], ["      ↑", "██████O ██████", "██$─O─OM──$ ██", "██████████████"]);
+    assert_eq!(
+        wide[5..],
+        ["$ prisoner  ─ route  M meeting cell", "O opened door  # closed door  █ wall", "· floor"]
+    );
+    assert_eq!(with_plan(prison, |scene| text(scene, 13))[2], "█$OM─$█");
+    assert_eq!(with_plan(prison, |scene| scene.text(6)), None);
+    assert_eq!(with_plan("3 1\n010\n", |scene| text(scene, 80))[0], "@─X─@");
+}
+
+#[test]
+fn a_way_out_shows_on_every_side() {
+    assert_eq!(with_plan("$#\n#$\n", |scene| text(scene, 80))[..3], ["↑", "$ #", "# $─→"]);
+    let lines = with_plan("***\n$**\n*$*\n", |scene| text(scene, 80));
+    assert_eq!(lines[1..4], ["←─$ ████", "  ██$ ██", "    ↓"]);
+}
+
+#[test]
+fn a_tree_branches_and_leaves_the_map_only_for_the_outside() {
+    let grid = parse_grid("*****\n*...*\n**#**\n**.**").unwrap();
+    let draw = |third| {
+        let places = [Place::At((1, 1)), Place::At((1, 3)), third];
+        text(&Scene::tree(&grid, &places, jailbreak::join(&grid, &places).unwrap().as_ref()), 80)
+    };
+    assert_eq!(draw(Place::At((3, 2)))[1..5], ["██$─┬─$ ██", "████O ████", "████$ ████", ""]);
+    assert_eq!(draw(Place::Outside)[3..5], ["████│ ████", "    ↓"]);
+}
+
+#[test]
+fn a_heat_map_has_numbers_where_they_fit_and_a_scale() {
+    let grid = parse_grid(format!(".{}*.", "#".repeat(19))).unwrap();
+    let start = [Place::At((0, 0))];
+    let field = jailbreak::field(&grid, &start);
+    let scene = Scene::field(&grid, &start, &field);
+    assert!(text(&scene, 80)[0].ends_with(" 17 18 19███  -"));
+    assert_eq!(text(&scene, 30)[0], "Sabbccddeeffgghhiijj█-");
+    assert!(text(&scene, 30).concat().contains("j 18-19 doors"));
+
+    let svg = scene.svg();
+    assert_eq!((svg.matches(">19</text>").count(), svg.matches(">unreached<").count()), (2, 1));
+    let near_to_far: [_; 20] = Pixels::of(&scene.png()).row([CORNER[0] - 14, CORNER[1] - 14], 0);
+    assert!(near_to_far.is_sorted_by(|near, far| near[1] > far[1]), "{near_to_far:?}");
+}
+
+#[test]
+fn both_kinds_of_picture_put_each_mark_on_its_cell() {
+    let grid = parse_grid("..#.\n*#*.").unwrap();
+    let (svg, png) =
+        with_route(&grid, [(0, 0), (0, 3)].map(Place::At), |scene| (scene.svg(), scene.png()));
+    let pixels = Pixels::of(&png);
+    assert_eq!(pixels.row(CORNER, 0), [START, WAY, OPENED, GOAL]);
+    assert_eq!(pixels.row(CORNER, 1), [WALL, DOOR, WALL, FLOOR]);
+
+    let svg = roxmltree::Document::parse(&svg).unwrap();
+    let first = |name, value: &str| {
+        svg.descendants().find(|node| node.attribute(name) == Some(value)).unwrap()
+    };
+    let path = |[red, green, blue]: [u8; 3]| {
+        first("stroke", &format!("#{red:02x}{green:02x}{blue:02x}")).attribute("d").unwrap()
+    };
+    assert_eq!(
+        [START, WAY, OPENED, GOAL].map(path),
+        ["M44 76h0", "M44 76H140", "M108 76h0", "M140 76h0"]
+    );
+    assert_eq!(first("font-weight", "bold").text(), Some("Height 2, width 4: open 1 door"));
+    let (_, cells) = first("height", "64").attribute("href").unwrap().split_once(',').unwrap();
+    let cells = Pixels::of(&base64::prelude::BASE64_STANDARD.decode(cells).unwrap());
+    assert_eq!(
+        [0, 1].map(|row| cells.row([0, 0], row)),
+        [[FLOOR, FLOOR, DOOR, FLOOR], [WALL, DOOR, WALL, FLOOR]]
+    );
+}
+
+#[test]
+fn one_opened_door_can_be_seen_on_a_large_map() {
+    for side in [512, 3000] {
+        let grid = Grid::from_fn(
+            side,
+            side,
+            |(_, column)| if column == 99 { Cell::Door } else { Cell::Floor },
+        );
+        let ends = [(200, 0), (200, 300)].map(Place::At);
+        let pixels = Pixels::of(&with_route(&grid.unwrap(), ends, |scene| scene.png()));
+        let in_legend =
+            with_route(&parse_grid("..").unwrap(), [(0, 0), (0, 1)].map(Place::At), |scene| {
+                Pixels::of(&scene.png()).count(OPENED)
+            });
+        assert!(pixels.width < 1100 && pixels.count(OPENED) > in_legend + 30);
+    }
+}
