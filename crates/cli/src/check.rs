@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use jailbreak::ALGORITHMS;
 use jailbreak::internal::read_answers;
+use jailbreak::{ALGORITHMS, pairs};
 
 use crate::input::{self, Verdict, located, name};
 use crate::{counted, note};
@@ -14,11 +14,7 @@ const HUGE: usize = 1 << 20;
 const MAX_FINDINGS_SHOWN: usize = 10;
 
 pub(crate) fn file(path: &Path) -> Result<Verdict> {
-    let answer_file = ["ans", "out"]
-        .map(|end| path.with_extension(end))
-        .into_iter()
-        .find(|file| file != path && file.exists());
-    let expected = match answer_file {
+    let expected = match pairs::answer_file(path).filter(|_| path != input::STDIN) {
         Some(file) => Some((
             read_answers(input::open(&file)?).map_err(|error| located(&file, &error))?,
             name(&file),
@@ -71,7 +67,7 @@ pub(crate) fn file(path: &Path) -> Result<Verdict> {
     }
     Ok(match expected {
         _ if !findings.is_empty() => Err(format!("{}: {}", name(path), findings.join("\n      "))),
-        Some(_) => Ok(format!("{cases}, the solvers agree with the answer file")),
+        Some((_, file)) => Ok(format!("{cases}, the solvers agree with the answer file, {file}")),
         None => Ok(format!("{cases}, the solvers agree (no answer file)")),
     })
 }

@@ -6,27 +6,44 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, ensure};
-use jailbreak::{Case, Problem, ReadError, Reader};
-use walkdir::WalkDir;
+use jailbreak::internal::printable;
+use jailbreak::{Case, Problem, ReadError, Reader, pairs};
+use walkdir::{DirEntry, WalkDir};
 
-use crate::{Status, counted, note, print};
+use crate::{Status, counted, note, output, print};
 
 /// The path that stands for standard input.
 pub(crate) const STDIN: &str = "-";
 
-pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+pub(crate) enum Source {
+    Stdin(io::Stdin),
+    File(File),
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdin(stdin) => stdin.read(buffer),
+            Self::File(file) => file.read(buffer),
+        }
+    }
+}
+
+pub(crate) fn open(path: &Path) -> Result<Source> {
+    output::ensure_stdout_is_not(path)?;
     if path == STDIN {
         if io::stdin().is_terminal() {
             note("note: reading standard input; end it with Ctrl-D (Ctrl-Z on Windows)");
         }
-        return Ok(Box::new(io::stdin()));
+        return Ok(Source::Stdin(io::stdin()));
     }
     ensure!(!path.is_dir(), "{} is a folder, not a file", name(path));
-    Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", name(path)))?))
+    File::open(path).map(Source::File).with_context(|| format!("cannot open {}", name(path)))
 }
 
+/// A path as it is safe to print. Every message names a file through this.
 pub(crate) fn name(path: &Path) -> String {
-    if path == STDIN { "<stdin>".to_owned() } else { path.display().to_string() }
+    if path == STDIN { "<stdin>".to_owned() } else { printable(path.display()) }
 }
 
 /// The cases of a file, with a note if a title was skipped.
@@ -34,24 +51,36 @@ pub(crate) fn cases(
     path: &Path,
     problem: Option<Problem>,
 ) -> Result<impl Iterator<Item = Result<Case>> + Send> {
-    let mut reader = Reader::new(open(path)?);
+    Ok(cases_in(open(path)?, path, problem))
+}
+
+/// The same for a file that is open already.
+pub(crate) fn cases_in<'a>(
+    source: impl Read + Send + 'a,
+    path: &'a Path,
+    problem: Option<Problem>,
+) -> impl Iterator<Item = Result<Case>> + Send {
+    let mut reader = Reader::new(source);
     if let Some(problem) = problem {
         reader = reader.expecting(problem);
     }
     let first = reader.next();
-    if reader.title_lines() > 0 {
-        note(format_args!(
-            "note: {}: skipped {} as a title",
-            name(path),
-            counted(reader.title_lines(), "line")
-        ));
+    note_title(path, reader.title_lines());
+    first.into_iter().chain(reader).map(|case| case.map_err(|error| located(path, &error)))
+}
+
+pub(crate) fn note_title(path: &Path, lines: usize) {
+    if lines > 0 {
+        note(format_args!("note: {}: skipped {} as a title", name(path), counted(lines, "line")));
     }
-    Ok(first.into_iter().chain(reader).map(|case| case.map_err(|error| located(path, &error))))
 }
 
 /// An error that shows the file, the line and the cause, and points into that line.
 pub(crate) fn located(path: &Path, error: &ReadError) -> anyhow::Error {
     let (name, line, excerpt) = (name(path), error.line() as usize, error.excerpt());
+    if line == 0 {
+        return anyhow!("{name}: {error}");
+    }
     let title = Level::ERROR.no_name().primary_title(error.to_string());
     let group = if excerpt.is_empty() {
         title.element(Origin::path(&name).line(line))
@@ -71,7 +100,7 @@ pub(crate) fn complain(error: &anyhow::Error) {
 
 #[derive(clap::Args)]
 pub(crate) struct Paths {
-    /// Input files; a folder means every .in file under it
+    /// Input files; a folder means every input under it, such as a.in or input1.txt
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 }
@@ -114,14 +143,16 @@ fn files_under(path: &Path) -> Vec<Result<PathBuf>> {
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
-    let is_input = |file: &PathBuf| {
-        file.extension().is_some_and(|end| end.eq_ignore_ascii_case("in")) && !file.is_dir()
-    };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let found = entries.map(|entry| Ok(entry?.into_path()));
-    let mut files: Vec<_> = found.filter(|file| file.as_ref().map_or(true, is_input)).collect();
+    let found = entries
+        .map(|entry| entry.map(DirEntry::into_path).map_err(|error| anyhow!(printable(error))));
+    let mut files: Vec<_> =
+        found.filter(|file| file.as_ref().map_or(true, |file| pairs::is_input(file))).collect();
     if files.is_empty() {
-        files.push(Err(anyhow!("there is no .in file under {}", path.display())));
+        files.push(Err(anyhow!(
+            "there is no .in file, nor one named like input1.txt, under {}",
+            name(path)
+        )));
     }
     files
 }

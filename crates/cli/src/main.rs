@@ -2,40 +2,61 @@
 
 mod check;
 mod compare;
+mod explain;
 mod input;
+mod maps;
+mod output;
+mod picture;
 mod programs;
 mod progress;
 mod show;
 mod solve;
+mod solvers;
+mod stall;
 mod validate;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use jailbreak::internal::{Vectors, counted};
+use jailbreak::internal::{Vectors, counted, printable};
 
-/// Solves, checks, draws and stress-tests Jailbreak (BOJ 9376) and Algospot (BOJ 1261)
+/// Cheapest paths on grids where floor is free and a door costs 1
+///
+/// Ask about a map of your own, or solve, check and judge the contest problems Jailbreak
+/// (BOJ 9376) and Algospot (BOJ 1261).
 #[derive(Parser)]
-#[command(name = "jailbreak", version, after_help = AFTER_HELP)]
+#[command(name = "jailbreak", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
 
 const AFTER_HELP: &str = "\
-Exit status: 0 fine; 1 a finding; 2 bad usage or unreadable input.
+Examples:
+  jailbreak route level.txt --from S --to E --draw -
+  jailbreak solve prison.in
+
+The exit status is 0 if all is fine, 1 for a finding such as a wrong answer, and 2 for bad usage \
+or unreadable input.
+
 JAILBREAK_SIMD=baseline|avx2|avx512 caps the vector instructions used.";
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print the answer to each case, or -1 where a prisoner cannot get out
+    Route(maps::route::Options),
+    Field(maps::field::Options),
+    Join(maps::join::Options),
     Solve(solve::Options),
-    /// Check that all solvers agree, and match NAME.ans or NAME.out where there is one
+    /// Check that all solvers agree on each case, and match the answer file
+    ///
+    /// The answers to a.in are in a.ans or a.out, and those to input1.txt in output1.txt. Without
+    /// such a file, the solvers are only compared with each other.
+    #[command(after_help = "Examples:\n  jailbreak check tests/\n  jailbreak check input1.txt")]
     Check(input::Paths),
     /// Check inputs against the judge's exact format, limits and guarantees
+    #[command(after_help = "Example:\n  jailbreak validate tests/")]
     Validate(input::Paths),
-    /// Draw a map with the doors to open and the routes
     Show(show::Options),
     Compare(compare::Options),
     #[command(flatten)]
@@ -52,7 +73,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let status = run(Arguments::parse().command).unwrap_or_else(|error| {
+    let status = run(arguments().command).unwrap_or_else(|error| {
         if error
             .downcast_ref::<io::Error>()
             .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
@@ -65,9 +86,20 @@ fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
+/// A complaint about the arguments quotes them, so it is made from their printable forms.
+fn arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        let printable = std::env::args_os().map(|argument| printable(argument.display()));
+        Arguments::try_parse_from(printable).err().unwrap_or(error).exit()
+    })
+}
+
 fn run(command: Command) -> anyhow::Result<Status> {
     Vectors::from_env()?;
     match command {
+        Command::Route(options) => maps::route::run(&options),
+        Command::Field(options) => maps::field::run(&options),
+        Command::Join(options) => maps::join::run(&options),
         Command::Solve(options) => solve::run(&options),
         Command::Check(paths) => paths.for_each(check::file),
         Command::Validate(paths) => paths.for_each(validate::file),

@@ -1,18 +1,20 @@
 //! `jailbreak show`.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use jailbreak_draw::Scene;
 
-use crate::{Status, counted, input, note};
+use crate::explain::explanation;
+use crate::output::{Output, STDOUT, extension};
+use crate::picture::Picture;
+pub(crate) use crate::picture::columns;
+use crate::{Status, counted, input, note, print};
 
-/// The width to draw for when the output is not a terminal.
-const PIPE_COLUMNS: usize = 200;
-
+/// Draw a case of either problem, with the doors to open and the routes
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Options {
     /// The input file; - is standard input
     #[arg(value_name = "FILE", default_value = input::STDIN)]
@@ -20,12 +22,29 @@ pub(crate) struct Options {
     /// Which case to draw, counted from 1 [default: 1]
     #[arg(long, value_name = "N")]
     case: Option<NonZeroUsize>,
-    /// Write an SVG picture to this file instead; - is standard output
+    /// Draw into a .svg or .png file instead of the terminal
+    #[arg(long, value_name = "FILE", conflicts_with = "svg")]
+    draw: Option<PathBuf>,
+    /// Like --draw, but always SVG; - is standard output
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
+    /// Also print the distances that the answer comes from, and say how it follows
+    #[arg(long)]
+    explain: bool,
 }
 
+const EXAMPLES: &str = "\
+Examples:
+  jailbreak show prison.in --explain
+  jailbreak show prison.in --case 2 --draw plan.png";
+
 pub(crate) fn run(options: &Options) -> Result<Status> {
+    let path = options.svg.as_deref().or(options.draw.as_deref()).unwrap_or(Path::new(STDOUT));
+    let picture = if options.svg.is_some() {
+        svg(path, options)?
+    } else {
+        Picture::prepare(path, &options.file)?
+    };
     let (number, name) = (options.case.map_or(1, usize::from), input::name(&options.file));
     let (mut cases, mut count, mut last) = (input::cases(&options.file, None)?, 0, None);
     for case in cases.by_ref().take(number) {
@@ -35,30 +54,15 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let case = case.with_context(|| {
         format!("there is no case {number}: {name} has {}", counted(count, "case"))
     })?;
+
     let plan = jailbreak::DEFAULT.solver().plan(&case);
     let scene = Scene::new(&case, plan.as_ref());
-
-    let (mut out, grid) = (anstream::stdout(), case.grid());
-    let heading =
-        format!("Case {number}, {} × {}: {}", grid.height(), grid.width(), scene.verdict());
-    match &options.svg {
-        Some(path) if path == input::STDIN => out.write_all(scene.svg().as_bytes())?,
-        Some(path) => {
-            let is_input = path
-                .canonicalize()
-                .is_ok_and(|path| options.file.canonicalize().is_ok_and(|file| file == path));
-            ensure!(!is_input, "--svg names the input file, which would be lost");
-            std::fs::write(path, scene.svg())
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            writeln!(out, "{heading}. Wrote {}", path.display())?;
-        }
-        None => match scene.text(columns()) {
-            Some(drawing) => write!(out, "{heading}\n\n{drawing}")?,
-            None => writeln!(
-                out,
-                "{heading}\nThe map is too large for the terminal. Draw it with --svg map.svg"
-            )?,
-        },
+    picture.draw(&scene, &format!("Case {number}"))?;
+    if path != STDOUT {
+        print(format_args!("Case {number}, {}. Wrote {}", scene.title(), input::name(path)))?;
+    }
+    if options.explain {
+        print(explanation(&case, plan.as_ref()))?;
     }
     // A fault right after the case, such as one row too many, means that it was not drawn whole.
     if cases.next().transpose()?.is_some() && options.case.is_none() {
@@ -67,6 +71,13 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-pub(crate) fn columns() -> usize {
-    terminal_size::terminal_size_of(io::stdout()).map_or(PIPE_COLUMNS, |(width, _)| width.0.into())
+fn svg(path: &Path, options: &Options) -> Result<Picture> {
+    ensure!(
+        !["png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "pdf"]
+            .contains(&&*extension(path)),
+        "--svg writes SVG, which {} does not say; use a .svg name, or --draw for a PNG",
+        input::name(path)
+    );
+    ensure!(path != STDOUT || !options.explain, "--svg - and --explain both want standard output");
+    Output::prepare(path, &options.file).map(Picture::Svg)
 }

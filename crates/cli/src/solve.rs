@@ -1,24 +1,27 @@
 //! `jailbreak solve`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jailbreak::internal::run_in_order;
-use jailbreak::{ALGORITHMS, Algorithm, Case, DEFAULT, Plan, Problem, Solver};
+use jailbreak::{Case, Event, InOrder, Plan, Problem, Solver};
+use jailbreak_format::Speller;
 
-use crate::{Status, input};
+use crate::solvers::SolverChoice;
+use crate::{Status, input, stall};
 
+/// Print the answer to each case of Jailbreak or Algospot
+///
+/// The input is in the judge's format. The answer is -1 where a prisoner cannot get out.
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Options {
     /// Input files; - is standard input
     #[arg(value_name = "FILE", default_value = input::STDIN)]
     files: Vec<PathBuf>,
-    /// The algorithm
-    #[arg(long, value_name = "NAME", default_value = DEFAULT.name(), value_parser = algorithms())]
-    solver: Algorithm,
+    #[command(flatten)]
+    solver: SolverChoice,
     /// jailbreak or algospot [default: told from the text]
     #[arg(long, value_name = "P")]
     problem: Option<Problem>,
@@ -30,59 +33,82 @@ pub(crate) struct Options {
     json: bool,
 }
 
-fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
-    let names = PossibleValuesParser::new(ALGORITHMS.iter().map(|algorithm| algorithm.name()));
-    names.try_map(|name| jailbreak::algorithm(&name).ok_or("no such solver"))
-}
-
-type Out = BufWriter<io::Stdout>;
+const EXAMPLES: &str = "\
+Examples:
+  jailbreak solve prison.in
+  jailbreak solve --json --solver deque < maze.in";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
-    // On a terminal each answer shows at once. Elsewhere, fewer and larger writes are faster.
-    let mut out = BufWriter::with_capacity(
-        if io::stdout().is_terminal() { 0 } else { 1 << 16 },
-        io::stdout(),
-    );
-    let result = if options.json {
-        each_case(options, &mut out, |solver, case| solver.plan(case), write_json)
+    if options.json {
+        let mut speller = Speller::default();
+        let append = |text: &mut _, number, plan| append_json(text, number, plan, &mut speller);
+        each_case(options, |solver, case| solver.plan(case), append)?;
     } else {
         each_case(
             options,
-            &mut out,
             |solver, case| solver.solve(case),
-            |out, _, answer| {
-                out.write_all(itoa::Buffer::new().format(answer.map_or(-1, i64::from)).as_bytes())?;
-                out.write_all(b"\n")
+            |text, _, answer| {
+                append_number(text, answer.map_or(-1, i64::from));
+                text.push(b'\n');
             },
-        )
-    };
-    // The answers before a fault still count.
-    out.flush()?;
-    result.map(|()| Status::Fine)
+        )?;
+    }
+    Ok(Status::Fine)
 }
 
+/// Prints what `append` makes of each case's number and the result of `job`.
 fn each_case<T: Send>(
     options: &Options,
-    out: &mut Out,
     job: impl Fn(&mut dyn Solver, &Case) -> T + Sync,
-    write: impl Fn(&mut Out, u64, T) -> io::Result<()> + Sync,
+    mut append: impl FnMut(&mut Vec<u8>, u64, T) + Send,
 ) -> Result<()> {
+    // On a terminal each answer shows at once. Elsewhere, fewer and larger writes are faster.
+    let block = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
+    let mut text = Vec::new();
     for file in &options.files {
-        let (cases, mut number) = (input::cases(file, options.problem)?, 0);
-        run_in_order(cases, options.solver, options.threads, &job, |result| {
-            number += 1;
-            Ok(write(out, number, result)?)
-        })?;
+        let mut number = 0;
+        let sink = |event| {
+            if let Event::Result(result) = event {
+                number += 1;
+                append(&mut text, number, result);
+                if text.len() < block {
+                    return Ok(());
+                }
+            }
+            flush(&mut text)
+        };
+        let in_order = InOrder::new(options.solver.algorithm, &job, sink);
+        let source = stall::open(file, || in_order.catch_up())?;
+        let result = in_order.run(input::cases_in(source, file, options.problem), options.threads);
+        // The answers before a fault still count.
+        drop(in_order);
+        flush(&mut text).and(result)?;
     }
     Ok(())
 }
 
-fn write_json(out: &mut Out, number: u64, plan: Option<Plan>) -> io::Result<()> {
+/// The text ends with a line, so standard output keeps none of it back.
+fn flush(text: &mut Vec<u8>) -> Result<()> {
+    let result = io::stdout().write_all(text);
+    text.clear();
+    Ok(result?)
+}
+
+/// By hand, as serde takes several times as long over a list of doors.
+fn append_json(text: &mut Vec<u8>, number: u64, plan: Option<Plan>, speller: &mut Speller) {
     let doors = plan.as_ref().map(Plan::doors);
-    let answer = doors.map_or("null".to_owned(), |doors| doors.len().to_string());
-    write!(out, r#"{{"case":{number},"answer":{answer},"open":["#)?;
-    for (nth, (row, column)) in doors.unwrap_or_default().iter().enumerate() {
-        write!(out, "{}[{row},{column}]", if nth == 0 { "" } else { "," })?;
+    text.extend(br#"{"case":"#);
+    append_number(text, number);
+    text.extend(br#","answer":"#);
+    match doors {
+        Some(doors) => append_number(text, doors.len()),
+        None => text.extend(b"null"),
     }
-    writeln!(out, "]}}")
+    text.extend(br#","open":"#);
+    speller.points(text, doors.unwrap_or_default());
+    text.extend(b"}\n");
+}
+
+fn append_number(text: &mut Vec<u8>, number: impl itoa::Integer) {
+    text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }

@@ -1,18 +1,11 @@
+//! `solve`, `check` and `validate`, and what all commands share.
+
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::Stdio;
 
-use jailbreak::Problem;
-use snapbox::cmd::OutputAssert;
-
-use crate::{assert_says, jailbreak};
-
-const TWO: &str = "2\n3 7\n***#***\n*$#.#$*\n*******\n3 4\n****\n*$$*\n****\n";
-
-fn piped(arguments: &str, input: &str) -> OutputAssert {
-    jailbreak(Path::new("."), arguments).stdin(input).assert()
-}
+use crate::{TWO, assert_says, folder_with, jailbreak, piped};
 
 #[test]
 fn solve_prints_answers_and_nothing_else() {
@@ -42,17 +35,19 @@ fn a_fault_is_shown_after_the_answers_before_it() {
 
 #[test]
 fn bad_usage_is_status_2() {
-    for arguments in [
-        "solve --solver fastest",
-        "solve --threads 0",
-        "solve --problem algospot",
-        "solve absent.in",
-        "solve .",
-        "check src",
-        "show --case 3",
-        "stress",
+    for (arguments, message) in [
+        ("solve --solver fastest", "invalid value 'fastest' for '--solver"),
+        ("solve --threads 0", "invalid value '0' for '--threads"),
+        ("solve --problem algospot", "line 1: expected the width and the height"),
+        ("solve absent.in", "cannot open absent.in"),
+        ("solve .", ". is a folder"),
+        ("check src", "there is no .in file"),
+        ("show --case 3", "there is no case 3: <stdin> has 2 cases"),
+        ("show --svg plan.PNG", "--svg writes SVG"),
+        ("show --draw plan.jpg", "--draw takes a .svg or .png file"),
+        ("stress", "required arguments were not provided"),
     ] {
-        piped(arguments, TWO).code(2).stdout_eq("");
+        assert_says(&piped(arguments, TWO).code(2).stdout_eq(""), &[message]);
     }
     let run = jailbreak(Path::new("."), "solve")
         .env("JAILBREAK_SIMD", "sse9")
@@ -110,36 +105,68 @@ fn check_and_validate_tell_findings_from_unreadable_input() {
         &jailbreak(folder, "check .").assert().code(2),
         &["2 files: 0 ok, 1 failed, 1 unreadable"],
     );
-    jailbreak(folder, "validate absent.in").assert().code(2);
+    assert_says(&jailbreak(folder, "validate absent.in").assert().code(2), &["cannot open"]);
 }
 
 #[test]
-fn show_is_legible_without_colour() {
-    let run = piped("show", "3 7\n***#***\n*$.#.$*\n*******\n").success();
-    assert_says(
-        &run,
-        &["open 2 doors\n\n██████O ██████\n██$───O───$ ██\n██████████████\n", "O opened door"],
-    );
-    assert_says(&piped("show", "3 2\n011\n110\n").success(), &["break 2 walls", "X broken wall"]);
-    assert_says(&piped("show --case 2", TWO).success(), &["no way out"]);
-}
-
-#[test]
-fn a_large_map_is_pointed_to_svg_which_stays_small() {
-    let folder = tempfile::tempdir().unwrap();
-    for family in ["noise", "door-corridor"] {
-        let case = jailbreak_families::family(family).unwrap().generate(
-            Problem::Jailbreak,
-            (1024, 1024),
-            1,
-            0,
-        );
-        jailbreak::write(fs::File::create(folder.path().join("map.in")).unwrap(), &[case.unwrap()])
-            .unwrap();
-        assert_says(&jailbreak(folder.path(), "show map.in").assert().success(), &["--svg"]);
-        jailbreak(folder.path(), "show map.in --svg map.in").assert().code(2);
-        jailbreak(folder.path(), "show map.in --svg map.svg").assert().success();
-        let svg = fs::read_to_string(folder.path().join("map.svg")).unwrap();
-        assert!(svg.len() < 1 << 20 && svg.contains(">opened door<"));
+fn check_pairs_input_with_output_files() {
+    let folder = folder_with(&[("input1.txt", TWO), ("output1.txt", "3\n4\n")]);
+    for arguments in ["check input1.txt", "check ."] {
+        assert_says(&jailbreak(folder.path(), arguments).assert().code(1), &["output1.txt has 4"]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_files_name_cannot_forge_a_line() {
+    let name = "a\nok    b\x1b[2J.in";
+    let folder = folder_with(&[(name, "1\n1 2\n$x\n")]);
+    std::os::unix::fs::symlink("absent", folder.path().join("c\nok.in")).unwrap();
+    for command in ["check .", "validate .", "solve", "show", "join --at 0,0", "show a"] {
+        let run =
+            jailbreak(folder.path(), command).arg(name).env("CLICOLOR_FORCE", "1").assert().code(2);
+        assert_says(&run, &["a\\nok    b\\u{1b}[2J.in"]);
+        let output = run.get_output();
+        let text =
+            String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+        assert!(!text.contains("\nok") && !text.contains("\x1b[2J"), "{text}");
+    }
+}
+
+/// If an answer were held back, this would wait for it for ever.
+#[test]
+fn solve_answers_before_it_waits_for_more() {
+    let small = "3 3\n*#*\n*$*\n*$*\n".to_owned();
+    // Enough cells to start the threads.
+    let large =
+        format!("800 800\n$${}\n{}", ".".repeat(798), format!("{}\n", "#".repeat(800)).repeat(799));
+    for threads in ["1", "2", "4"] {
+        let mut child = std::process::Command::new(env!("CARGO_BIN_EXE_jailbreak"))
+            .args(["solve", "--threads", threads])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut input = child.stdin.take().unwrap();
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        let cases = [&small, &large, &small, &small, &large, &small];
+        write!(input, "{}\n{}", cases.len(), &small[..1]).unwrap();
+        for (nth, case) in cases.iter().enumerate() {
+            // The input stalls within the next case.
+            let next = cases.get(nth + 1).map_or("", |next| &next[..1]);
+            input.write_all([&case[1..], next].concat().as_bytes()).unwrap();
+            assert_eq!(answers.next().unwrap().unwrap(), "0");
+        }
+        drop(input);
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn help_gives_an_example_of_each_command() {
+    for command in ["route", "field", "join", "solve", "check", "validate", "show"] {
+        let example = format!(":\n  jailbreak {command} ");
+        assert_says(&piped(&format!("{command} --help"), "").success(), &[&example]);
+    }
+    assert_says(&piped("solve --help", "").success(), &["deque:", "0-1 BFS"]);
 }

@@ -1,0 +1,115 @@
+//! `jailbreak show --explain`: the distances behind an answer, and how it follows from them.
+
+use std::io::{self, IsTerminal};
+
+use jailbreak::{Case, Grid, Maze, Place, Plan, Point, Prison};
+
+use crate::counted;
+use crate::picture::columns;
+
+/// In a file, the tables of the judge's largest maps have room.
+const FILE_COLUMNS: usize = 1000;
+
+pub(crate) fn explanation(case: &Case, plan: Option<&Plan>) -> String {
+    match case {
+        Case::Jailbreak(prison) => escape(prison, plan.and_then(Plan::meeting)),
+        Case::Algospot(maze) => crossing(maze),
+        other => format!("There is no explanation for {} yet.", other.problem()),
+    }
+}
+
+fn crossing(maze: &Maze) -> String {
+    let (grid, [start, goal]) = (maze.grid(), maze.corners());
+    let field = jailbreak::field(grid, &[Place::At(start)]);
+    let heading = "The fewest walls to break from the start to each cell:";
+    let table = table(heading, grid, |point| field.get(point), &[goal]);
+    format!(
+        "{}\n\
+         A step onto floor keeps the number, and a step onto a wall adds 1.\n\
+         Each cell has the least number that a neighbour can give it.\n\
+         The goal, at the bottom right, has {answer}. So the answer is {answer}.",
+        table.unwrap_or_else(too_large),
+        answer = field.get(goal).map_or(-1, i64::from)
+    )
+}
+
+fn escape(prison: &Prison, meeting: Option<Point>) -> String {
+    let (grid, [a, b]) = (prison.grid(), prison.prisoners());
+    let fields =
+        [Place::At(a), Place::At(b), Place::Outside].map(|place| jailbreak::field(grid, &[place]));
+    let sum = |point| {
+        let sum = fields.iter().map(|field| field.get(point)).sum::<Option<u32>>()?;
+        Some(sum - 2 * u32::from(grid.is_door(point)))
+    };
+    let marked = meeting.as_slice();
+    let origins = [
+        format!("the prisoner at {}", spelled(a)),
+        format!("the prisoner at {}", spelled(b)),
+        "outside".to_owned(),
+    ];
+    let tables = origins.iter().zip(&fields).map(|(origin, field)| {
+        table(
+            &format!("The fewest doors from {origin} to each cell:"),
+            grid,
+            |point| field.get(point),
+            marked,
+        )
+    });
+    let sums = table(
+        "The sum of the three, less 2 on a door, which all three have counted:",
+        grid,
+        sum,
+        marked,
+    );
+    let tables = tables.chain([sums]).collect::<Option<String>>().unwrap_or_else(too_large);
+
+    let (Some(a_alone), Some(b_alone)) = (fields[2].get(a), fields[2].get(b)) else {
+        let prisoner = spelled(if fields[2].get(a).is_none() { a } else { b });
+        return format!(
+            "{tables}\nNo way leads from outside to the prisoner at {prisoner}. So the answer is -1."
+        );
+    };
+    let apart = a_alone + b_alone;
+    let least = grid.points().filter_map(|point| Some((sum(point)?, point))).min();
+    let together = match meeting.or(least.map(|(_, point)| point)) {
+        Some(point) => {
+            let [a, b, outside] = fields.each_ref().map(|field| field.get(point).unwrap_or(0));
+            let (door, total) =
+                (if grid.is_door(point) { " - 2" } else { "" }, sum(point).unwrap_or(0));
+            let cell = if meeting.is_some() { "the meeting cell, " } else { "" };
+            format!(
+                "The least sum is at {cell}{}: {a} + {b} + {outside}{door} = {total}.",
+                spelled(point)
+            )
+        }
+        None => "But no cell can be reached by both.".to_owned(),
+    };
+    let answer = least.map_or(apart, |(least, _)| least.min(apart));
+    format!(
+        "{tables}\n\
+         The prisoners can meet on a cell, and share one way out from there.\n\
+         That takes a way from each prisoner and one from outside: the cell's sum.\n\
+         {together}\n\
+         They can also leave apart, which takes {a_alone} + {b_alone} = {}.\n\
+         The better plan gives the answer, {answer}.",
+        counted(apart, "door")
+    )
+}
+
+fn table(
+    heading: &str,
+    grid: &Grid,
+    value: impl Fn(Point) -> Option<u32>,
+    marked: &[Point],
+) -> Option<String> {
+    let columns = if io::stdout().is_terminal() { columns() } else { FILE_COLUMNS };
+    Some(format!("\n{heading}\n{}", jailbreak_draw::table(grid, value, marked, columns)?))
+}
+
+fn too_large() -> String {
+    "\nThe distances do not fit here. `jailbreak field` writes or draws them.\n".to_owned()
+}
+
+fn spelled((row, column): Point) -> String {
+    format!("row {row}, column {column}")
+}

@@ -1,0 +1,79 @@
+//! `jailbreak field`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use jailbreak_draw::Scene;
+use jailbreak_format::{write_csv, write_npy};
+
+use super::PLACES_HELP;
+use super::file::MapFile;
+use super::place::{self, Named};
+use crate::output::{Output, STDOUT, extension};
+use crate::picture::Picture;
+use crate::solvers::SolverChoice;
+use crate::{Status, input};
+
+/// Find the fewest doors from a place to every cell, on your own map
+///
+/// Prints them as CSV, a line for each row of the map, with -1 where there is no way.
+#[derive(clap::Args)]
+#[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
+pub(crate) struct Options {
+    /// Where to start; repeat it to measure from the nearest of several
+    #[arg(long, value_name = "PLACE", required = true)]
+    from: Vec<Named>,
+    #[command(flatten)]
+    solver: SolverChoice,
+    /// Write the distances into a .csv or .npy (int32) file instead
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Draw a heat map into a .svg or .png file; - draws it in the terminal
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
+    #[command(flatten)]
+    map: MapFile,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  jailbreak field yard.csv --from 0,0 --draw -
+  jailbreak field grid.npy --from outside --out depth.npy --draw depth.png";
+
+pub(crate) fn run(options: &Options) -> Result<Status> {
+    let input = &options.map.path;
+    let picture = options.draw.as_deref().map(|path| Picture::prepare(path, input)).transpose()?;
+    let draws_on_stdout = picture.as_ref().is_some_and(Picture::is_terminal);
+    // Somebody who asks for a picture does not want their screen full of numbers too.
+    let is_csv_unwanted = draws_on_stdout || picture.is_some() && io::stdout().is_terminal();
+    let out = options.out.as_deref().or((!is_csv_unwanted).then_some(Path::new(STDOUT)));
+    ensure!(
+        !(draws_on_stdout && out.is_some_and(|path| path == STDOUT)),
+        "--out - and --draw - both want standard output; give one of them a file"
+    );
+    let is_npy = out.map_or(Ok(false), is_npy)?;
+    let out = out.map(|path| Output::prepare(path, input)).transpose()?;
+
+    let map = options.map.read(&options.from)?;
+    let sources = place::find(&map, "--from", &options.from)?;
+    let field = options.solver.algorithm.solver().field(map.grid(), &sources);
+    // The files come first, since a closed pipe ends the command.
+    let (early, late) = if draws_on_stdout { (None, picture) } else { (picture, None) };
+    let draw = |picture: Picture| picture.draw(&Scene::field(map.grid(), &sources, &field), "Map");
+    early.map(draw).transpose()?;
+    if let Some(out) = out {
+        out.write(|out| if is_npy { write_npy(out, &field) } else { write_csv(out, &field) })?;
+    }
+    late.map(draw).transpose()?;
+    Ok(Status::Fine)
+}
+
+fn is_npy(path: &Path) -> Result<bool> {
+    match extension(path).as_str() {
+        "npy" => Ok(true),
+        "csv" => Ok(false),
+        _ if path == STDOUT => Ok(false),
+        _ => bail!("--out takes a .csv or .npy file, not {}", input::name(path)),
+    }
+}

@@ -1,0 +1,65 @@
+//! The commands that ask a question about somebody's own map.
+
+pub(crate) mod field;
+pub(crate) mod file;
+pub(crate) mod join;
+mod place;
+pub(crate) mod route;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use jailbreak_draw::Scene;
+
+use crate::picture::Picture;
+use crate::print;
+
+const PLACES_HELP: &str = "A PLACE is ROW,COLUMN counted from 0, the word outside, or one \
+character, which means every cell that holds it.";
+
+/// How `route` and `join` give their answer.
+#[derive(clap::Args)]
+struct Printing {
+    /// Print a line of JSON, with the doors to open
+    #[arg(long)]
+    json: bool,
+    /// Also draw the answer into a .svg or .png file; - draws it in the terminal instead
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
+}
+
+impl Printing {
+    fn picture(&self, map: &file::MapFile) -> Result<Option<Picture>> {
+        let picture =
+            self.draw.as_deref().map(|path| Picture::prepare(path, &map.path)).transpose()?;
+        let is_clash = self.json && picture.as_ref().is_some_and(Picture::is_terminal);
+        anyhow::ensure!(
+            !is_clash,
+            "--json and --draw - both want standard output; draw into a file"
+        );
+        Ok(picture)
+    }
+
+    /// The scene and the JSON need the cells of the way, so they are made only if wanted.
+    fn answer<'a, J: serde::Serialize>(
+        &self,
+        picture: Option<Picture>,
+        scene: impl FnOnce() -> Scene<'a>,
+        cost: Option<u32>,
+        json: impl FnOnce() -> J,
+    ) -> Result<()> {
+        if let Some(picture) = picture {
+            let is_terminal = picture.is_terminal();
+            picture.draw(&scene(), "Map")?;
+            if is_terminal {
+                return Ok(());
+            }
+        }
+        if self.json {
+            print(serde_json::to_string(&json())?)?;
+        } else {
+            print(cost.map_or(-1, i64::from))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! `jailbreak route`.
+
+use anyhow::Result;
+use jailbreak::{Point, Route};
+use jailbreak_draw::Scene;
+
+use super::file::MapFile;
+use super::place::{self, Named};
+use super::{PLACES_HELP, Printing};
+use crate::Status;
+use crate::solvers::SolverChoice;
+
+/// Find the fewest doors on a way from one place to another, on your own map
+///
+/// Prints their number, or -1 if there is no way. The start cell is not charged, and the last
+/// cell is.
+#[derive(clap::Args)]
+#[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
+pub(crate) struct Options {
+    /// Where to start; repeat it to start at the best of several
+    #[arg(long, value_name = "PLACE", required = true)]
+    from: Vec<Named>,
+    /// Where to go; repeat it to go to the nearest of several
+    #[arg(long, value_name = "PLACE", required = true)]
+    to: Vec<Named>,
+    #[command(flatten)]
+    solver: SolverChoice,
+    #[command(flatten)]
+    printing: Printing,
+    #[command(flatten)]
+    map: MapFile,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  jailbreak route level.txt --from S --to E --draw -
+  jailbreak route plan.png --from 40,25 --to outside --draw route.svg";
+
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    answer: Option<u32>,
+    open: &'a [Point],
+    route: &'a [Point],
+}
+
+pub(crate) fn run(options: &Options) -> Result<Status> {
+    let picture = options.printing.picture(&options.map)?;
+    let map = options.map.read(options.from.iter().chain(&options.to))?;
+    let sources = place::find(&map, "--from", &options.from)?;
+    let targets = place::find(&map, "--to", &options.to)?;
+    let route = options.solver.algorithm.solver().route(map.grid(), &sources, &targets);
+
+    let route = route.as_ref();
+    let answer = route.map(Route::cost);
+    let json = || Json {
+        answer,
+        open: route.map_or(&[], Route::doors),
+        route: route.map_or(&[], Route::cells),
+    };
+    options.printing.answer(
+        picture,
+        || Scene::route(map.grid(), &sources, &targets, route),
+        answer,
+        json,
+    )?;
+    Ok(Status::Fine)
+}

@@ -1,0 +1,169 @@
+//! `route`, `field` and `join`, and the files that they write.
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use crate::{assert_says, folder_with, jailbreak, piped};
+
+const MAP: &str = "**S#*\n***#E\n";
+
+#[test]
+fn route_prints_the_doors_and_the_cells() {
+    for algorithm in jailbreak::ALGORITHMS {
+        let arguments = format!("route - --from S --to E --solver {}", algorithm.name());
+        piped(&arguments, MAP).success().stdout_eq("2\n").stderr_eq("");
+    }
+    let json = "{\"answer\":2,\"open\":[[0,3],[1,3]],\"route\":[[0,2],[0,3],[1,3]]}\n";
+    piped("route - --from S --to 1,3 --floor E --json", MAP).success().stdout_eq(json);
+    piped("route - --from S --from 1,3 --to E", MAP).success().stdout_eq("0\n");
+    piped("route - --from S --to E --wall #", MAP).success().stdout_eq("-1\n");
+    let none = "{\"answer\":null,\"open\":[],\"route\":[]}\n";
+    piped("route - --from S --to E --wall # --json", MAP).success().stdout_eq(none);
+}
+
+#[test]
+fn field_prints_or_writes_every_distance() {
+    let csv = "-1,-1,0,1,-1\n-1,-1,-1,2,2\n";
+    piped("field - --from S --floor E", MAP).success().stdout_eq(csv);
+    let folder = folder_with(&[("map", MAP)]);
+    for file in ["a.csv", "a.npy --draw a.png"] {
+        let arguments = format!("field map --from S --floor E --out {file}");
+        jailbreak(folder.path(), &arguments).assert().success().stdout_eq("");
+    }
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert_eq!(read("a.csv"), csv.as_bytes());
+    assert!(read("a.npy").ends_with(&[-1, 2, 2].map(i32::to_ne_bytes).concat()));
+    assert!(read("a.png").starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn join_leaves_the_map_only_by_way_of_the_outside() {
+    let json = "{\"answer\":2,\"open\":[[0,3],[1,3]],\"exact\":true}\n";
+    piped("join - --at S --at E --json", MAP).success().stdout_eq(json).stderr_eq("");
+    piped("join - --at S --at E --at outside", MAP).success().stdout_eq("0\n");
+    piped("join - --at 0,0", "#.\n").success().stdout_eq("1\n");
+    let none = "{\"answer\":null,\"open\":[],\"exact\":true}\n";
+    piped("join - --at $ --json", "$*$\n").success().stdout_eq(none);
+}
+
+#[test]
+fn too_many_places_are_left_to_quick_which_says_that_it_is_not_proven() {
+    let map = "$#".repeat(20);
+    assert_says(&piped("join - --at $", &map).code(2).stdout_eq(""), &["more than 16", "--quick"]);
+    let run = piped("join - --at $ --quick", &map).success().stdout_eq("19\n");
+    assert_says(&run, &["not proven best"]);
+    assert_says(&piped("join - --at $ --quick --json", &map).success(), &["\"exact\":false"]);
+}
+
+#[test]
+fn a_drawing_in_the_terminal_replaces_the_number() {
+    let run = piped("route - --from S --to E --draw -", MAP).success();
+    assert!(
+        run.get_output()
+            .stdout
+            .starts_with("Map, height 2, width 5: open 2 doors\n\n████S─O ██\n".as_bytes())
+    );
+    assert_says(&piped("field - --from S --floor E --draw -", MAP).success(), &["████ S 1██\n"]);
+}
+
+#[test]
+fn doors_that_become_floor_as_a_place_get_a_note() {
+    let run = piped("route - --from 0,0 --to #", "..##\n").success().stdout_eq("0\n");
+    assert_says(&run, &["every '#' is a place, and so floor"]);
+    piped("route - --from 0,0 --to # --door #", "..##\n").success().stdout_eq("1\n").stderr_eq("");
+}
+
+#[test]
+fn bad_places_and_flags_are_refused_with_the_cause() {
+    for (arguments, message) in [
+        ("route - --from S --to 2,0 --floor E", "--to 2,0 is off the map, which has rows 0 to 1"),
+        ("route - --from 0,0 --to E --floor S", "--from 0,0 is on a wall"),
+        ("route - --from S --to E --wall E", "--to 'E' is on a wall"),
+        ("join - --at S --at E --at Z", "--at 'Z': the map has no such character"),
+        ("join - --at 1;2", "a place is ROW,COLUMN"),
+        ("join - --at S", "line 2: unknown cell 'E' at row 1, column 4"),
+        ("join - --at S --door E --wall xE", "'E' is given to two of"),
+        ("join - --at S --wall -1", "--wall=-"),
+        ("join - --at S --json --draw -", "both want standard output"),
+        ("field - --from S --out - --draw -", "both want standard output"),
+        ("field - --from S --out a.txt", "--out takes a .csv or .npy file"),
+        ("field - --from S --out absent/a.csv", "cannot write absent/a.csv"),
+    ] {
+        assert_says(&piped(arguments, MAP).code(2).stdout_eq(""), &[message]);
+    }
+}
+
+#[test]
+fn a_picture_is_a_map_without_characters() {
+    let folder = folder_with(&[("map", "##\n##\n")]);
+    let run = |arguments| jailbreak(folder.path(), arguments).assert();
+    run("join map --at 0,0 --draw map.png").success().stdout_eq("1\n");
+    run("route map.png --from 0,0 --to 0,9").success().stdout_eq("0\n");
+    assert_says(&run("join map.png --at .").code(2), &["only a text map has characters"]);
+    assert_says(&run("join map.png --at 0,0 --wall #").code(2), &["is a picture"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_input_is_never_written_to() {
+    let folder = folder_with(&[("map.csv", "0,1\n")]);
+    let path = |name| folder.path().join(name);
+    fs::hard_link(path("map.csv"), path("hard.svg")).unwrap();
+    std::os::unix::fs::symlink("map.csv", path("soft.png")).unwrap();
+    for (arguments, appends) in [
+        ("field map.csv --from 0,0 --out ./map.csv", false),
+        ("field - --from 0,0 --out map.csv", false),
+        ("join map.csv --at 0,0 --draw hard.svg", false),
+        ("route - --from 0,0 --to 0,1 --draw soft.png", false),
+        ("show --svg hard.svg", false),
+        ("field map.csv --from 0,0", true),
+        ("solve", true),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jailbreak"));
+        command
+            .current_dir(&folder)
+            .args(arguments.split(' '))
+            .stdin(File::open(path("map.csv")).unwrap());
+        if appends {
+            command.stdout(File::options().append(true).open(path("map.csv")).unwrap());
+        }
+        let run = snapbox::cmd::OutputAssert::new(command.output().unwrap()).code(2);
+        assert_says(&run, &["the input file"]);
+        assert_eq!(fs::read(path("map.csv")).unwrap(), b"0,1\n");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_the_old_file_and_no_other() {
+    let map = format!("{}\n", "#".repeat(200)).repeat(200);
+    let folder = folder_with(&[("map", &map), ("old.csv", "old")]);
+    // The limit on a file's size stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" field map --from 0,0 --out old.csv";
+    let shell = snapbox::cmd::Command::new("sh").current_dir(&folder);
+    let run = shell.args(["-c", script, env!("CARGO_BIN_EXE_jailbreak")]).assert().code(2);
+    assert_says(&run, &["cannot write old.csv"]);
+    assert_eq!(fs::read(folder.path().join("old.csv")).unwrap(), b"old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+/// Runs each `$ jailbreak` line of the manual, and compares what it prints with the lines below.
+#[test]
+fn the_manuals_examples_are_true() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let trimmed =
+        |text: &str| text.trim().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+    for page in ["docs/maps.md", "docs/commands.md"] {
+        let page = fs::read_to_string(root.join(page)).unwrap();
+        assert!(page.contains("\n$ jailbreak "));
+        for example in page.split("\n$ jailbreak ").skip(1) {
+            let (arguments, rest) = example.split_once('\n').unwrap();
+            let run = jailbreak(&root, &arguments.replace('\'', "")).assert().success();
+            let expected = rest.split("```").next().unwrap();
+            assert_eq!(
+                trimmed(&String::from_utf8_lossy(&run.get_output().stdout)),
+                trimmed(expected)
+            );
+        }
+    }
+}
