@@ -189,11 +189,11 @@ impl<'a> Reader<'a> {
     }
 
     /// A prison may lack its count and its sides, so a slip in them would pass for a title.
-    fn refuse_mistyped_number(&self) -> Result<(), ReadError> {
-        match self.title.iter().find(|line| is_mistyped_number(&tidy::words(&line.text))) {
-            Some(line) => Err(line.error("a mistyped number: a count or a side has only digits")),
-            None => Ok(()),
-        }
+    fn refuse_mistyped_number(&mut self) -> Result<(), ReadError> {
+        let is_slip = |line: &Line| is_mistyped_number(&tidy::words(&line.text));
+        let Some(nth) = self.title.iter().position(is_slip) else { return Ok(()) };
+        let untitled = self.title.split_off(nth);
+        Err(untitled[0].error("a mistyped number: a count or a side has only digits"))
     }
 
     /// Rows that no sides announce. They end with the input, or at a code fence.
@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
     /// Moves the next line that is not blank into `header`, if there is one.
     fn next_header(&mut self) -> Result<bool, ReadError> {
         while let Some(line) = self.lines.next(MAX_LINE_BYTES)? {
-            if line.first().is_some_and(u8::is_ascii_digit) || !tidy::is_blank(line) {
+            if !tidy::is_blank(line) {
                 line.clone_into(&mut self.header.text);
                 self.header.number = self.lines.number;
                 return Ok(true);

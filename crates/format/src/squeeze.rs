@@ -1,6 +1,6 @@
 //! Takes the gaps out of an evenly spaced row, as programs write them: `0,1,0` or `"#", "."`.
 //!
-//! With the same gap between all cells, the cells are every n-th byte. That loop has no branches,
+//! With the same gap between all cells, the cells are every n-th byte. Picking those needs no branches,
 //! and is many times faster than tidying the row character by character.
 
 use crate::tidy;
@@ -42,15 +42,11 @@ pub(crate) fn squeeze<'a>(
 /// Appends the first of every `N` bytes, if the other bytes are the same each time.
 fn every_nth<const N: usize>(body: &[u8], cells: &mut Vec<u8>) -> Option<()> {
     let (groups, rest) = body.as_chunks::<N>();
-    let number = |group: &[u8; N]| {
-        let mut bytes = [0; 4];
-        bytes[..N].copy_from_slice(group);
-        u32::from_le_bytes(bytes)
-    };
-    let (first, mut differences) = (number(groups.first()?), 0);
-    cells.extend(groups.iter().map(number).map(|group| {
-        differences |= group ^ first;
-        group as u8
-    }));
+    let number =
+        |group: &[u8; N]| u32::from_le_bytes([0, 1, 2, 3].map(|at| *group.get(at).unwrap_or(&0)));
+    // As two plain loops over numbers, both become vector instructions.
+    let first = number(groups.first()?);
+    let differences = groups.iter().fold(0, |all, group| all | number(group) ^ first);
+    cells.extend(groups.iter().map(|group| number(group) as u8));
     (rest.is_empty() && differences >> 8 == 0).then_some(())
 }

@@ -51,7 +51,9 @@ pub(crate) fn words(line: &[u8]) -> String {
 }
 
 pub(crate) fn is_blank(line: &[u8]) -> bool {
-    characters(line).all(|(_, character)| character == ' ')
+    // Most lines show at their first bytes that they are not, which saves decoding them.
+    let is_mark = |byte: &u8| byte.is_ascii_graphic() && !is_gap(char::from(*byte));
+    !line.iter().any(is_mark) && characters(line).all(|(_, character)| character == ' ')
 }
 
 pub(crate) fn is_fence(words: &str) -> bool {
