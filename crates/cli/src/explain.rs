@@ -56,7 +56,7 @@ fn escape(prison: &Prison, meeting: Option<Point>) -> String {
         )
     });
     let sums = table(
-        "The sum of the three, less 2 on a door, which all three have counted:",
+        "Their sum, less 2 on a door, since all three count it but it is opened once:",
         grid,
         sum,
         marked,
@@ -88,7 +88,7 @@ fn escape(prison: &Prison, meeting: Option<Point>) -> String {
     format!(
         "{tables}\n\
          The prisoners can meet on a cell, and share one way out from there.\n\
-         That takes a way from each prisoner and one from outside: the cell's sum.\n\
+         That costs the cell's sum: a way from each prisoner, and one from outside.\n\
          {together}\n\
          They can also leave apart, which takes {a_alone} + {b_alone} = {}.\n\
          The better plan gives the answer, {answer}.",

@@ -111,8 +111,10 @@ pub(crate) type Verdict = std::result::Result<String, String>;
 impl Paths {
     /// Prints a verdict on every file, going on past bad ones, and returns the worst status.
     pub(crate) fn for_each(&self, examine: fn(&Path) -> Result<Verdict>) -> Result<Status> {
+        let files: Vec<_> = self.paths.iter().flat_map(|path| files_under(path)).collect();
+        files.iter().flatten().try_for_each(|file| output::ensure_stdout_is_not(file))?;
         let mut statuses = Vec::new();
-        for file in self.paths.iter().flat_map(|path| files_under(path)) {
+        for file in files {
             statuses.push(match file.and_then(|file| Ok((examine(&file)?, name(&file)))) {
                 Ok((Ok(summary), name)) => {
                     print(format_args!("ok    {name}: {summary}")).map(|()| Status::Fine)?

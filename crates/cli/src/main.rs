@@ -48,7 +48,7 @@ enum Command {
     Field(maps::field::Options),
     Join(maps::join::Options),
     Solve(solve::Options),
-    /// Check that all solvers agree on each case, and match the answer file
+    /// Check that the solvers agree with each other and with the answer file
     ///
     /// The answers to a.in are in a.ans or a.out, and those to input1.txt in output1.txt. Without
     /// such a file, the solvers are only compared with each other.

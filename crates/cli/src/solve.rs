@@ -9,7 +9,7 @@ use jailbreak::{Case, Event, InOrder, Plan, Problem, Solver};
 use jailbreak_format::Speller;
 
 use crate::solvers::SolverChoice;
-use crate::{Status, input, stall};
+use crate::{Status, input, output, stall};
 
 /// Print the answer to each case of Jailbreak or Algospot
 ///
@@ -22,7 +22,7 @@ pub(crate) struct Options {
     files: Vec<PathBuf>,
     #[command(flatten)]
     solver: SolverChoice,
-    /// jailbreak or algospot [default: told from the text]
+    /// The problem: jailbreak or algospot [default: recognised from the input]
     #[arg(long, value_name = "P")]
     problem: Option<Problem>,
     /// Threads for a large input [default: one for each core]
@@ -39,6 +39,7 @@ Examples:
   jailbreak solve --json --solver deque < maze.in";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
+    options.files.iter().try_for_each(|file| output::ensure_stdout_is_not(file))?;
     if options.json {
         let mut speller = Speller::default();
         let append = |text: &mut _, number, plan| append_json(text, number, plan, &mut speller);

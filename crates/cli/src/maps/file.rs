@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use jailbreak::internal::printable;
-use jailbreak::{Legend, Map};
+use jailbreak::{Grid, Legend, Map};
 use jailbreak_format::Format;
 
 use super::place::Named;
@@ -68,6 +68,9 @@ impl MapFile {
             "--floor, --door and --wall name characters, and {} is a picture, which has none",
             input::name(&self.path)
         );
+        if map.format() == Format::Png {
+            note_one_kind_of_pixel(&self.path, map.grid());
+        }
         let obstacles = if map.format() == Format::MovingAi { "@OTW" } else { "#1*" };
         for character in
             obstacles.chars().filter(|&each| places.contains(each) && !flagged.contains(each))
@@ -75,6 +78,18 @@ impl MapFile {
             note_many_became_floor(&self.path, &map, character);
         }
         Ok(map)
+    }
+}
+
+/// A mask that was saved with the values 0 and 1 is black all over, and pale walls are all floor.
+fn note_one_kind_of_pixel(path: &Path, grid: &Grid) {
+    let is_dark = grid.is_door((0, 0));
+    if grid.points().all(|point| grid.is_door(point) == is_dark) {
+        let (shade, cell) = if is_dark { ("darker", "a door") } else { ("lighter", "floor") };
+        note(format_args!(
+            "note: {}: every pixel is {shade} than half, so every cell is {cell}",
+            input::name(path)
+        ));
     }
 }
 

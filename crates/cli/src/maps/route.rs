@@ -1,19 +1,20 @@
 //! `jailbreak route`.
 
 use anyhow::Result;
+use jailbreak::internal::printable;
 use jailbreak::{Point, Route};
 use jailbreak_draw::Scene;
 
 use super::file::MapFile;
 use super::place::{self, Named};
 use super::{PLACES_HELP, Printing};
-use crate::Status;
 use crate::solvers::SolverChoice;
+use crate::{Status, note};
 
 /// Find the fewest doors on a way from one place to another, on your own map
 ///
-/// Prints their number, or -1 if there is no way. The start cell is not charged, and the last
-/// cell is.
+/// Prints their number, or -1 if there is no way. A door under the goal counts, and one under
+/// the start does not.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
@@ -48,6 +49,15 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let map = options.map.read(options.from.iter().chain(&options.to))?;
     let sources = place::find(&map, "--from", &options.from)?;
     let targets = place::find(&map, "--to", &options.to)?;
+    let mut starts = options.from.iter().filter_map(Named::character);
+    if let Some(both) =
+        starts.find(|&from| options.to.iter().any(|to| to.character() == Some(from)))
+    {
+        let both = printable(both);
+        note(format_args!(
+            "note: each '{both}' is both a start and a goal; `jailbreak join --at '{both}'` connects them"
+        ));
+    }
     let route = options.solver.algorithm.solver().route(map.grid(), &sources, &targets);
 
     let route = route.as_ref();

@@ -34,6 +34,12 @@ fn a_fault_is_shown_after_the_answers_before_it() {
 }
 
 #[test]
+fn a_mistyped_count_is_no_title() {
+    let run = piped("solve", "2O\n1 2\n$$\n").code(2).stdout_eq("");
+    assert!(run.get_output().stderr.starts_with(b"error: <stdin>: line 1: a mistyped number"));
+}
+
+#[test]
 fn bad_usage_is_status_2() {
     for (arguments, message) in [
         ("solve --solver fastest", "invalid value 'fastest' for '--solver"),

@@ -74,6 +74,31 @@ fn doors_that_become_floor_as_a_place_get_a_note() {
 }
 
 #[test]
+fn one_character_at_both_ends_is_pointed_to_join() {
+    let run = piped("route - --from $ --to $", "$#$\n").success().stdout_eq("0\n");
+    assert_says(&run, &["each '$' is both a start and a goal", "join --at '$'"]);
+}
+
+#[test]
+fn a_picture_of_one_shade_gets_a_note() {
+    let folder = tempfile::tempdir().unwrap();
+    for (pixels, answer, note) in [
+        ([0, 1], "1\n", "note: a.png: every pixel is darker than half, so every cell is a door\n"),
+        (
+            [255, 200],
+            "0\n",
+            "note: a.png: every pixel is lighter than half, so every cell is floor\n",
+        ),
+        ([255, 0], "1\n", ""),
+    ] {
+        let encoder = png::Encoder::new(File::create(folder.path().join("a.png")).unwrap(), 2, 1);
+        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+        let run = jailbreak(folder.path(), "route a.png --from 0,0 --to 0,1").assert();
+        run.success().stdout_eq(answer).stderr_eq(note);
+    }
+}
+
+#[test]
 fn bad_places_and_flags_are_refused_with_the_cause() {
     for (arguments, message) in [
         ("route - --from S --to 2,0 --floor E", "--to 2,0 is off the map, which has rows 0 to 1"),
@@ -106,7 +131,7 @@ fn a_picture_is_a_map_without_characters() {
 #[cfg(unix)]
 #[test]
 fn the_input_is_never_written_to() {
-    let folder = folder_with(&[("map.csv", "0,1\n")]);
+    let folder = folder_with(&[("map.csv", "0,1\n"), ("first.in", "$$\n")]);
     let path = |name| folder.path().join(name);
     fs::hard_link(path("map.csv"), path("hard.svg")).unwrap();
     std::os::unix::fs::symlink("map.csv", path("soft.png")).unwrap();
@@ -118,6 +143,8 @@ fn the_input_is_never_written_to() {
         ("show --svg hard.svg", false),
         ("field map.csv --from 0,0", true),
         ("solve", true),
+        ("solve first.in map.csv", true),
+        ("check first.in map.csv", true),
     ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_jailbreak"));
         command

@@ -23,7 +23,7 @@ fn explain_derives_the_answer_from_the_fields() {
             "row 1, column 1 to each cell:\n█████████ 3 █████████\n███ 0  1 [2] 2  2 ███\n",
             "row 1, column 5 to each cell:\n█████████ 2 █████████\n███ 2  2 [1] 0  0 ███\n",
             "outside to each cell:\n█████████ 1 █████████\n███ 3  3 [2] 2  2 ███\n",
-            "counted:\n█████████ 4 █████████\n███ 5  4 [3] 4  4 ███\n",
+            "opened once:\n█████████ 4 █████████\n███ 5  4 [3] 4  4 ███\n",
             "the meeting cell, row 1, column 3: 2 + 1 + 2 - 2 = 3.",
             "3 + 2 = 5 doors.\nThe better plan gives the answer, 3.",
         ],
