@@ -59,6 +59,8 @@ const TERRAIN: [Key; 4] =
 pub(crate) struct Heat<'a> {
     pub(crate) field: &'a Field,
     pub(crate) farthest: u32,
+    /// The number of cells that have a distance.
+    reached: usize,
 }
 
 impl Heat<'_> {
@@ -156,8 +158,9 @@ impl<'a> Scene<'a> {
     /// A heat map of `field`, the distances from `sources`.
     pub fn field(grid: &'a Grid, sources: &[Place], field: &'a Field) -> Self {
         let labels = (0..field.height()).flat_map(|row| field.row(row));
-        let farthest =
-            labels.fold(0, |most, &label| most.max(if label < UNREACHED { label } else { 0 }));
+        let distances = labels.copied().filter(|&label| label < UNREACHED);
+        let (reached, farthest) =
+            distances.fold((0, 0), |(count, most), distance| (count + 1, distance.max(most)));
         let keys = [
             START,
             key(Mark::Door, '#', "door (darker)"),
@@ -167,7 +170,7 @@ impl<'a> Scene<'a> {
         let verdict = format!("up to {} from the start", counted(farthest, "door"));
         Self {
             ends: ends(sources, Mark::Start).collect(),
-            heat: Some(Heat { field, farthest }),
+            heat: Some(Heat { field, farthest, reached }),
             ..Self::bare(grid, &keys, verdict)
         }
     }
@@ -208,9 +211,7 @@ impl<'a> Scene<'a> {
             Mark::Start | Mark::Goal => self.ends.iter().any(|end| end.1 == key.mark),
             Mark::Meeting => self.meeting.is_some(),
             Mark::Wall => open < self.grid.area(),
-            Mark::Unreached => {
-                self.grid.points().any(|point| self.ground(point) == Mark::Unreached)
-            }
+            Mark::Unreached => self.heat.as_ref().is_some_and(|heat| heat.reached < open),
             _ => true,
         })
     }

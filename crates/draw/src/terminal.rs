@@ -54,11 +54,11 @@ impl Scene<'_> {
         }
         // Two characters a cell are about square.
         let is_wide = 2 * span.len() <= columns;
-        let squares = self.squares();
-        for row in 1 - has(Side::Up)..height + 1 + has(Side::Down) {
+        let rows = self.squares().into_iter().enumerate();
+        for (row, squares) in rows.take(height + 1 + has(Side::Down)).skip(1 - has(Side::Up)) {
             for column in span.clone() {
                 let is_meeting = self.meeting.is_some_and(|at| framed(at) == (row, column));
-                let halves = self.halves(squares[row][column], is_meeting, is_wide);
+                let halves = self.halves(squares[column], is_meeting, is_wide);
                 for (mark, glyph) in halves.into_iter().take(1 + usize::from(is_wide)) {
                     pen.put(style(mark), glyph);
                 }
