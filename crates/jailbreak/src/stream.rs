@@ -7,6 +7,7 @@
 //! reader then calls [`InOrder::catch_up`], which finishes the batch as far as it has come.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -39,6 +40,12 @@ pub struct InOrder<J, S, T, E> {
     output: Mutex<Output<S, T, E>>,
     progress: Condvar,
     stop: AtomicBool,
+}
+
+impl<J, S, T, E> fmt::Debug for InOrder<J, S, T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InOrder").field("algorithm", &self.algorithm).finish_non_exhaustive()
+    }
 }
 
 struct Batch<E> {
