@@ -1,24 +1,24 @@
-//! `gen`: writes a checked test corpus for both problems, or one input of a chosen family.
+//! `gen`: writes a checked test corpus for both problems, packages for real judges, or one input.
 
-mod corpus;
-mod manifest;
-mod recipes;
-mod store;
+mod summary;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
 use jailbreak::Problem;
-use jailbreak::internal::case_text;
+use jailbreak::internal::{case_text, printable};
+use jailbreak_corpus::{Disagreement, Progress};
 use jailbreak_families::{Family, Size, families};
 use rayon::prelude::*;
 
-/// Writes a corpus of tests for Jailbreak (BOJ 9376) and Algospot (BOJ 1261)
+/// Writes a folder of test inputs and their answers, for the problems Jailbreak and Algospot
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:\n  gen\n  gen --seed 7 --out secret")]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -31,20 +31,34 @@ struct CorpusOptions {
     /// The folder to write; it gets jailbreak/, algospot/ and manifest.json
     #[arg(long, value_name = "DIR", default_value = "corpus")]
     out: PathBuf,
-    /// The same seed gives the same bytes
+    /// Another seed gives other maps; the same seed gives the same bytes
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// The extension of the answer files
     #[arg(long, default_value = "ans", value_parser = ["ans", "out"])]
     answers: String,
-    /// Write only this test, named as in the manifest
+    /// Write only this test, such as jailbreak/01-smallest
     #[arg(long, value_name = "NAME")]
     only: Option<String>,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write one input of one family to standard output
+    /// Write a problem package, as a folder and a zip, for Kattis, DOMjudge, Hydro or PC²
+    #[command(after_help = "Example:\n  gen package --problem algospot --out packages")]
+    Package {
+        /// jailbreak or algospot [default: both]
+        #[arg(long, value_name = "P")]
+        problem: Option<Problem>,
+        /// Another seed gives other maps; the same seed gives the same bytes
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        /// The folder to write; it gets a folder and a zip for each problem
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Write one input to standard output, with maps of one family (one kind of map)
+    #[command(after_help = "Example:\n  gen family caves --size 40x100 --cases 5 > caves.in")]
     Family {
         /// A name from `gen list`
         #[arg(value_name = "NAME", value_parser = parse_family)]
@@ -58,18 +72,20 @@ enum Command {
         /// The number of prisons in the input
         #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
         cases: u64,
-        /// The same seed gives the same bytes
+        /// Another seed gives other maps; the same seed gives the same bytes
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
     },
-    /// List the families
+    /// List the families of maps, and what each looks like
+    #[command(after_help = "Example:\n  gen list")]
     List,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
-        None => corpus::write(&arguments.corpus),
+        None => write_corpus(&arguments.corpus),
+        Some(Command::Package { problem, seed, out }) => write_packages(problem, seed, &out),
         Some(Command::List) => list(),
         Some(Command::Family { family, problem, size, cases, seed }) => {
             let problem = problem.or(family.only).unwrap_or(Problem::Jailbreak);
@@ -82,7 +98,40 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.is::<corpus::Disagreement>() { 1 } else { 2 })
+    ExitCode::from(if error.is::<Disagreement>() { 1 } else { 2 })
+}
+
+/// Shows a bar while `work` runs, if standard error is a terminal and `NO_COLOR` is not set.
+fn with_bar<T>(work: impl FnOnce(Progress) -> Result<T>) -> Result<T> {
+    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let bar = if plain { ProgressBar::hidden() } else { ProgressBar::no_length() };
+    bar.set_style(ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")?);
+    let result = work(&|step, done, all| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+        bar.set_message(step.to_owned());
+    });
+    bar.finish_and_clear();
+    result
+}
+
+fn write_corpus(CorpusOptions { out, seed, answers, only }: &CorpusOptions) -> Result<()> {
+    let options = jailbreak_corpus::Options { out, seed: *seed, answers, only: only.as_deref() };
+    let tests = with_bar(|progress| jailbreak_corpus::write_corpus(&options, progress))?;
+    let mut notes = io::stderr().lock();
+    writeln!(notes, "Wrote {} with seed {seed}; all solvers agree.", printable(out.display()))?;
+    Problem::ALL.into_iter().try_for_each(|problem| summary::write(&mut notes, problem, &tests))
+}
+
+fn write_packages(only: Option<Problem>, seed: u64, out: &Path) -> Result<()> {
+    for problem in only.map_or(Problem::ALL.to_vec(), |problem| vec![problem]) {
+        let tests =
+            with_bar(|progress| jailbreak_corpus::write_package(problem, seed, out, progress))?;
+        let path = printable(out.join(problem.rules().name).display());
+        // The next package must be written even if nobody reads this.
+        let _ = writeln!(io::stderr(), "Wrote {path} and {path}.zip: {tests} tests, seed {seed}.");
+    }
+    Ok(())
 }
 
 fn parse_family(name: &str) -> Result<&'static Family> {

@@ -44,11 +44,15 @@ type SolveAll = fn(&[Map]) -> Vec<Printed>;
 
 /// The known mistakes in solutions to `problem`.
 pub fn mistakes(problem: Problem) -> &'static [Mistake] {
-    if problem == Problem::Algospot { algospot::MISTAKES } else { jailbreak::MISTAKES }
+    match problem {
+        Problem::Jailbreak => jailbreak::MISTAKES,
+        Problem::Algospot => algospot::MISTAKES,
+        _ => &[],
+    }
 }
 
-/// The right answers, by the textbook solver.
-pub fn right_answers(cases: &[Case]) -> Vec<i64> {
+/// By the textbook solver, and only to search for witnesses.
+fn right_answers(cases: &[Case]) -> Vec<i64> {
     let mut solver = jailbreak_deque::ALGORITHM.solver();
     cases.iter().map(|case| solver.solve(case).map_or(-1, i64::from)).collect()
 }
@@ -92,6 +96,16 @@ impl Mistake {
 
     /// A small input that catches every variant, or else the one tried that catches most.
     pub fn witness(&self, problem: Problem, seed: u64) -> Vec<Case> {
+        self.witness_among(problem, seed, &|_| true)
+    }
+
+    /// The same, among the inputs that are allowed.
+    pub fn witness_among(
+        &self,
+        problem: Problem,
+        seed: u64,
+        is_allowed: &dyn Fn(&[Case]) -> bool,
+    ) -> Vec<Case> {
         let mut sampler = Sampler::new(problem, seed, self.name);
         let length = if matches!(self.model, Model::Stateful(_)) { 2 } else { 1 };
         let mut best = (0, Vec::new());
@@ -100,6 +114,9 @@ impl Mistake {
         {
             for _ in 0..tries {
                 let cases: Vec<Case> = (0..length).map(|_| sampler.any(sides.clone())).collect();
+                if !is_allowed(&cases) {
+                    continue;
+                }
                 let answers = right_answers(&cases);
                 let caught = self
                     .variants()

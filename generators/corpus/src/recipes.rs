@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 
 use jailbreak::{Case, Problem};
 use jailbreak_families::{Family, Sampler, Size, families_for, family};
-use jailbreak_mistakes::{Mistake, mistakes, right_answers};
+use jailbreak_mistakes::{Mistake, mistakes};
+
+use crate::right_answers;
 
 pub(crate) struct Recipe {
-    pub(crate) problem: Problem,
-    /// Such as `jailbreak/07-meet-on-door`.
+    problem: Problem,
+    /// Such as `07-against-meet-on-door`.
     pub(crate) name: String,
     content: Content,
 }
@@ -24,15 +26,21 @@ enum Content {
     Dearest(&'static Family),
 }
 
-pub(crate) fn all() -> Vec<Recipe> {
-    let numbered = |problem: Problem, tests: Vec<(String, Content)>| {
-        tests.into_iter().zip(1..).map(move |((label, content), number)| Recipe {
-            problem,
-            name: format!("{problem}/{number:02}-{label}"),
-            content,
-        })
+/// Says whether an input may be used, which it may not if another test has it.
+type IsFree<'a> = &'a dyn Fn(&[Case]) -> bool;
+
+pub(crate) fn of(problem: Problem) -> Vec<Recipe> {
+    let tests = match problem {
+        Problem::Jailbreak => prisons(),
+        Problem::Algospot => mazes(),
+        _ => unreachable!("{problem} has no recipes"),
     };
-    numbered(Problem::Jailbreak, prisons()).chain(numbered(Problem::Algospot, mazes())).collect()
+    let numbered = tests.into_iter().zip(1..).map(|((label, content), number)| Recipe {
+        problem,
+        name: format!("{number:02}-{label}"),
+        content,
+    });
+    numbered.collect()
 }
 
 fn named(name: &str) -> &'static Family {
@@ -91,14 +99,32 @@ fn mazes() -> Vec<(String, Content)> {
 }
 
 impl Recipe {
-    /// Depends on the seed and this recipe alone, so any test can be made again by itself.
-    pub(crate) fn cases(&self, seed: u64) -> Vec<Case> {
-        let mut sampler = Sampler::new(self.problem, seed, &self.name);
+    /// With the problem's folder in front.
+    pub(crate) fn full_name(&self) -> String {
+        format!("{}/{}", self.problem, self.name)
+    }
+
+    pub(crate) fn family(&self) -> Option<&'static Family> {
+        match self.content {
+            Content::Witness(_) => None,
+            Content::Mix(family, _) => family,
+            Content::Shapes(family, _) | Content::Dearest(family) => Some(family),
+        }
+    }
+
+    /// Only one maze has the highest answer, so its test must pick before the others do.
+    pub(crate) fn has_no_choice(&self) -> bool {
+        matches!(self.content, Content::Dearest(_))
+    }
+
+    pub(crate) fn cases(&self, seed: u64, is_free: IsFree) -> Vec<Case> {
+        let mut sampler = Sampler::new(self.problem, seed, &self.full_name());
         match &self.content {
-            Content::Witness(mistake) => mistake.witness(self.problem, seed),
-            Content::Shapes(family, sizes) => {
-                sizes.iter().map(|&size| self.choose(|| sampler.sized(family, size))).collect()
-            }
+            Content::Witness(mistake) => mistake.witness_among(self.problem, seed, is_free),
+            Content::Shapes(family, sizes) => sizes
+                .iter()
+                .map(|&size| self.choose(is_free, || sampler.sized(family, size)))
+                .collect(),
             Content::Dearest(family) => {
                 let candidates = (0..128).map(|_| sampler.sized(family, (100, 100)));
                 candidates.max_by_key(answer).into_iter().collect()
@@ -110,15 +136,16 @@ impl Recipe {
                     Some(family) => sampler.of(family, sides.clone()),
                     None => sampler.any(sides.clone()),
                 };
-                each.map(|sides| self.choose(|| draw(sides))).collect()
+                each.map(|sides| self.choose(is_free, || draw(sides))).collect()
             }
         }
     }
 
     /// An answer of 0 tells little, so a prison is drawn again a few times to avoid it.
-    /// A maze is a whole test, so it is the best of many: by mistakes caught, then by its answer.
-    fn choose(&self, mut draw: impl FnMut() -> Case) -> Case {
-        if self.problem == Problem::Jailbreak {
+    /// A maze is a whole test, so it is the best of many that no other test has: by mistakes
+    /// caught, then by its answer.
+    fn choose(&self, is_free: IsFree, mut draw: impl FnMut() -> Case) -> Case {
+        if self.problem.rules().has_count() {
             let telling = (0..3).map(|_| draw()).find(|case| answer(case) > 0);
             return telling.unwrap_or_else(draw);
         }
@@ -126,7 +153,7 @@ impl Recipe {
             let (cases, answer) = (std::slice::from_ref(case), answer(case));
             let caught =
                 mistakes(self.problem).iter().filter(|each| each.is_caught(0, cases, &[answer]));
-            (answer > 0, caught.count(), answer)
+            (is_free(cases), answer > 0, caught.count(), answer)
         };
         (0..32).map(|_| draw()).max_by_key(strength).expect("there are candidates")
     }

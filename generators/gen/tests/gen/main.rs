@@ -1,6 +1,9 @@
 //! The `gen` command, run as a child process.
 
-use std::collections::BTreeMap;
+mod package;
+mod store;
+
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -9,8 +12,6 @@ use jailbreak_mistakes::mistakes;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use snapbox::cmd::{Command, OutputAssert};
-
-const SMALL: &str = "jailbreak/01-smallest";
 
 fn generate(folder: &Path, arguments: &str) -> OutputAssert {
     Command::new(env!("CARGO_BIN_EXE_gen"))
@@ -59,6 +60,8 @@ fn assert_strong(corpus: &Path, problem: Problem) {
         })
         .collect();
 
+    assert_eq!(inputs.iter().collect::<HashSet<_>>().len(), inputs.len(), "two tests are alike");
+
     let answers: Vec<i64> = inputs.iter().flat_map(|(_, answers)| answers.clone()).collect();
     assert!(100 * answers.iter().filter(|&&answer| answer == 0).count() < 15 * answers.len());
     assert!(
@@ -104,7 +107,7 @@ fn the_default_corpus_is_strong_pinned_and_made_again_by_its_own_commands() {
     let corpus = folder.path().join("corpus");
     Problem::ALL.into_iter().for_each(|problem| assert_strong(&corpus, problem));
     let tests = tests_in(&corpus);
-    assert_eq!(hash(serde_json::to_string(&tests).unwrap().as_bytes()), "a5849597c1206dc4");
+    assert_eq!(hash(serde_json::to_string(&tests).unwrap().as_bytes()), "26a3ea4c2d310524");
 
     for test in tests.iter().step_by(12) {
         let arguments = test["command"].as_str().unwrap().split(' ').skip(1);
@@ -137,6 +140,15 @@ fn every_family_is_pinned() {
 }
 
 #[test]
+fn the_docs_give_each_known_mistake_its_sentence() {
+    let page = include_str!("../../../../docs/mistakes.md");
+    for mistake in Problem::ALL.into_iter().flat_map(mistakes) {
+        let row = format!("| `{}` | {} |", mistake.name, mistake.explanation);
+        assert!(page.contains(&row), "docs/mistakes.md lacks: {row}");
+    }
+}
+
+#[test]
 fn bad_requests_say_what_is_needed() {
     let here = Path::new(".");
     generate(here, "family detour --size 3x3")
@@ -148,50 +160,4 @@ fn bad_requests_say_what_is_needed() {
         .stderr_eq("[..]exactly one maze\n");
     generate(here, "family noise --size 9000x9000").code(2).stderr_eq("[..]too large[..]\n");
     generate(here, "--only nothing").code(2).stderr_eq("error: no test is named[..]\n");
-}
-
-#[test]
-fn only_its_own_files_are_replaced_or_removed() {
-    let folder = tempfile::tempdir().unwrap();
-    let (folder, only) = (folder.path(), format!("--out . --only {SMALL}"));
-    fs::write(folder.join("notes.txt"), "mine").unwrap();
-    generate(folder, &only).success();
-    let first = snapshot(folder);
-    generate(folder, &only).success();
-    assert_eq!(snapshot(folder), first);
-
-    generate(folder, &format!("{only} --seed 2 --answers out")).success();
-    assert!(snapshot(folder).keys().eq([
-        "01-smallest.in",
-        "01-smallest.out",
-        "manifest.json",
-        "notes.txt"
-    ]));
-
-    for file in [format!("{SMALL}.ans"), format!("{SMALL}.in"), "manifest.json".to_owned()] {
-        fs::write(folder.join(&file), "{}").unwrap();
-        let before = snapshot(folder);
-        generate(folder, &only).code(2).stderr_eq("[..]choose another --out[..]\n");
-        assert_eq!(snapshot(folder), before);
-        fs::remove_file(folder.join(file)).unwrap();
-    }
-}
-
-/// A version 1 manifest, as a run that was cut off after its first step leaves it.
-#[test]
-fn a_run_that_was_interrupted_is_completed() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    fs::create_dir(folder.join("jailbreak")).unwrap();
-    fs::write(folder.join(format!("{SMALL}.in")), "").unwrap();
-    let empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
-    let manifest = format!(
-        r#"{{"format": "jailbreak-corpus", "version": 1, "generator": "gen 0.1.0",
-            "tests": [{{"name": "{SMALL}", "command": "gen", "cases": 1, "catches": [],
-                       "input": {{"path": "{SMALL}.in", "sha256": "00"}}, "answers": {{"path": "{SMALL}.ans", "sha256": "00"}}}}],
-            "replacing": [{{"path": "{SMALL}.in", "sha256": "{empty}"}}]}}"#
-    );
-    fs::write(folder.join("manifest.json"), manifest).unwrap();
-    generate(folder, &format!("--out . --only {SMALL}")).success();
-    assert!(jailbreak::validate(&snapshot(folder)["01-smallest.in"][..]).is_ok());
 }

@@ -20,14 +20,16 @@ pub(crate) struct Manifest {
     pub(crate) replacing: Vec<File>,
 }
 
+/// What the manifest says of one test.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub(crate) name: String,
     pub(crate) command: String,
     pub(crate) cases: usize,
     pub(crate) input: File,
     pub(crate) answers: File,
-    pub(crate) catches: Vec<String>,
+    /// The names of the known mistakes that get it wrong.
+    pub catches: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -39,9 +41,12 @@ pub(crate) struct File {
 
 impl File {
     pub(crate) fn new(path: String, content: &[u8]) -> Self {
-        let sha256 = Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
-        Self { path, sha256 }
+        Self { path, sha256: sha256(content) }
     }
+}
+
+pub(crate) fn sha256(content: &[u8]) -> String {
+    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Entry {
@@ -63,7 +68,7 @@ impl Manifest {
     }
 
     pub(crate) fn parse(text: &[u8]) -> Result<Self> {
-        let value: serde_json::Value = serde_json::from_slice(text)?;
+        let value: serde_json::Value = serde_json::from_str(&encoding_rs::UTF_8.decode(text).0)?;
         ensure!(value["format"] == FORMAT, "its format is not {FORMAT:?}");
         ensure!(
             value["version"] == VERSION,

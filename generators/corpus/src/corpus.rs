@@ -1,0 +1,64 @@
+//! Makes and checks every test in memory, then hands them to the store.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use jailbreak::Problem;
+use jailbreak_mistakes::mistakes;
+use rayon::prelude::*;
+
+use crate::manifest::{Entry, File};
+use crate::store::{self, Pair};
+use crate::test::tests_where;
+use crate::{Progress, Test, in_parallel, right_answers};
+
+/// Which corpus to write, and where.
+pub struct Options<'a> {
+    /// The corpus's folder.
+    pub out: &'a Path,
+    /// The same seed gives the same bytes.
+    pub seed: u64,
+    /// The extension of the answer files.
+    pub answers: &'a str,
+    /// The name of the one test to write, if not all.
+    pub only: Option<&'a str>,
+}
+
+/// Writes a corpus, and returns each test with its entry in the manifest.
+pub fn write_corpus(options: &Options, progress: Progress) -> Result<Vec<(Test, Entry)>> {
+    // A folder that cannot be used is refused before the work, not after it.
+    store::read_manifest(options.out)?;
+
+    let only = options.only.map(|name| name.strip_suffix(".in").unwrap_or(name));
+    let is_wanted =
+        |name: &str| only.is_none_or(|only| name == only || name.ends_with(&format!("/{only}")));
+    let of_problem = |problem| tests_where(problem, options.seed, is_wanted, progress);
+    let tests: Vec<Test> = Problem::ALL.into_iter().flat_map(of_problem).collect();
+    ensure!(
+        !tests.is_empty(),
+        "no test is named {:?}; names look like jailbreak/01-smallest",
+        only.unwrap_or_default()
+    );
+
+    let pairs = in_parallel(&tests, "checking with every solver", progress, |test| {
+        let texts = test.checked_texts()?;
+        Ok(Pair { entry: entry(test, &texts, options), texts })
+    });
+    let pairs: Vec<Pair> = pairs.into_iter().collect::<Result<_>>()?;
+    store::save(options.out, &pairs, only.is_none(), progress)?;
+    Ok(tests.into_iter().zip(pairs.into_iter().map(|pair| pair.entry)).collect())
+}
+
+fn entry(test: &Test, [input, output]: &[Vec<u8>; 2], options: &Options) -> Entry {
+    let (name, answers) = (format!("{}/{}", test.problem, test.name), right_answers(&test.cases));
+    let caught =
+        mistakes(test.problem).par_iter().filter(|each| each.is_caught(0, &test.cases, &answers));
+    Entry {
+        command: format!("gen --seed {} --answers {} --only {name}", options.seed, options.answers),
+        cases: test.cases.len(),
+        input: File::new(format!("{name}.in"), input),
+        answers: File::new(format!("{name}.{}", options.answers), output),
+        catches: caught.map(|mistake| mistake.name.to_owned()).collect(),
+        name,
+    }
+}
