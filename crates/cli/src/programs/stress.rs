@@ -1,142 +1,157 @@
 //! `jailbreak stress`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Result, ensure};
-use indicatif::ProgressBar;
+use anyhow::{Context, Result};
 use jailbreak::Problem;
-use jailbreak_judge::{Error, Outcome, Program};
+use jailbreak::internal::printable;
+use jailbreak_judge::{Limits, Outcome, Program, Trial};
 
-use super::counterexample;
-use crate::{Status, note, print, progress};
+use super::{LimitOptions, report, shown};
+use crate::{Status, note, print, show};
+
+pub(super) const AFTER_HELP: &str = "\
+Your program reads standard input and prints one whole number for each case; `jailbreak statement` \
+prints the problem. The exit status is 0 if it passes, and 1 if not.
+
+The program runs with your rights, and can do all that you can. Code from strangers belongs in a \
+container or on a real judge.
+
+Examples:
+  jailbreak stress solution.cpp
+  jailbreak stress --problem algospot -- pypy3 solution.py";
 
 #[derive(clap::Args)]
 #[command(
     override_usage = "jailbreak stress [OPTIONS] <SOURCE>\n       jailbreak stress [OPTIONS] -- <COMMAND>..."
 )]
 pub(crate) struct Options {
-    /// Your solution: a .c, .cpp, .py, .rs, .java or .kt file
+    /// Your solution, in C, C++, Rust, Go, Java, Kotlin, Python or JavaScript
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     source: Option<PathBuf>,
     /// Or any command that runs it; no shell is used
     #[arg(last = true)]
     command: Vec<OsString>,
-    /// jailbreak or algospot
+    /// The problem that it solves: jailbreak or algospot
     #[arg(long, value_name = "P", default_value = "jailbreak")]
     problem: Problem,
     /// The same seed gives the same inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// For one run [default: 1 for C, C++ and Rust; 3 for Java and Kotlin; otherwise 5]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    time_limit: Option<Duration>,
-    /// Where to save a counterexample [default: a new folder, counterexample-N]
+    #[command(flatten)]
+    limits: LimitOptions,
+    /// Where to save a failing input [default: a new folder, counterexample-N]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 86400")
-}
-
-pub(crate) fn run(options: &Options) -> Result<Status> {
-    if let Some(out) = &options.out {
-        ensure!(
-            out.is_dir() || !out.exists(),
-            "--out must be a folder, but {} is a file",
-            out.display()
-        );
-    }
-    ctrlc::set_handler(jailbreak_judge::interrupt)?;
-    let bar = progress::bar();
-    let result = test(options, &bar);
-    bar.finish_and_clear();
-    match result {
-        Err(error) if matches!(error.downcast_ref(), Some(Error::Interrupted)) => {
-            note("Interrupted.");
-            Ok(Status::Interrupted)
-        }
-        result => result,
-    }
-}
-
-fn test(options: &Options, bar: &ProgressBar) -> Result<Status> {
-    let started = Instant::now();
+pub(super) fn run(options: &Options) -> Result<Status> {
+    super::get_ready(options.out.as_deref())?;
+    let (problem, seed, started) = (options.problem, options.seed, Instant::now());
+    let settings = options.limits.settings(problem);
     let program = match &options.source {
         Some(source) => {
-            note(format_args!("Building {}", source.display()));
-            Program::from_source(source)?
+            note(format_args!("Building {}", shown(source)));
+            Program::from_source(source, &settings)?
         }
-        None => Program::from_command(options.command.clone())?,
+        None => Program::from_command(options.command.clone(), &settings),
     };
-    let (problem, seed) = (options.problem, options.seed);
-    let time_limit = options.time_limit.unwrap_or(program.time_limit);
-    let (language, seconds) = (program.language.unwrap_or("the command"), time_limit.as_secs_f64());
-    note(format_args!("Testing {language} on {problem}, seed {seed}, time limit {seconds} s"));
-
-    let progress = |doing: &str, done: usize, all: usize| {
-        // Where there is no bar, each phase gets one line.
-        let phase = doing.split(':').next().unwrap_or(doing);
-        if bar.is_hidden() && !bar.message().starts_with(phase) {
-            note(format_args!("  {phase}"));
-        }
-        bar.set_length(all as u64);
-        bar.set_position(done as u64);
-        bar.set_message(doing.to_owned());
-    };
-    let settings = jailbreak_judge::Options { problem, seed, time_limit };
-    let (outcome, tally) = jailbreak_judge::stress(&program, &settings, &progress)?;
-    bar.finish_and_clear();
+    let (language, limits) = (program.language.as_deref().unwrap_or("the command"), program.limits);
+    note(format_args!("Testing {language} on {problem}, seed {seed}, {limits}"));
+    let (outcome, tally) = super::with_progress(|progress| {
+        jailbreak_judge::stress(&program, problem, seed, progress)
+    })?;
 
     let tried = format!("{} cases in {} inputs", tally.cases, tally.inputs);
     let (trial, report) = match &outcome {
         Outcome::Passed => {
-            let (slowest, total) = (tally.slowest.as_secs_f64(), started.elapsed().as_secs_f64());
             print(format_args!(
-                "Passed: {tried}, of every family, from the smallest maps to full load."
-            ))?;
-            print(format_args!(
-                "The slowest run took {slowest:.2} s of the {seconds} s allowed; {total:.1} s in all."
+                "Passed: {tried}, of every family, from the smallest maps to full load.\n\
+                 A run took at most {:.2} s of processor time and {:.1} MiB; the test took {:.1} s.",
+                tally.most.cpu.as_secs_f64(),
+                tally.most.peak_mib(),
+                started.elapsed().as_secs_f64()
             ))?;
             return Ok(Status::Fine);
         }
-        Outcome::Slow(trial) => (trial, counterexample::too_slow(trial, &tried, time_limit)),
-        Outcome::Failed { trial, shrunk_from, behaves_like } => {
-            let cause =
-                behaves_like.map(|mistake| format!("\nbehaves like: {}\n", mistake.explanation));
-            (
-                trial,
-                counterexample::failure(trial, *shrunk_from, time_limit)
-                    + &cause.unwrap_or_default(),
-            )
+        Outcome::Slow(trial) => (trial, too_slow(trial, &limits, &tried)),
+        Outcome::Failed(finding) => {
+            (&finding.trial, report::failure(finding, &limits, show::columns()))
         }
     };
     // The files are saved even if nobody reads the report, and the report printed even if they cannot be.
-    let saved = counterexample::save(trial, options.out.as_deref());
-    print(format_args!("\n{report}\nReplay: {}", replay_command(options)))?;
-    print(format_args!("Saved:  {} (with .ans and .svg)", saved?.display()))?;
+    let saved = save(trial, options);
+    print(format_args!("{report}\nReplay: {}", replay_command(options)))?;
+    print(format_args!("Saved:  {}.in (with .ans and .svg)", shown(&saved?)))?;
     Ok(Status::Finding)
+}
+
+fn too_slow(trial: &Trial, limits: &Limits, tried: &str) -> String {
+    let is_full_size = trial.input.cases.iter().any(|case| {
+        let (grid, sides) = (case.grid(), &case.problem().rules().sides);
+        grid.height().min(grid.width()) == *sides.end()
+    });
+    let load = if is_full_size { " at full load" } else { "" };
+    let lines = [
+        Some(format!("Too slow{load}, on {}.", report::size(&trial.input))),
+        report::broken_limit(trial, limits),
+        report::family(&trial.input, false),
+        Some(format!("It was right on all {tried} that it finished.")),
+    ];
+    let report: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
+    report + &report::drawing(trial, show::columns()).unwrap_or_default()
+}
+
+/// Returns the files' path without an extension.
+fn save(trial: &Trial, options: &Options) -> Result<PathBuf> {
+    let folder = match &options.out {
+        Some(folder) => fs::create_dir_all(folder).map(|()| folder.clone()),
+        None => new_folder(),
+    };
+    let stem =
+        folder.context("cannot make a folder for the counterexample")?.join("counterexample");
+    report::save(trial, &stem)?;
+    Ok(stem)
+}
+
+fn new_folder() -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let folder = PathBuf::from(format!("counterexample-{number}"));
+        match fs::create_dir(&folder) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            result => return result.map(|()| folder),
+        }
+    }
 }
 
 fn replay_command(options: &Options) -> String {
     let mut line =
         format!("jailbreak stress --problem {} --seed {}", options.problem, options.seed);
-    if let Some(limit) = options.time_limit {
+    if let Some(limit) = options.limits.time_limit {
         line += &format!(" --time-limit {}", limit.as_secs_f64());
     }
-    if options.source.is_none() {
-        line += " --";
+    if let Some(limit) = options.limits.memory_limit {
+        line += &format!(" --memory-limit {limit}");
     }
-    let words = options
-        .source
-        .iter()
-        .map(|source| source.as_os_str())
-        .chain(options.command.iter().map(OsString::as_os_str));
-    let quoter = shlex::Quoter::new().allow_nul(true);
-    words.fold(line, |line, word| {
-        line + " " + &quoter.quote(&word.to_string_lossy()).unwrap_or_default()
-    })
+    let words = match &options.source {
+        Some(source) => vec![source.as_os_str()],
+        None => [OsStr::new("--")]
+            .into_iter()
+            .chain(options.command.iter().map(|word| &**word))
+            .collect(),
+    };
+    words.into_iter().fold(line, |line, word| line + " " + &quoted(word))
+}
+
+/// A word as a shell would take it. One that is not safe to print is spelled in bytes, as `$'\x1b'`.
+fn quoted(word: &OsStr) -> String {
+    match word.to_str().filter(|&text| printable(text) == text).map(shlex::try_quote) {
+        Some(Ok(quoted)) => quoted.into_owned(),
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
 }

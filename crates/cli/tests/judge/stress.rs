@@ -1,3 +1,5 @@
+//! `jailbreak stress`, on a solution with one fault after another.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -5,11 +7,11 @@ use std::sync::LazyLock;
 use jailbreak::Case;
 use snapbox::cmd::OutputAssert;
 
-use crate::{assert_says, jailbreak};
+use crate::{assert_never_says, assert_says, jailbreak, stdout};
 
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/solution.rs");
 
-static SOLUTION: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static SOLUTION: LazyLock<PathBuf> = LazyLock::new(|| {
     // Each test may be a process of its own, so none shares another's build.
     let binary =
         tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap().keep().join("solution.exe");
@@ -22,7 +24,7 @@ static SOLUTION: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 /// Stresses the solution with a fault, and returns the report and the saved counterexample.
-fn failing(options: &str, fault: &[&str]) -> (OutputAssert, Vec<Case>) {
+pub fn failing(options: &str, fault: &[&str]) -> (OutputAssert, Vec<Case>) {
     let folder = tempfile::tempdir().unwrap();
     let run = jailbreak(folder.path(), &format!("stress {options} --"))
         .arg(&*SOLUTION)
@@ -41,10 +43,6 @@ fn failing(options: &str, fault: &[&str]) -> (OutputAssert, Vec<Case>) {
         )
         .unwrap(),
     )
-}
-
-fn assert_never_says(run: &OutputAssert, part: &str) {
-    assert!(!String::from_utf8_lossy(&run.get_output().stdout).to_lowercase().contains(part));
 }
 
 #[test]
@@ -87,21 +85,55 @@ fn a_fault_keeps_the_cases_and_the_size_that_it_needs() {
 #[test]
 fn kinds_of_failure_are_told_apart() {
     assert_says(&failing("", &["crash"]).0, &["Crash", "two is too many"]);
-    assert_says(&failing("", &["chatty"]).0, &["Stray output", "Answer: 0"]);
     assert_says(&failing("", &["flood"]).0, &["Stray output (stopped"]);
-    assert_says(&failing("--time-limit 0.2", &["hang"]).0, &["Time-out"]);
+    assert_says(&failing("--time-limit 0.2", &["spin"]).0, &["Time-out", "limit is 0.2 s"]);
+    let (run, _) = failing("--memory-limit 32", &["holds-40-mib"]);
+    assert_says(&run, &["Over the memory limit", "the memory limit is 32 MiB"]);
 }
 
 #[test]
-fn slow_at_full_load_is_not_called_wrong() {
-    let (run, cases) = failing("--time-limit 2", &["slow"]);
-    assert_says(&run, &["Too slow at full load", "$ prisoner"]);
-    assert_never_says(&run, "wrong");
-    assert_eq!(cases.len(), 100);
+#[cfg(unix)]
+fn a_program_may_wait_and_may_fill_its_memory_with_stack() {
+    let command = jailbreak(Path::new("."), "stress --time-limit 1 --");
+    command.arg(&*SOLUTION).arg("demanding").assert().success();
+}
 
-    let (run, cases) = failing("--time-limit 1", &["sluggish"]);
-    assert_says(&run, &["Too slow at full load", "It took"]);
-    assert_eq!(cases.len(), 1);
+#[test]
+fn extra_text_is_shown_as_text_with_a_word_on_the_answers_among_it() {
+    let right = "Without the extra text, its answers would be right";
+    assert_says(&failing("", &["chatty"]).0, &["Stray output", "Answer: 0", right]);
+    let (run, _) = failing("", &["debug"]);
+    assert_says(&run, &["\\u{1b}[31mrows", right]);
+    assert_never_says(&run, "\x1b");
+    assert_says(&failing("", &["debug-and-sealed-floor"]).0, &["answers would be wrong"]);
+}
+
+#[test]
+fn a_program_that_never_reads_its_input_is_told_so_and_gets_no_drawing() {
+    let (run, _) = failing("", &["reads-a-file"]);
+    assert_says(&run, &["Crash", "It never read its input"]);
+    assert_never_says(&run, "prisoner");
+}
+
+#[test]
+fn too_slow_comes_first_with_the_time_and_the_family_and_is_not_called_wrong() {
+    for (fault, count, family) in
+        [("slow", 100, "noise-dense: random cells"), ("sluggish", 1, "door-corridor")]
+    {
+        let (run, cases) = failing("--time-limit 0.25", &[fault]);
+        assert!(
+            stdout(&run).starts_with("Too slow at full load") && stdout(&run).lines().count() < 9
+        );
+        assert_says(&run, &["It took 0.", "the time limit is 0.25 s", family]);
+        assert_never_says(&run, "wrong");
+        assert_eq!(cases.len(), count);
+    }
+}
+
+#[test]
+fn the_command_to_replay_is_one_line_of_text() {
+    let (run, _) = failing("--memory-limit 99", &["crash", "a b", "it's\n\x1b[2J"]);
+    assert_says(&run, &["--memory-limit 99 --", r"crash 'a b' $'it\'s\n\x1b[2J'"]);
 }
 
 #[test]
@@ -121,60 +153,4 @@ fn a_program_that_cannot_be_built_or_started_is_status_2() {
     );
     assert_says(&jailbreak(folder, "stress solution.hs").assert().code(2), &["-- COMMAND"]);
     assert_says(&jailbreak(folder, "stress -- ./absent").assert().code(2), &["was not found"]);
-}
-
-#[test]
-#[ignore = "needs gcc, g++, python3 and a JDK"]
-fn other_languages_are_built_with_online_judge_defined() {
-    let c = "#include <stdio.h>\nint main() { printf(\"%d\", 9375 + ONLINE_JUDGE); }";
-    let python = "import os\nprint(9375 + int(os.environ['ONLINE_JUDGE']))";
-    let java = "public class Main { public static void main(String[] a) { System.out.print(9375 + Integer.getInteger(\"ONLINE_JUDGE\")); } }";
-    for (name, source) in [("a.c", c), ("a b.cpp", c), ("a.py", python), ("a.java", java)] {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join(name), source).unwrap();
-        let run = jailbreak(folder.path(), "stress --problem algospot --out .")
-            .arg(name)
-            .assert()
-            .code(1);
-        assert_says(&run, &["Wrong answer on 1 case of 1 cell", "Actual:\n9376"]);
-    }
-}
-
-#[cfg(target_os = "linux")]
-mod leftovers {
-    use std::process::{Command, Stdio};
-    use std::time::Duration;
-
-    use super::*;
-
-    /// How many children of the solution are running with this mark.
-    fn running(mark: &str) -> usize {
-        let lines = fs::read_dir("/proc")
-            .unwrap()
-            .filter_map(|entry| fs::read(entry.ok()?.path().join("cmdline")).ok());
-        lines.filter(|line| line.ends_with(format!("\0hang\0{mark}\0").as_bytes())).count()
-    }
-
-    #[test]
-    fn children_do_not_outlive_the_test() {
-        let mark = format!("exit-{}", std::process::id());
-        assert_says(&failing("", &["children", &mark]).0, &["fewer answers"]);
-        assert_eq!(running(&mark), 0);
-    }
-
-    #[test]
-    fn nor_an_interrupt() {
-        let mark = format!("interrupt-{}", std::process::id());
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jailbreak"));
-        command
-            .args(["stress", "--time-limit", "100", "--"])
-            .arg(&*SOLUTION)
-            .args(["children-and-hang", &mark]);
-        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
-        while running(&mark) < 2 && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-        assert_eq!((child.wait().unwrap().code(), running(&mark)), (Some(130), 0));
-    }
 }

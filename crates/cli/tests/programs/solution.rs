@@ -1,8 +1,10 @@
-//! A contestant's Jailbreak solution, with a fault chosen by its first argument.
+//! A contestant's Jailbreak solution, with a fault chosen by its first argument, or by `FAULT`.
 
 use std::collections::VecDeque;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+const FAULT: &str = "";
 
 fn distances(map: &[u8], width: usize, source: usize) -> Vec<i64> {
     let (mut distance, mut queue) = (vec![-1; map.len()], VecDeque::from([source]));
@@ -45,22 +47,64 @@ fn hang() -> ! {
     }
 }
 
-/// Starts a child that holds our output open and one that does not, both outside our process group.
+/// Uses 0.4 s of processor time, also on a busy machine.
+fn compute() {
+    let started = Instant::now();
+    let ticks = || {
+        let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u128>().ok()).sum::<Option<_>>()
+    };
+    while ticks().unwrap_or(started.elapsed().as_millis() / 10) < 40 {}
+}
+
+fn recurse(depth: usize) -> u8 {
+    let frame = std::hint::black_box([1; 1024]);
+    if depth > 0 {
+        recurse(depth - 1);
+    }
+    std::hint::black_box(&frame)[0]
+}
+
+/// Leaves the work to two children, and waits for them.
+fn delegate(fault: &str) {
+    let start = || Command::new(std::env::current_exe().unwrap()).arg(fault).spawn().unwrap();
+    for mut child in [start(), start()] {
+        child.wait().unwrap();
+    }
+}
+
+/// Starts a child that holds our output open and one that does not, both outside our process
+/// group and without our environment.
 fn leave_children(mark: &str) {
     for stdout in [Stdio::inherit(), Stdio::null()] {
         let mut child = Command::new(std::env::current_exe().unwrap());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut child, 0);
-        child.args(["hang", mark]).stdout(stdout).stderr(Stdio::null()).spawn().unwrap();
+        child
+            .args(["hang", mark])
+            .env_clear()
+            .stdout(stdout)
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
     }
 }
 
 fn main() {
-    let (fault, mark) =
-        (std::env::args().nth(1).unwrap_or_default(), std::env::args().nth(2).unwrap_or_default());
+    let fault = std::env::args().nth(1).unwrap_or(FAULT.to_owned());
+    let mark = std::env::args().nth(2).unwrap_or_default();
     match &*fault {
         "" => assert!(cfg!(ONLINE_JUDGE)),
         "hang" => hang(),
+        "reads-a-file" => drop(std::fs::read("input.txt").unwrap()),
+        "holds-40-mib" => {
+            let _held = std::hint::black_box(vec![1u8; 40 << 20]);
+            hang()
+        }
+        "delegates" => delegate(&mark),
+        "spin" => loop {
+            compute()
+        },
         "flood" => loop {
             println!("{}", "1".repeat(1000));
             eprintln!("{}", "2".repeat(1000));
@@ -78,18 +122,29 @@ fn main() {
     while let Some(header) = lines.next() {
         let height: usize = header.split(' ').next().unwrap().parse().unwrap();
         let rows: Vec<&str> = lines.by_ref().take(height).collect();
-        let answer = solve(&rows, fault != "sealed-floor");
+        let answer = solve(&rows, !fault.ends_with("sealed-floor"));
         match &*fault {
             "crash" if answer == 2 => panic!("two is too many"),
             "chatty" => println!("Answer: {answer}"),
+            "debug" | "debug-and-sealed-floor" => println!("\x1b[31mrows: {height}\n{answer}"),
+            "hangs-on-two" if answer == 2 => hang(),
             "odd" if answer == 2 && height % 2 == 1 => println!("1"),
             "remembers" => println!("{}", answer.max(previous)),
             "wide" if rows[0].len() > 90 => println!("{}", answer + 1),
             "sluggish" if rows.len() == 100 && rows[0].len() == 100 && answer > 4000 => {
-                std::thread::sleep(Duration::from_millis(2500));
+                compute();
                 println!("{answer}");
             }
-            "slow" if input.len() > 900_000 => hang(),
+            "slow" if input.len() > 900_000 => {
+                compute();
+                println!("{answer}");
+            }
+            // It waits, and it needs a stack of over 32 MiB.
+            "demanding" if input.len() > 900_000 && lines.clone().next().is_none() => {
+                std::thread::sleep(Duration::from_millis(if answer > 4000 { 1500 } else { 0 }));
+                recurse(32 << 10);
+                println!("{answer}");
+            }
             _ => println!("{answer}"),
         }
         previous = answer;

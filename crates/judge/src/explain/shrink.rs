@@ -11,12 +11,12 @@ use jailbreak_core::{Case, Cell, Grid, Point};
 use crate::Error;
 
 /// Whether an input fails in the same way, or `None` when time is up.
-pub(crate) type Fails<'a> = dyn FnMut(&[Case]) -> Result<Option<bool>, Error> + 'a;
+pub(super) type Fails<'a> = dyn FnMut(&[Case]) -> Result<Option<bool>, Error> + 'a;
 
 /// Above this many cells, cuts that are not straight are too many to try.
 const SMALL: usize = 200;
 
-pub(crate) fn shrink(cases: Vec<Case>, fails: &mut Fails) -> Result<Vec<Case>, Error> {
+pub(super) fn shrink(cases: Vec<Case>, fails: &mut Fails) -> Result<Vec<Case>, Error> {
     let mut shrinker = Shrinker { cases, fails, changed: true };
     match shrinker.run() {
         Ok(()) | Err(None) => Ok(shrinker.cases),
@@ -193,10 +193,12 @@ fn rebuild(
 #[cfg(test)]
 mod tests {
     use jailbreak_core::Problem;
-    use jailbreak_mistakes::{mistakes, right_answers};
+    use jailbreak_corpus::right_answers;
+    use jailbreak_mistakes::mistakes;
 
     use super::*;
-    use crate::{cells, rounds};
+    use crate::Input;
+    use crate::stress::rounds;
 
     /// These show only on high answers, long ways or the greatest sides.
     const NEED_ROOM: [&str; 5] =
@@ -213,11 +215,11 @@ mod tests {
                     let caught =
                         |cases: &[Case]| mistake.is_caught(variant, cases, &right_answers(cases));
                     let (_, found) =
-                        rounds.iter().find(|(_, cases)| caught(cases)).expect(mistake.name);
+                        rounds.iter().find(|(_, input)| caught(&input.cases)).expect(mistake.name);
                     if NEED_ROOM.contains(&mistake.name) {
                         continue;
                     }
-                    let small = shrink(found.clone(), &mut |cases| {
+                    let small = shrink(found.cases.clone(), &mut |cases| {
                         let mut text = Vec::new();
                         jailbreak_format::write(&mut text, cases).unwrap();
                         jailbreak_format::validate(&text[..]).unwrap();
@@ -225,7 +227,7 @@ mod tests {
                     });
                     let small = small.unwrap();
                     assert!(
-                        caught(&small) && cells(&small) <= 40,
+                        caught(&small) && Input::new(small.clone()).cells() <= 40,
                         "{} {variant} {seed}: {small:?}",
                         mistake.name
                     );

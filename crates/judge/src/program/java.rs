@@ -1,14 +1,15 @@
 //! Finds the names that a Java source must be built and run under.
 
 /// javac wants the file named for its public class, and java wants the class that has `main`.
-pub(crate) struct JavaNames {
-    pub(crate) file_stem: String,
-    pub(crate) main_class: String,
+pub(super) struct JavaNames {
+    pub(super) file_stem: String,
+    pub(super) main_class: String,
 }
 
 impl JavaNames {
-    pub(crate) fn of(source: &str) -> Self {
-        let (mut package, mut public, mut class, mut main) = (String::new(), None, "Main", None);
+    pub(super) fn of(source: &str) -> Self {
+        let (mut package, mut public, mut class) = (String::new(), None, "Main");
+        let mut with_main = Vec::new();
         let (mut depth, mut is_public, mut previous) = (0, false, "");
         let code = without_comments_and_literals(source).replace('{', " { ").replace('}', " } ");
         for word in code
@@ -20,14 +21,17 @@ impl JavaNames {
                 (_, _, "}") => depth -= 1,
                 (0, _, "public") => is_public = true,
                 (0, "package", name) => package = format!("{name}."),
-                (0, "class", name) => {
+                (0, "class" | "interface" | "enum" | "record", name) => {
                     (class, public) = (name, public.or(is_public.then_some(name)))
                 }
-                (1, "void", "main") => main = main.or(Some(class)),
+                (1, "void", "main") => with_main.push(class),
                 _ => {}
             }
             previous = word;
         }
+        // A judge runs `Main`. Other classes with a `main` are often scratch work.
+        let mut preferred = [Some("Main"), public].into_iter().flatten();
+        let main = preferred.find(|class| with_main.contains(class)).or(with_main.first().copied());
         let file_stem = public.or(main).unwrap_or("Main");
         Self { main_class: package + main.unwrap_or(file_stem), file_stem: file_stem.to_owned() }
     }
@@ -69,5 +73,20 @@ mod tests {
         let names = JavaNames::of(source);
         assert_eq!((&*names.file_stem, &*names.main_class), ("탈옥_9376", "boj.gold.탈옥_9376"));
         assert_eq!(JavaNames::of("class A {} class B { static void main() {} }").main_class, "B");
+    }
+
+    #[test]
+    fn main_goes_before_the_public_class_and_that_before_scratch_work() {
+        let main_class = |classes: &[&str]| {
+            JavaNames::of(
+                &classes
+                    .iter()
+                    .map(|class| format!("{class} {{ void main() {{}} }}"))
+                    .collect::<String>(),
+            )
+            .main_class
+        };
+        assert_eq!(main_class(&["class Scratch", "public class Test", "class Main"]), "Main");
+        assert_eq!(main_class(&["class Scratch", "public class Boj1261"]), "Boj1261");
     }
 }

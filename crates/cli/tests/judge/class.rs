@@ -1,0 +1,161 @@
+//! `jailbreak judge` and `jailbreak statement`, with submissions that need only Rust.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::{assert_never_says, assert_says, folder_with, jailbreak, json_lines, stdout};
+
+const SOLUTION: &str = include_str!("../programs/solution.rs");
+const SEALED_FLOOR: &str = "1\n4 5\n*****\n*.*$#\n***$*\n*****\n";
+const TWO_DOORS: &str = "1\n3 5\n*****\n#$*$#\n*****\n";
+
+fn solution_with(fault: &str) -> String {
+    SOLUTION.replace("const FAULT: &str = \"\";", &format!("const FAULT: &str = {fault:?};"))
+}
+
+#[test]
+fn one_submission_gets_a_line_for_each_test_of_the_default_corpus() {
+    let folder = folder_with([("right.rs", SOLUTION)]);
+    let run = jailbreak(folder.path(), "judge right.rs").assert().success();
+    assert_says(&run, &["01-smallest", "full-relax-trap", "accepted: passed 54 of 54 tests."]);
+    assert_eq!(stdout(&run).lines().filter(|line| line.starts_with("accepted  ")).count(), 54);
+}
+
+#[test]
+fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
+    let main = |body: &str| format!("fn main() {{ {body} }}");
+    let mut files = vec![
+        ("class/=crash.rs".to_owned(), main(r#"panic!("\x1b[2Jboom")"#)),
+        ("class/ann/main.rs".to_owned(), solution_with("sealed-floor")),
+        ("class/bob/main.rs".to_owned(), SOLUTION.to_owned()),
+        ("class/broken.rs".to_owned(), "fn main() {".to_owned()),
+        ("class/greedy.rs".to_owned(), main("std::hint::black_box(vec![1u8; 300 << 20]);")),
+        ("class/loop.rs".to_owned(), main("loop {}")),
+        ("class/notes.rb".to_owned(), String::new()),
+        ("class/._hidden.rs".to_owned(), String::new()),
+    ];
+    let tests = [("2.in", TWO_DOORS), ("2.out", "2"), ("10.in", SEALED_FLOOR), ("10.ans", "1")];
+    files.extend(tests.map(|(name, text)| (format!("tests/{name}"), text.to_owned())));
+    let folder = folder_with(files);
+    let arguments = "judge class --tests tests --time-limit 0.5 --json --out graded";
+    let run = jailbreak(folder.path(), arguments).assert().code(1);
+    assert_says(&run, &["notes.rb is left out"]);
+
+    let lines = json_lines(&run);
+    let verdicts: Vec<_> =
+        lines.iter().map(|line| json!([line["verdict"], line["passed"]])).collect();
+    let expected = json!([
+        ["crash", 0],
+        ["wrong-answer", 1],
+        ["accepted", 2],
+        ["compile-error", 0],
+        ["memory-limit", 0],
+        ["time-limit", 0]
+    ]);
+    assert_eq!(json!(verdicts), expected);
+    assert!(stdout(&run).starts_with(
+        r#"{"file":"class/=crash.rs","verdict":"crash","passed":0,"tests":2,"cpu_seconds":"#
+    ));
+    // Each is measured by itself, and not with us or with its neighbours.
+    let figure = |row: usize, name: &str| lines[row][name].as_f64().unwrap();
+    assert!(figure(2, "peak_mib") < 16.0 && figure(4, "peak_mib") > 256.0);
+    assert!(figure(5, "cpu_seconds") > 0.5);
+
+    let read = |name: &str| fs::read_to_string(folder.path().join("graded").join(name)).unwrap();
+    assert!(read("results.csv").contains(r#""class/ann/main.rs","wrong-answer",1,2,10,"#));
+    let page = read("ann_main.rs.txt");
+    let order = ["wrong-answer: ann", "shrunk from", "Input:", "$ prisoner", "It adds up the -1"];
+    let places = order.map(|part| page.find(part).expect(&page));
+    assert!(places[0] == 0 && places.is_sorted() && !page.contains('\x1b'), "{page}");
+    assert!(read("_crash.rs.txt").contains("\\u{1b}[2Jboom"));
+    assert!(read("broken.rs.txt").contains("broken.rs:1"));
+}
+
+#[test]
+#[cfg(unix)]
+fn names_stay_text_and_a_stuck_submission_is_spared_the_last_tests() {
+    let mut files = vec![
+        ("=1+1.rs".to_owned(), "fn main() { loop { std::thread::park() } }"),
+        ("a\nok\x1b[2J.kt".to_owned(), ""),
+    ];
+    for number in 1..=5 {
+        files.extend([(format!("t/{number}.in"), TWO_DOORS), (format!("t/{number}.ans"), "2")]);
+    }
+    let folder = folder_with(files);
+    let command = jailbreak(folder.path(), "judge =1+1.rs --tests t --time-limit 0.1 --out .");
+    let run = command.arg("a\nok\x1b[2J.kt").assert().code(1);
+    assert_says(
+        &run,
+        &["first failing test", "a\\nok\\u{1b}[2J.kt", "not run on the last 4 tests"],
+    );
+    assert_never_says(&run, "\x1b");
+    let sheet = fs::read_to_string(folder.path().join("results.csv")).unwrap();
+    assert!(
+        sheet.contains("\n\"'=1+1.rs\",\"time-limit\"") && sheet.lines().count() == 3,
+        "{sheet}"
+    );
+}
+
+#[test]
+fn tests_are_taken_as_people_save_and_name_them() {
+    let windows = format!("\u{feff}{}", TWO_DOORS.replace('\n', "\r\n"));
+    let folder = folder_with([
+        ("right.rs", SOLUTION),
+        ("t/input1.txt", &windows),
+        ("t/output1.txt", "\u{feff}2\r\n"),
+        ("t/more/slip.in", TWO_DOORS),
+        ("t/more/slip.ans", "3\n"),
+        ("t/lonely.in", TWO_DOORS),
+        ("t/maze.in", "1 1\n0\n"),
+        ("t/maze.ans", "0\n"),
+    ]);
+    let run = jailbreak(folder.path(), "judge right.rs --tests t").assert().code(1);
+    assert_says(
+        &run,
+        &[
+            "lonely.in is left out",
+            "left out 1 test of the other problem",
+            "slip.ans is used, but `jailbreak check` disagrees",
+            "wrong-answer: passed 1 of 2 tests; the first to fail was more",
+        ],
+    );
+}
+
+#[test]
+fn bad_requests_are_status_2_and_name_the_cause() {
+    let folder = folder_with([
+        ("a.rs", ""),
+        ("a.hs", ""),
+        ("mazes/1.in", "1 1\n0\n"),
+        ("mazes/1.ans", "0"),
+        ("words/1.in", TWO_DOORS),
+        ("words/1.ans", "two"),
+    ]);
+    for (arguments, cause) in [
+        ("absent.rs", "cannot read absent.rs"),
+        ("a.hs", "no source file to judge"),
+        ("mazes", "no source file to judge"),
+        ("a.rs --tests absent", "absent is not a folder"),
+        ("a.rs --tests mazes --problem jailbreak", "its tests are of the other problem"),
+        ("a.rs --tests words", "1.ans: line 1: an answer must be a whole number"),
+        ("a.rs --out a.hs", "--out must be a folder"),
+        ("a.rs --memory-limit 0", "--memory-limit"),
+    ] {
+        assert_says(
+            &jailbreak(folder.path(), &format!("judge {arguments}")).assert().code(2),
+            &[cause],
+        );
+    }
+}
+
+#[test]
+fn each_statement_has_its_credit_and_a_sample_that_solve_agrees_with() {
+    for (problem, credit) in [("jailbreak", "(BAPC) 2013"), ("algospot", "1261 of Baekjoon")] {
+        let run = jailbreak(Path::new("."), &format!("statement --problem {problem}")).assert();
+        assert_says(&run, &[credit]);
+        let blocks: Vec<&str> = stdout(&run).split("```\n").collect();
+        jailbreak(Path::new("."), "solve").stdin(blocks[1]).assert().stdout_eq(blocks[3]);
+    }
+}

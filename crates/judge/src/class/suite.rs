@@ -1,0 +1,113 @@
+//! The tests that a class is graded on: the default corpus, or a folder of the user's.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use jailbreak::Problem;
+use jailbreak::internal::{counted, read_answers};
+use jailbreak_corpus::{input_text, right_answers};
+use jailbreak_format::pairs;
+
+use super::files::files_under;
+use crate::{Error, Input, Progress, shown};
+
+/// The seed of the corpus that a plain `gen` writes.
+const DEFAULT_SEED: u64 = 1;
+
+/// Tests of one problem.
+pub struct Suite {
+    /// That problem.
+    pub problem: Problem,
+    /// The tests, in the order in which they are run.
+    pub tests: Vec<Arc<Input>>,
+    /// What the user should know about the files that they came from.
+    pub notes: Vec<String>,
+}
+
+impl Suite {
+    /// The default corpus.
+    pub fn standard(problem: Problem, progress: Progress) -> Self {
+        let tests = jailbreak_corpus::tests(problem, DEFAULT_SEED, progress).into_iter();
+        let input = |test: jailbreak_corpus::Test| {
+            Arc::new(Input { name: test.name, family: test.family, ..Input::new(test.cases) })
+        };
+        Self { problem, tests: tests.map(input).collect(), notes: Vec::new() }
+    }
+
+    /// Every input under `folder` that has a file of answers. Unless `problem` is given, it is that
+    /// of the tests, or Jailbreak if they are of both.
+    pub fn read(folder: &Path, problem: Option<Problem>) -> Result<Self, Error> {
+        if !folder.is_dir() {
+            return Err(Error::Setup(format!("--tests: {} is not a folder", shown(folder))));
+        }
+        let (mut tests, mut notes) = (Vec::new(), Vec::new());
+        let mut files = files_under(folder, |_| false);
+        files.sort_by_cached_key(|file| in_counting_order(&file.to_string_lossy()));
+        for file in files.iter().filter(|file| pairs::is_input(file)) {
+            let Some(answers) = pairs::answer_file(file) else {
+                notes.push(format!("{} is left out: it has no file of answers", shown(file)));
+                continue;
+            };
+            let name = file.strip_prefix(folder).unwrap_or(file).display().to_string();
+            let name = name.strip_suffix(".in").unwrap_or(&name).to_owned();
+            tests.push(Arc::new(Input { name, ..read_test(file, &answers, &mut notes)? }));
+        }
+
+        let problem_of = |test: &Input| Some(test.cases.first()?.problem());
+        let has_tests =
+            |&problem: &Problem| tests.iter().any(|test| problem_of(test) == Some(problem));
+        let problem =
+            problem.or(Problem::ALL.into_iter().find(has_tests)).unwrap_or(Problem::ALL[0]);
+        let others =
+            tests.extract_if(.., |test| problem_of(test).is_some_and(|its| its != problem));
+        let others = others.count();
+        if tests.is_empty() {
+            let cause = match others {
+                0 => "a test is a file NAME.in beside NAME.ans or NAME.out",
+                _ => "its tests are of the other problem",
+            };
+            let folder = shown(folder);
+            return Err(Error::Setup(format!("{folder} has no test of {problem}: {cause}")));
+        }
+        if others > 0 {
+            let others = counted(others, "test");
+            notes.push(format!("left out {others} of the other problem; --problem chooses"));
+        }
+        Ok(Self { problem, tests, notes })
+    }
+}
+
+/// The user's answers stand even where we would give others.
+fn read_test(file: &Path, answers: &Path, notes: &mut Vec<String>) -> Result<Input, Error> {
+    let unreadable = |path: &Path, cause: &dyn std::fmt::Display| {
+        Error::Setup(format!("cannot read {}: {cause}", shown(path)))
+    };
+    let text = fs::read(file).map_err(|error| unreadable(file, &error))?;
+    let expected = fs::read(answers).map_err(|error| unreadable(answers, &error))?;
+    let expected = read_answers(&expected[..]).map_err(|error| unreadable(answers, &error))?;
+    if expected.is_empty() {
+        return Err(unreadable(answers, &"it holds no answer"));
+    }
+    match jailbreak::parse(&text) {
+        Ok(cases) => {
+            if right_answers(&cases) != expected {
+                let answers = shown(answers);
+                notes.push(format!("{answers} is used, but `jailbreak check` disagrees with it"));
+            }
+            // A byte order mark or a carriage return is not the submission's fault.
+            Ok(Input { text: input_text(&cases), cases, expected, ..Input::default() })
+        }
+        Err(error) => {
+            notes
+                .push(format!("{} is used as it is, but is not well formed: {error}", shown(file)));
+            Ok(Input { text, expected, ..Input::default() })
+        }
+    }
+}
+
+/// A key that puts `2.in` before `10.in`.
+fn in_counting_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec())).collect()
+}

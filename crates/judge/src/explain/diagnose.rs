@@ -1,0 +1,159 @@
+//! Names a mistake only on strong evidence: the program prints what that mistake prints, on many
+//! cases, many of which it gets wrong, and no other known mistake does.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use jailbreak::{Case, Problem};
+use jailbreak_corpus::right_answers;
+use jailbreak_families::Sampler;
+use jailbreak_mistakes::{Mistake, mistakes};
+
+use crate::{Error, Fault, Progress, Trial};
+
+const LEAST_CASES: usize = 200;
+const LEAST_WRONG: usize = 20;
+/// How many maps of one size may be drawn in search of a telling input.
+const DRAWS: usize = 2000;
+
+/// A mistake, and one variant of it.
+type Suspect = (&'static Mistake, usize);
+
+/// Tries more inputs with `run` until the evidence is enough, or `time` is up.
+pub(super) fn diagnose<'a>(
+    problem: Problem,
+    seed: u64,
+    history: impl IntoIterator<Item = &'a Trial>,
+    run: &dyn Fn(Vec<Case>) -> Result<Trial, Error>,
+    time: Duration,
+    progress: Progress,
+) -> Result<Option<&'static Mistake>, Error> {
+    let known = mistakes(problem).iter();
+    let suspects =
+        known.flat_map(|mistake| mistake.variants().map(move |variant| (mistake, variant)));
+    let mut evidence =
+        Evidence { suspects: suspects.collect(), cases: HashSet::new(), wrong: HashSet::new() };
+    // A trial that broke a limit has no answers to compare.
+    let has_answers = |trial: &&Trial| {
+        !matches!(trial.fault, Some(Fault::TimeOut | Fault::Hang | Fault::OverMemory))
+    };
+    let history = history.into_iter().filter(has_answers).filter(|trial| trial.input.is_regular());
+    history.for_each(|trial| evidence.add(trial));
+
+    let (mut sampler, started) = (Sampler::new(problem, seed, "diagnose"), Instant::now());
+    // Sides, and cases an input. Some mistakes show only on the largest maps.
+    let mut scales = vec![(98..=100, 5), (10..=40, 20), (2..=12, 100)];
+
+    while let Some(&(mistake, variant)) = evidence.suspects.first()
+        && let Some((sides, count)) = scales.last()
+    {
+        let seen = evidence.cases.len().min(LEAST_CASES);
+        progress("comparing with known mistakes", seen, LEAST_CASES);
+        let rival = evidence.suspects.iter().find(|(other, _)| other.name != mistake.name);
+        let enough_wrong = evidence.wrong.len() >= LEAST_WRONG;
+        if rival.is_none() && enough_wrong && evidence.cases.len() >= LEAST_CASES {
+            return Ok(Some(mistake));
+        }
+        // Runs are dear, so the models first pick an input that will teach something.
+        let is_telling = |cases: &Vec<Case>| match rival {
+            _ if cases.iter().all(|case| evidence.cases.contains(case)) => false,
+            Some((rival, its_variant)) => {
+                mistake.run(variant, cases).ne(rival.run(*its_variant, cases))
+            }
+            None => enough_wrong || mistake.is_caught(variant, cases, &right_answers(cases)),
+        };
+        let count = problem.rules().cases.min(*count);
+        let draws = (0..DRAWS / count).take_while(|_| started.elapsed() < time);
+        let mut inputs = draws.map(|_| (0..count).map(|_| sampler.any(sides.clone())).collect());
+        match inputs.find(is_telling) {
+            Some(cases) => evidence.add(&run(cases)?),
+            None => drop(scales.pop()),
+        }
+    }
+    Ok(None)
+}
+
+struct Evidence {
+    /// Those that have matched every answer.
+    suspects: Vec<Suspect>,
+    cases: HashSet<Case>,
+    wrong: HashSet<Case>,
+}
+
+impl Evidence {
+    fn add(&mut self, trial: &Trial) {
+        if !matches!(trial.fault, None | Some(Fault::WrongAnswer | Fault::TooSlow)) {
+            return self.suspects.clear();
+        }
+        let answers = || trial.printed.iter().zip(&trial.input.expected);
+        self.suspects.retain(|(mistake, variant)| {
+            let mut pairs = mistake.run(*variant, &trial.input.cases).zip(answers());
+            pairs.all(|(model, (printed, right))| {
+                model.map_or(printed != right, |model| model == *printed)
+            })
+        });
+        self.cases.extend(trial.input.cases.iter().cloned());
+        let wrong = trial
+            .input
+            .cases
+            .iter()
+            .zip(answers())
+            .filter(|(_, (printed, right))| printed != right);
+        self.wrong.extend(wrong.map(|(case, _)| case.clone()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use jailbreak_corpus::answers_text;
+
+    use super::*;
+    use crate::Input;
+    use crate::run::{End, Run};
+
+    /// The name given to a program that prints `answers`, and first fails on `mistake`'s witness.
+    fn name_for(
+        problem: Problem,
+        mistake: &Mistake,
+        answers: impl Fn(&[Case]) -> Vec<i64>,
+    ) -> Option<&'static str> {
+        let run = |cases: Vec<Case>| {
+            let stdout = answers_text(&answers(&cases));
+            let run = Run { end: End::Fine, stdout, ..Run::crashed(String::new()) };
+            Ok(Trial::of(&Arc::new(Input::new(cases)), run))
+        };
+        let failure = run(mistake.witness(problem, 1)).unwrap();
+        let found = diagnose(problem, 1, [&failure], &run, Duration::MAX, &|_, _, _| {});
+        found.unwrap().map(|found| found.name)
+    }
+
+    fn printed(mistake: &Mistake, cases: &[Case]) -> Vec<i64> {
+        mistake.run(mistake.variants().end - 1, cases).map(|value| value.unwrap_or(-9)).collect()
+    }
+
+    #[test]
+    fn each_known_mistake_gets_its_own_name() {
+        for problem in Problem::ALL {
+            for mistake in mistakes(problem) {
+                let named = name_for(problem, mistake, |cases| printed(mistake, cases));
+                // Only one maze shows this one, which is too few.
+                assert_eq!(named, Some(mistake.name).filter(|&name| name != "start-unset"));
+            }
+        }
+    }
+
+    #[test]
+    fn a_known_mistake_with_one_more_slip_gets_no_other_name() {
+        for problem in Problem::ALL {
+            for mistake in mistakes(problem) {
+                let named = name_for(problem, mistake, |cases| {
+                    let slip = cases.iter().map(|case| i64::from(case.grid().width() % 5 == 0));
+                    printed(mistake, cases).into_iter().zip(slip).map(|(a, b)| a - b).collect()
+                });
+                assert!(named.is_none_or(|name| name == mistake.name), "{named:?} for {mistake:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Tests one program on fresh inputs, smallest first, until it fails.
+
+mod pace;
+pub(crate) mod rounds;
+
+use std::time::Duration;
+
+use jailbreak::Problem;
+
+use self::pace::Pace;
+use crate::explain::Inquiry;
+use crate::{Error, Fault, Finding, Program, Progress, Trial, Usage};
+
+const SHRINKING_TIME: Duration = Duration::from_secs(20);
+
+/// How a stress test ended.
+pub enum Outcome {
+    /// Every answer was right and in time.
+    Passed,
+    /// Every answer was right, but some inputs took too long. This one took longest.
+    Slow(Trial),
+    /// The program failed.
+    Failed(Finding),
+}
+
+/// What the program got right before the end.
+pub struct Tally {
+    /// Runs with every answer right.
+    pub inputs: usize,
+    /// The cases in those runs.
+    pub cases: usize,
+    /// The most time and the most memory of those runs.
+    pub most: Usage,
+}
+
+/// Tests `program` until it fails or the inputs run out. The same seed gives the same inputs.
+pub fn stress(
+    program: &Program,
+    problem: Problem,
+    seed: u64,
+    progress: Progress,
+) -> Result<(Outcome, Tally), Error> {
+    let rounds = rounds::all(problem, seed);
+    let (mut pace, mut history) = (Pace::new(program.limits), Vec::new());
+    for (done, (stage, input)) in rounds.iter().enumerate() {
+        if !pace.may_go_on_to(*stage) {
+            break;
+        }
+        progress(stage.name(), done, rounds.len());
+        let trial = program.test_with(input, pace.patience(*stage))?;
+        if pace.is_merely_slow(&trial, *stage) {
+            pace.charge(&trial);
+        } else if trial.fault.is_some() {
+            let inquiry = Inquiry { program, problem, seed, history: &history, progress };
+            let finding = inquiry.explain(&trial, SHRINKING_TIME)?;
+            return Ok((Outcome::Failed(finding), Tally::of(&history)));
+        }
+        if matches!(trial.fault, None | Some(Fault::TooSlow)) {
+            history.push(trial);
+        }
+    }
+    Ok((pace.slowest().map_or(Outcome::Passed, Outcome::Slow), Tally::of(&history)))
+}
+
+impl Tally {
+    fn of(trials: &[Trial]) -> Self {
+        Self {
+            inputs: trials.len(),
+            cases: trials.iter().map(|trial| trial.input.cases.len()).sum(),
+            most: trials.iter().map(|trial| trial.usage).fold(Usage::default(), Usage::max),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Runs a program on one input and says what, if anything, went wrong.
+
+use std::sync::Arc;
+
+use jailbreak::Case;
+use jailbreak_corpus::{input_text, right_answers};
+use jailbreak_families::Family;
+
+use crate::run::{End, Patience, Run, Usage};
+use crate::{Error, Program};
+
+/// How much of each output a trial keeps. A class makes thousands of trials.
+const KEPT_CHARACTERS: usize = 4096;
+
+/// What runtimes say when they are refused memory, before they have used it.
+const OUT_OF_MEMORY: [&str; 6] = [
+    "java.lang.OutOfMemoryError",
+    "JavaScript heap out of memory",
+    "\nMemoryError",
+    "std::bad_alloc",
+    "memory allocation of",
+    "runtime: out of memory",
+];
+
+/// One input, and its answers.
+#[derive(Default)]
+pub struct Input {
+    /// The test's name, if it is one of a suite.
+    pub name: String,
+    /// The family of its maps, if they are known to have the same one.
+    pub family: Option<&'static Family>,
+    /// Its maps. A user's test that we cannot read has none.
+    pub cases: Vec<Case>,
+    /// What the program is given.
+    pub text: Vec<u8>,
+    /// What it should print.
+    pub expected: Vec<i64>,
+}
+
+impl Input {
+    pub(crate) fn new(cases: Vec<Case>) -> Self {
+        let (text, expected) = (input_text(&cases), right_answers(&cases));
+        Self { cases, text, expected, ..Self::default() }
+    }
+
+    /// Whether it is valid for the judge and has the right answers. A user's test may not.
+    pub(crate) fn is_regular(&self) -> bool {
+        jailbreak::validate(&self.text[..]).is_ok() && right_answers(&self.cases) == self.expected
+    }
+
+    /// The cells of all its maps together.
+    pub fn cells(&self) -> usize {
+        self.cases.iter().map(|case| case.grid().area()).sum()
+    }
+}
+
+/// A way to fail. Shrinking keeps to the same one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// It printed a number for each case, and one is wrong.
+    WrongAnswer,
+    /// It printed fewer numbers than there are cases.
+    MissingAnswers,
+    /// It printed more numbers than there are cases, or something else.
+    StrayOutput,
+    /// It printed so much that it was stopped.
+    Flood,
+    /// It ended with this signal, or this exit status other than 0.
+    Crash(String),
+    /// It used more memory than the limit, or asked for more than it could get.
+    OverMemory,
+    /// Its answers were right, but came after the time limit.
+    TooSlow,
+    /// It was stopped while computing.
+    TimeOut,
+    /// It was stopped while waiting.
+    Hang,
+}
+
+/// One run of a program.
+#[derive(Clone)]
+pub struct Trial {
+    /// What it was given.
+    pub input: Arc<Input>,
+    /// The numbers that it printed before anything else, up to one for each case.
+    pub printed: Vec<i64>,
+    /// The start of its standard output.
+    pub stdout: String,
+    /// The end of its standard error.
+    pub stderr: String,
+    /// Its time and memory.
+    pub usage: Usage,
+    /// `None` if all was right.
+    pub fault: Option<Fault>,
+    /// Its answers without any other text, where it is plain which they are.
+    pub(crate) bare_answers: Option<Vec<i64>>,
+    /// See [`Run::has_read`].
+    pub(crate) has_read: bool,
+}
+
+impl Program {
+    pub(crate) fn test(&self, input: &Arc<Input>) -> Result<Trial, Error> {
+        self.test_with(input, self.limits.patience())
+    }
+
+    pub(crate) fn test_with(&self, input: &Arc<Input>, patience: Patience) -> Result<Trial, Error> {
+        let mut run = self.run(&input.text, patience)?;
+        // A busy machine adds a little even to processor time, so a near miss gets a second try.
+        let is_late = |run: &Run| run.usage.cpu > self.limits.time;
+        if run.end == End::Fine && is_late(&run) && run.usage.cpu <= self.limits.patience().cpu {
+            run = self.run(&input.text, patience)?;
+        }
+        let is_late = is_late(&run);
+        let mut trial = Trial::of(input, run);
+        if is_late {
+            trial.fault.get_or_insert(Fault::TooSlow);
+        }
+        Ok(trial)
+    }
+}
+
+impl Trial {
+    pub(crate) fn of(input: &Arc<Input>, run: Run) -> Self {
+        let count = input.expected.len();
+        let words = run.stdout.split_ascii_whitespace();
+        let printed: Vec<i64> = words.clone().map_while(number).take(count).collect();
+        let was_refused_memory = || OUT_OF_MEMORY.iter().any(|words| run.stderr.contains(words));
+        let fault = match run.end {
+            End::OverMemory => Some(Fault::OverMemory),
+            End::Flooded => Some(Fault::Flood),
+            End::OverTime => Some(Fault::TimeOut),
+            End::Hung => Some(Fault::Hang),
+            // When only one of Java's threads dies, the exit status is still 0.
+            _ if printed.len() < count && was_refused_memory() => Some(Fault::OverMemory),
+            End::Crashed(status) => Some(Fault::Crash(status)),
+            End::Fine if words.count() > printed.len() => Some(Fault::StrayOutput),
+            End::Fine if printed.len() < count => Some(Fault::MissingAnswers),
+            End::Fine => (printed != input.expected).then_some(Fault::WrongAnswer),
+        };
+        let dropped = run.stderr.chars().count().saturating_sub(KEPT_CHARACTERS);
+        Self {
+            input: Arc::clone(input),
+            printed,
+            bare_answers: bare_answers(&run.stdout, count),
+            stdout: run.stdout.chars().take(KEPT_CHARACTERS).collect(),
+            stderr: run.stderr.chars().skip(dropped).collect(),
+            usage: run.usage,
+            fault,
+            has_read: run.has_read,
+        }
+    }
+}
+
+/// A judge compares text, so 007 and +7 are not 7.
+fn number(word: &str) -> Option<i64> {
+    word.parse().ok().filter(|number: &i64| number.to_string() == word)
+}
+
+/// The answers are plain to see if `count` lines hold one number and nothing else. Failing that,
+/// they are plain if there are just `count` lines and each ends in a number, as in `Case 1: 4`.
+fn bare_answers(stdout: &str, count: usize) -> Option<Vec<i64>> {
+    let lines = stdout.lines().map(str::trim).filter(|line| !line.is_empty());
+    let alone: Vec<i64> = lines.clone().filter_map(number).collect();
+    let last_words = || lines.map(|line| number(line.rsplit([' ', ':', '=']).next()?)).collect();
+    let answers: Option<Vec<i64>> = if alone.is_empty() { last_words() } else { Some(alone) };
+    answers.filter(|answers| answers.len() == count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn answers_are_picked_out_of_other_text_only_where_that_is_plain() {
+        assert_eq!(bare_answers("at 0 1\n4\n\nqueue: 7\n 5 \n", 2), Some(vec![4, 5]));
+        assert_eq!(bare_answers("Case #1: 4\nanswer=5\n", 2), Some(vec![4, 5]));
+        for unclear in ["7\n4\n5\n", "at 0 1\nanswer 4\nanswer 5\n", "4\nanswer 5\n", "a\nb\n"] {
+            assert_eq!(bare_answers(unclear, 2), None, "{unclear:?}");
+        }
+    }
+}
