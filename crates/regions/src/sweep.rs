@@ -33,8 +33,8 @@ impl Sweep {
         shaft_tops.resize(per_row, [0; 64]);
 
         let parents = &mut parents[..];
-        for ((index, &span), column) in spans.iter().enumerate().zip((0..per_row).cycle()) {
-            let above = *spans.get(index.wrapping_sub(per_row)).unwrap_or(&none);
+        for ((index, span), column) in spans.iter().enumerate().zip((0..per_row).cycle()) {
+            let above = spans.get(index.wrapping_sub(per_row)).unwrap_or(&none);
             let before = if column == 0 { &none } else { &spans[index - 1] };
             let shaft_tops = &mut shaft_tops[column];
             for bit in bits(span.shafts & !above.shafts) {
@@ -46,11 +46,13 @@ impl Sweep {
             };
 
             // A run has no relatives before its first contact, so that one needs no union.
-            let (first, later) = contacts(&span, &above);
+            let (first, later) = contacts(span, above);
             for bit in bits(first) {
                 parents[span.run_at(bit) as usize] = parents[run_above(bit) as usize];
             }
-            merges.extend(bits(later).map(|bit| [span.run_at(bit), run_above(bit)]));
+            for bit in bits(later) {
+                merges.push([span.run_at(bit), run_above(bit)]);
+            }
             if merges.len() > MERGE_BATCH {
                 merge(parents, merges);
             }
@@ -61,16 +63,18 @@ impl Sweep {
                     (right_of(span.hubs(), before.hubs()), right_of(span.open(), before.open()));
                 in_row |= hub_sides(span.hubs(), span.open(), left.0, left.1);
                 in_column |= hub_sides(span.hubs(), span.open(), above.hubs(), above.open());
-                hubs.extend(bits(span.hubs()).map(|bit| span.run_at(bit)));
+                for bit in bits(span.hubs()) {
+                    hubs.push(span.run_at(bit));
+                }
             }
-            edges.extend(bits(in_row).map(|bit| Edge {
-                runs: [span.run_at(bit), span.run_at(bit) - 1],
-                gap: Gap::new(index, bit, false),
-            }));
-            edges.extend(bits(in_column).map(|bit| Edge {
-                runs: [span.run_at(bit), run_above(bit)],
-                gap: Gap::new(index, bit, true),
-            }));
+            for bit in bits(in_row) {
+                let (run, gap) = (span.run_at(bit), Gap::new(index, bit, false));
+                edges.push(Edge { runs: [run, run - 1], gap });
+            }
+            for bit in bits(in_column) {
+                let (run, gap) = (span.run_at(bit), Gap::new(index, bit, true));
+                edges.push(Edge { runs: [run, run_above(bit)], gap });
+            }
         }
         merge(parents, merges);
     }
