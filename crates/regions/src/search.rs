@@ -6,8 +6,6 @@
 //! The search is one flat loop over half-edges. It has no inner loop for a node or a level, since
 //! no processor can predict where those end.
 
-use std::hint::select_unpredictable;
-
 use jailbreak_core::internal::{Contact, Counter, UNREACHED, Waves};
 use jailbreak_core::{Grid, Place};
 
@@ -22,12 +20,7 @@ pub(crate) type Errand = [u32; 3];
 
 pub(crate) struct Search<'a> {
     graph: &'a Graph,
-    halves: &'a [HalfEdge],
-    /// For each node its distance, or its blank label.
-    labels: &'a mut [u32],
-    queue: &'a mut [Errand],
-    head: usize,
-    tail: usize,
+    frontier: Frontier<'a>,
     /// The flags that make a node a target.
     wanted: u32,
     last_level: u32,
@@ -53,18 +46,9 @@ impl<'a> Search<'a> {
         }
         grid.single_cells(targets).for_each(|cell| labels[graph.node_at(cell) as usize] |= TARGET);
         let wanted = if targets.contains(&Place::Outside) { TARGET | BORDER } else { TARGET };
-        let halves = graph.halves.as_flattened();
-        Self {
-            graph,
-            halves,
-            labels,
-            queue,
-            head: 0,
-            tail: 0,
-            wanted,
-            last_level: limit,
-            met: None,
-        }
+        let frontier =
+            Frontier { halves: &graph.halves, labels, queue, head: 0, tail: 0, followed: 0 };
+        Self { graph, frontier, wanted, last_level: limit, met: None }
     }
 
     /// Searches from `starts`, or else from outside. A door among the starts must be a hub.
@@ -94,7 +78,7 @@ impl<'a> Search<'a> {
         if level <= self.last_level {
             for node in nodes {
                 let anchor = self.graph.anchors[node as usize];
-                let blank = self.label(node, level, [anchor; 2], anchor != NONE);
+                let blank = self.frontier.label(node, level, [anchor; 2], anchor != NONE);
                 if blank > UNREACHED {
                     self.attend_to(node, blank, level);
                 }
@@ -104,24 +88,10 @@ impl<'a> Search<'a> {
 
     /// Does the errands that lead to `level` or less.
     fn label_through(&mut self, level: u32, steps: &impl Counter) {
-        let (mut errand, mut count) = (self.queue[self.head], 0);
-        while self.head < self.tail && errand[2] <= level.min(self.last_level) {
-            let [half, end, level] = errand;
-            let HalfEdge { to, next } = self.halves[half as usize];
-            let blank = self.follow(half, level);
-            if blank > UNREACHED {
-                self.attend_to(to, blank, level);
-            }
-            let (is_done, [a, b, c]) = (next == end, self.queue[self.head + 1]);
-            self.head += usize::from(is_done);
-            errand = [
-                select_unpredictable(is_done, a, next),
-                select_unpredictable(is_done, b, end),
-                select_unpredictable(is_done, c, level),
-            ];
-            count += 1;
+        while let Some((node, blank, level)) = self.frontier.advance(level.min(self.last_level)) {
+            self.attend_to(node, blank, level);
         }
-        steps.count(count);
+        steps.count(std::mem::take(&mut self.frontier.followed));
     }
 
     /// Deals with a node that has flags and has just been labelled.
@@ -132,7 +102,7 @@ impl<'a> Search<'a> {
             let graph = self.graph;
             for (half, to) in graph.ring(graph.anchors[node as usize]) {
                 if !graph.is_hub(to) {
-                    let blank = self.follow(half, level);
+                    let blank = self.frontier.follow(half, level);
                     self.note_if_target(to, blank, level);
                 }
             }
@@ -146,12 +116,47 @@ impl<'a> Search<'a> {
             self.last_level = level;
         }
     }
+}
+
+/// The part of a search that its inner loop needs, which is small enough for registers.
+struct Frontier<'a> {
+    halves: &'a [[HalfEdge; 2]],
+    /// For each node its distance, or its blank label.
+    labels: &'a mut [u32],
+    queue: &'a mut [Errand],
+    head: usize,
+    tail: usize,
+    followed: usize,
+}
+
+impl Frontier<'_> {
+    /// Does errands up to `last_level`, until it labels a node that has flags. Returns that node,
+    /// its blank label and its level.
+    #[inline(never)]
+    fn advance(&mut self, last_level: u32) -> Option<(u32, u32, u32)> {
+        while self.head < self.tail {
+            let [half, end, level] = self.queue[self.head];
+            if level > last_level {
+                break;
+            }
+            let HalfEdge { to, next } = self.halves.as_flattened()[half as usize];
+            self.queue[self.head][0] = next;
+            self.head += usize::from(next == end);
+            self.followed += 1;
+            let blank = self.follow(half, level);
+            if blank > UNREACHED {
+                return Some((to, blank, level));
+            }
+        }
+        None
+    }
 
     /// Labels the far end of `half`.
     #[inline(always)]
     fn follow(&mut self, half: u32, level: u32) -> u32 {
-        let (back, onward) = (half ^ 1, self.halves[half as usize ^ 1].next);
-        self.label(self.halves[half as usize].to, level, [onward, back], onward != back)
+        let (halves, back) = (self.halves.as_flattened(), half ^ 1);
+        let onward = halves[back as usize].next;
+        self.label(halves[half as usize].to, level, [onward, back], onward != back)
     }
 
     /// Labels and queues a node if it is new, without a branch. Returns the label that it had.

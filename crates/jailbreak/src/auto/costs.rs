@@ -7,17 +7,13 @@ use super::{Method, transpose};
 
 /// Reading a word of the map and loading it into tiles, which no choice of solver can spare.
 const WORD: u64 = 25;
-/// One of the steps that `bitset` counts.
-pub(super) const FLOOD_STEP: u64 = 13;
 /// What `bitset` pays for a door in a corridor, where each is a level of its own. Floor there costs 1.
 pub(super) const DOOR_IN_CORRIDOR: u64 = 16;
-/// One of the steps that `corridors` counts.
-pub(super) const STOP: u64 = 48;
+/// What `corridors` pays for a stop. Most are searched once or twice.
+pub(super) const STOP: u64 = 64;
 /// What `corridors` pays to write a cell's distance.
 const PAINTED_CELL: u64 = 4;
 
-/// A graph with more nodes than this outgrows the processor's cache, and its memory is fresh.
-const CACHED_NODES: u64 = 1 << 15;
 /// `regions` takes about 70 bytes a node, which must leave a map of any size within 1 GiB.
 const MAX_NODES: u64 = 1 << 23;
 
@@ -58,6 +54,15 @@ impl Estimate {
     }
 }
 
+/// One of the steps that a solver counts.
+pub(super) fn step(method: Method) -> u64 {
+    match method {
+        Method::Bitset => 14,
+        Method::Regions => 6,
+        Method::Corridors => 44,
+    }
+}
+
 /// What every solver pays. A loss of this size is never more than a factor of two.
 pub(super) fn unavoidable(grid: &Grid) -> u64 {
     WORD * grid.words().len() as u64
@@ -66,9 +71,8 @@ pub(super) fn unavoidable(grid: &Grid) -> u64 {
 /// There is no figure if `regions` would take too much memory.
 fn of_regions(census: &Census, words: u64) -> Option<u64> {
     let nodes = census.runs / 4 + census.gates + 2 * census.hubs;
-    let graph = 4 * census.runs + 10 * census.gates + 35 * census.hubs;
-    let slowdown = if nodes > CACHED_NODES { 2 } else { 1 };
-    (nodes <= MAX_NODES).then_some(20 * words + slowdown * graph)
+    let cost = 20 * words + 4 * census.runs + 14 * census.gates + 60 * census.hubs;
+    (nodes <= MAX_NODES).then_some(cost)
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use jailbreak_core::internal::{Counter, Entry, Meter, Vectors, Way};
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
 use self::census::Census;
-use self::costs::{Estimate, FLOOD_STEP, Output, STOP};
+use self::costs::{Estimate, Output};
 use self::credit::Credit;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ static ENTRY: Entry = Entry {
     name: "auto",
     method: "The default. It runs bitset on a budget, which is set by counts of the map's turns and \
              doors. If that runs out, as in long narrow passages, regions or corridors takes over.",
-    work: "steps of the solvers tried",
+    work: "steps of the solvers tried, each weighted by its cost",
     quadratic: false,
     build: |vectors| Box::new(Auto::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Auto::new(vectors, steps)),
@@ -72,7 +72,7 @@ impl<C: Counter> Auto<C> {
             return self.finish(Method::Bitset, job);
         }
         // After an easy map the next is likely to be easy too, and the census would be a tenth of it.
-        let easy = costs::unavoidable(grid) / FLOOD_STEP;
+        let easy = costs::unavoidable(grid);
         if self.credit.last_was_easy
             && let Some((result, _)) = self.attempt(Method::Bitset, 2 * easy, job)
         {
@@ -83,19 +83,19 @@ impl<C: Counter> Auto<C> {
         let estimate = Estimate::new(grid, &Census::of(self.vectors, grid), output);
         let Estimate { rival, cost, unavoidable, may_slide } = estimate;
         if may_slide
-            && let Some((result, _)) = self.attempt(Method::Corridors, unavoidable / 4 / STOP, job)
+            && let Some((result, _)) = self.attempt(Method::Corridors, unavoidable / 4, job)
         {
             return result;
         }
         // With this budget, a failed try and the rival together take twice as long as the try would.
-        let budget = cost.saturating_sub(2 * unavoidable) / FLOOD_STEP;
+        let budget = cost.saturating_sub(2 * unavoidable);
         if budget > 0 && !self.credit.skips(&estimate) {
-            if let Some((result, steps)) = self.attempt(Method::Bitset, budget, job) {
-                self.credit.book(&estimate, cost as i64 - (steps * FLOOD_STEP) as i64);
-                self.credit.last_was_easy = steps <= easy;
+            if let Some((result, spent)) = self.attempt(Method::Bitset, budget, job) {
+                self.credit.book(&estimate, cost as i64 - spent as i64);
+                self.credit.last_was_easy = spent <= easy;
                 return result;
             }
-            self.credit.book(&estimate, -((budget * FLOOD_STEP) as i64));
+            self.credit.book(&estimate, -(budget as i64));
         }
         self.finish(rival, job)
     }
@@ -112,7 +112,7 @@ impl<C: Counter> Auto<C> {
         self.run(grid, output, job)
     }
 
-    /// The result and the steps that it took, if those are within `budget`.
+    /// The result and its cost, if that is within `budget`.
     fn attempt<T>(
         &mut self,
         method: Method,
@@ -120,10 +120,10 @@ impl<C: Counter> Auto<C> {
         job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
     ) -> Option<(T, u64)> {
         let (before, solver) = (self.meter.read(), &mut *self.solvers[method as usize]);
-        let result = self.meter.within(budget, || job(method, solver));
-        let steps = self.meter.read() - before;
-        self.steps.count(steps as usize);
-        Some((result?, steps))
+        let result = self.meter.within(budget / costs::step(method), || job(method, solver));
+        let spent = (self.meter.read() - before) * costs::step(method);
+        self.steps.count(spent as usize);
+        Some((result?, spent))
     }
 
     fn finish<T>(
@@ -176,5 +176,53 @@ impl<C: Counter> Solver for Auto<C> {
 
     fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
         self.run_afresh(grid, Output::Way, &mut |_, solver| solver.way(grid, starts, targets))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jailbreak_core::Problem;
+    use jailbreak_families::{cliffs, families_for};
+
+    use super::*;
+
+    type Job = fn(&mut dyn Solver, &Prison);
+
+    /// The weights are rough, so this allows three times the best work where the design gives two.
+    #[test]
+    fn auto_never_works_much_more_than_the_best_of_its_solvers() {
+        let all = [Method::Bitset, Method::Regions, Method::Corridors];
+        let jobs: [(&str, &[Method], Job); 3] = [
+            ("solve", &all, |solver, prison| _ = solver.jailbreak(prison)),
+            // Only these two count the work of writing a field.
+            ("field", &all[..2], |solver, prison| {
+                solver.distances(prison.grid(), Place::At(prison.prisoners()[0]));
+            }),
+            ("route", &[Method::Bitset, Method::Corridors], |solver, prison| {
+                solver.route(prison.grid(), &[Place::At(prison.prisoners()[0])], &[Place::Outside]);
+            }),
+        ];
+        for family in families_for(Problem::Jailbreak).chain(cliffs()) {
+            for (size, index) in [((100, 100), 0), ((100, 100), 1), ((300, 400), 0)] {
+                let case = family.generate(Problem::Jailbreak, size, 1, index).unwrap();
+                let prison = Prison::new(case.grid().clone(), case.ends()).unwrap();
+                for (name, methods, job) in jobs {
+                    let work = |algorithm: Algorithm| {
+                        let meter = Meter::default();
+                        job(&mut *algorithm.metered(Vectors::detect(), meter.clone()), &prison);
+                        meter.read()
+                    };
+                    let costs =
+                        methods.iter().map(|&one| work(METHODS[one as usize]) * costs::step(one));
+                    let (auto, best) = (work(ALGORITHM), costs.min().unwrap());
+                    let floor = costs::unavoidable(prison.grid());
+                    assert!(
+                        auto + floor <= 3 * (best + floor),
+                        "{name} on {} {size:?}: {auto} against {best}",
+                        family.name
+                    );
+                }
+            }
+        }
     }
 }
