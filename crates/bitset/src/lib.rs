@@ -43,7 +43,7 @@ static ENTRY: Entry = Entry {
              it writes no fields and stops in mid-level. It skips Jailbreak's third search when the \
              first two do not overlap.",
     work: "tile visits and flood rounds",
-    quadratic: false,
+    hazard: None,
     build: |vectors| Box::new(Bitset::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Bitset::new(vectors, steps)),
 };

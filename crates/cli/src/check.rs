@@ -3,14 +3,17 @@
 use std::path::Path;
 
 use anyhow::Result;
-use jailbreak::internal::read_answers;
-use jailbreak::{ALGORITHMS, pairs};
+use jailbreak::internal::{Hazard, Meter, Vectors, read_answers};
+use jailbreak::{ALGORITHMS, Algorithm, Case, pairs};
 
 use crate::input::{self, Verdict, located, name};
 use crate::{counted, note};
 
-/// Above this many cells, a solver whose time can grow with their square is left out.
-const HUGE: usize = 1 << 20;
+/// A solver whose work can explode gets this many steps, and some more for each cell.
+const BASE_STEPS: u64 = 1 << 25;
+const STEPS_PER_CELL: u64 = 12;
+/// So many steps keep a solver that stores each of them within 2 GiB.
+const STORED_STEPS: u64 = 18_000_000;
 const MAX_FINDINGS_SHOWN: usize = 10;
 
 pub(crate) fn file(path: &Path) -> Result<Verdict> {
@@ -22,21 +25,18 @@ pub(crate) fn file(path: &Path) -> Result<Verdict> {
         None => None,
     };
 
-    let mut solvers: Vec<_> =
-        ALGORITHMS.iter().map(|algorithm| (algorithm, algorithm.solver())).collect();
     let (mut count, mut findings) = (0, Vec::new());
     for case in input::cases(path, None)? {
         let case = case?;
         count += 1;
         let mut answers = Vec::new();
-        for (algorithm, solver) in &mut solvers {
-            if algorithm.is_quadratic() && case.grid().area() > HUGE {
-                let (file, solver) = (name(path), algorithm.name());
-                note(format_args!(
-                    "note: {file}: case {count}: skipped {solver}, which can take hours on a map this large"
-                ));
-            } else {
-                answers.push((algorithm.name(), solver.solve(&case).map_or(-1, i64::from)));
+        for &algorithm in ALGORITHMS {
+            match solve(algorithm, &case) {
+                Ok(answer) => answers.push((algorithm.name(), answer)),
+                Err(reason) => {
+                    let (file, solver) = (name(path), algorithm.name());
+                    note(format_args!("note: {file}: case {count}: skipped {solver}, {reason}"));
+                }
             }
         }
         let answer = answers[0].1;
@@ -70,4 +70,19 @@ pub(crate) fn file(path: &Path) -> Result<Verdict> {
         Some((_, file)) => Ok(format!("{cases}, the solvers agree with the answer file, {file}")),
         None => Ok(format!("{cases}, the solvers agree (no answer file)")),
     })
+}
+
+/// The answer, or the reason for giving up. Each solver's memory is freed before the next one runs.
+fn solve(algorithm: Algorithm, case: &Case) -> Result<i64, &'static str> {
+    let (budget, reason) = match algorithm.hazard() {
+        None => return Ok(algorithm.solver().solve(case).map_or(-1, i64::from)),
+        Some(Hazard::Time) => (
+            BASE_STEPS + STEPS_PER_CELL * case.grid().area() as u64,
+            "which needs too many steps on this map",
+        ),
+        Some(Hazard::Memory) => (STORED_STEPS, "which needs too much memory on this map"),
+    };
+    let meter = Meter::default();
+    let mut solver = algorithm.metered(Vectors::detect(), meter.clone());
+    meter.within(budget, || solver.solve(case).map_or(-1, i64::from)).ok_or(reason)
 }

@@ -92,9 +92,13 @@ impl Algorithm {
         self.entry().map(|entry| entry.work)
     }
 
-    /// Whether its time is known to grow with the square of some maps.
+    /// What it can need far too much of, on some maps.
+    pub fn hazard(self) -> Option<Hazard> {
+        self.entry()?.hazard
+    }
+
     pub fn is_quadratic(self) -> bool {
-        self.entry().is_some_and(|entry| entry.quadratic)
+        self.hazard() == Some(Hazard::Time)
     }
 
     fn entry(self) -> Option<&'static Entry> {
@@ -116,10 +120,19 @@ pub struct Entry {
     pub method: &'static str,
     /// What its [`Meter`] counts, in the plural.
     pub work: &'static str,
-    /// Whether its time can grow with the square of the map.
-    pub quadratic: bool,
+    /// A solver that has one must give up when its [`Meter`] is spent.
+    pub hazard: Option<Hazard>,
     /// Makes a solver that counts nothing.
     pub build: fn(Vectors) -> Box<dyn Solver>,
     /// Makes a solver that counts its work.
     pub build_metered: fn(Vectors, Meter) -> Box<dyn Solver>,
+}
+
+/// How a map within the limits can be too much for a solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hazard {
+    /// Its steps can grow with the square of the map.
+    Time,
+    /// Each of its steps can take about a hundred bytes.
+    Memory,
 }

@@ -33,7 +33,7 @@ pub use solver::{Scratch, Solver};
 pub mod internal {
     pub use jailbreak_simd::Vectors;
 
-    pub use crate::algorithm::Entry;
+    pub use crate::algorithm::{Entry, Hazard};
     pub use crate::board::Board;
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};

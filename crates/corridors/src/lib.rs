@@ -28,7 +28,7 @@ static ENTRY: Entry = Entry {
              straight corridors between them. For Jailbreak it writes no fields, and skips the \
              third search when the first two do not overlap.",
     work: "queue pops",
-    quadratic: false,
+    hazard: None,
     build: |vectors| Box::new(Corridors::new(vectors, ())),
     build_metered: |vectors, pops| Box::new(Corridors::new(vectors, pops)),
 };

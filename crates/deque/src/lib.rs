@@ -22,7 +22,7 @@ static ENTRY: Entry = Entry {
     method: "0-1 BFS: floor to the front of a deque, doors to the back. \
              It stops after the level that holds the nearest target.",
     work: "queue pops",
-    quadratic: false,
+    hazard: None,
     build: |_| Box::<Deque<()>>::default(),
     build_metered: |_, pops| Box::new(Deque { pops, ..Deque::default() }),
 };

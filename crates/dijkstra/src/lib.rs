@@ -25,7 +25,7 @@ static ENTRY: Entry = Entry {
     method: "Dijkstra's algorithm on the priority-queue crate's indexed binary heap, with a cheap \
              hasher. It stops after the level that holds the nearest target.",
     work: "queue pops",
-    quadratic: false,
+    hazard: None,
     build: |_| Box::<Dijkstra<()>>::default(),
     build_metered: |_, pops| Box::new(Dijkstra { pops, ..Dijkstra::default() }),
 };

@@ -26,7 +26,7 @@ mod stream;
 #[doc(hidden)]
 pub mod internal {
     pub use jailbreak_core::internal::{
-        Entry, Meter, Rules, UNREACHED, Vectors, counted, printable,
+        Entry, Hazard, Meter, Rules, UNREACHED, Vectors, counted, printable,
     };
     pub use jailbreak_format::{case_text, read_answers};
 

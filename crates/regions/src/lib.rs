@@ -20,7 +20,7 @@ mod search;
 mod sweep;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Balls, Counter, Entry, Marks, UNREACHED, Vectors, Waves};
+use jailbreak_core::internal::{Balls, Counter, Entry, Hazard, Marks, UNREACHED, Vectors, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
 use crate::balls::GraphBalls;
@@ -36,7 +36,7 @@ static ENTRY: Entry = Entry {
              doors. It always contracts the whole map. For Jailbreak it does so once, writes no \
              fields, and skips the third search when the first two do not overlap.",
     work: "runs and half-edges",
-    quadratic: false,
+    hazard: Some(Hazard::Memory),
     build: |vectors| Box::new(Regions::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Regions::new(vectors, steps)),
 };

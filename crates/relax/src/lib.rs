@@ -12,7 +12,7 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::internal::{Board, Counter, Entry, Waves};
+use jailbreak_core::internal::{Board, Counter, Entry, Hazard, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
 
 /// FIFO relaxation, named `relax`.
@@ -23,7 +23,7 @@ static ENTRY: Entry = Entry {
     method: "A FIFO queue that takes a cell again whenever its distance improves. \
              It cannot stop early, so it always labels the whole map.",
     work: "queue pops",
-    quadratic: true,
+    hazard: Some(Hazard::Time),
     build: |_| Box::<Relax<()>>::default(),
     build_metered: |_, pops| Box::new(Relax { pops, ..Relax::default() }),
 };

@@ -63,25 +63,36 @@ impl<S: Simd> Around<u64x8<S>> {
 }
 
 impl Census {
-    pub(super) fn of(vectors: Vectors, grid: &Grid) -> Self {
-        dispatch!(vectors.level(), simd => Self::count(simd, grid))
+    /// `open` is only memory to work in.
+    pub(super) fn of(vectors: Vectors, grid: &Grid, open: &mut Vec<u64>) -> Self {
+        dispatch!(vectors.level(), simd => Self::count(simd, grid, open))
     }
 
     #[inline(always)]
-    fn count<S: Simd>(simd: S, grid: &Grid) -> Self {
-        let (words, per_row, none) = (grid.words(), grid.words_per_row(), u64x8::splat(simd, 0));
-        let mut totals = [none; 6];
-        for first in (0..words.len()).step_by(LANES) {
-            let (floor, door) = planes(simd, words, first);
-            let open_at = |first: usize| {
-                let (floor, door) = planes(simd, words, first);
-                floor | door
-            };
+    fn count<S: Simd>(simd: S, grid: &Grid, open: &mut Vec<u64>) -> Self {
+        // The open cells, with a row of walls before them and more than that after them.
+        let (words, per_row) = (grid.words(), grid.words_per_row());
+        open.resize(words.len() + 2 * per_row + LANES, 0);
+        let (before, rest) = open.split_at_mut(per_row);
+        let (inside, after) = rest.split_at_mut(words.len());
+        before.fill(0);
+        inside.iter_mut().zip(words).for_each(|(open, word)| *open = word.open());
+        after.fill(0);
+
+        let (whole, rest) = words.as_chunks::<LANES>();
+        let mut last = [Word::default(); LANES];
+        last[..rest.len()].copy_from_slice(rest);
+        let mut totals = [u64x8::splat(simd, 0); 6];
+        for block in 0..words.len().div_ceil(LANES) {
+            let (eight, first) = (whole.get(block).unwrap_or(&last), per_row + block * LANES);
+            let open_at = |first: usize| u64x8::from_slice(simd, &open[first..first + LANES]);
+            let door = u64x8::from_fn(simd, |lane| eight[lane].door);
+            let floor = open_at(first) & !door;
             // A row's last word sees the next row's first. That miscounts a border cell at most.
             let around = Around {
-                left: (floor | door) << 1 | open_at(first.wrapping_sub(1)) >> 63,
-                right: (floor | door) >> 1 | open_at(first + 1) << 63,
-                up: open_at(first.wrapping_sub(per_row)),
+                left: open_at(first) << 1 | open_at(first - 1) >> 63,
+                right: open_at(first) >> 1 | open_at(first + 1) << 63,
+                up: open_at(first - per_row),
                 down: open_at(first + per_row),
             };
             let straight = around.in_row_corridor() | around.in_column_corridor();
@@ -105,18 +116,6 @@ impl Census {
             totals.map(|total| total.reduce_sum());
         Self { open, stops, runs, gates, hubs, saved_by_sliding }
     }
-}
-
-/// The floor and the doors of eight words from `first` on. Off the map there are only walls.
-#[inline(always)]
-fn planes<S: Simd>(simd: S, words: &[Word], first: usize) -> (u64x8<S>, u64x8<S>) {
-    let eight = match words.get(first..).and_then(<[Word]>::first_chunk::<LANES>) {
-        Some(&eight) => eight,
-        None => std::array::from_fn(|lane| {
-            words.get(first.wrapping_add(lane)).copied().unwrap_or_default()
-        }),
-    };
-    (u64x8::from_fn(simd, |lane| eight[lane].floor), u64x8::from_fn(simd, |lane| eight[lane].door))
 }
 
 #[cfg(test)]
@@ -154,11 +153,12 @@ mod tests {
 
     #[test]
     fn the_counts_are_those_of_the_cells_at_every_vector_level() {
+        let mut memory = Vec::new();
         for family in jailbreak_families::families_for(Problem::Jailbreak) {
             for size in [(9, 12), (33, 63), (20, 65), (41, 700)] {
                 let case = family.generate(Problem::Jailbreak, size, 1, 0).unwrap();
                 for vectors in Vectors::available() {
-                    let census = Census::of(vectors, case.grid());
+                    let census = Census::of(vectors, case.grid(), &mut memory);
                     assert_eq!(census, cell_by_cell(case.grid()), "{} {size:?}", family.name);
                 }
             }

@@ -71,7 +71,7 @@ pub(super) fn unavoidable(grid: &Grid) -> u64 {
 /// There is no figure if `regions` would take too much memory.
 fn of_regions(census: &Census, words: u64) -> Option<u64> {
     let nodes = census.runs / 4 + census.gates + 2 * census.hubs;
-    let cost = 20 * words + 4 * census.runs + 14 * census.gates + 60 * census.hubs;
+    let cost = 16 * words + 3 * census.runs + 13 * census.gates + 60 * census.hubs;
     (nodes <= MAX_NODES).then_some(cost)
 }
 
@@ -88,7 +88,7 @@ mod tests {
             for size in [(64, 64), (100, 100), (40, 900), (800, 800)] {
                 let family = jailbreak_families::family(name).unwrap();
                 let case = family.generate(Problem::Jailbreak, size, 1, 0).unwrap();
-                let census = Census::of(Vectors::detect(), case.grid());
+                let census = Census::of(Vectors::detect(), case.grid(), &mut Vec::new());
                 let estimate = Estimate::new(case.grid(), &census, Output::Doors);
                 assert_eq!(estimate.rival, rival, "{name} {size:?}");
             }

@@ -16,7 +16,7 @@ const MAX_STAKE: u64 = 6;
 pub(super) struct Credit {
     /// In nanoseconds, like an [`Estimate`].
     balance: i64,
-    /// Whether `bitset` got through the last map for about what any solver must pay.
+    /// Whether `bitset` got through the last counted map cheaply, and far ahead of its rival.
     pub(super) last_was_easy: bool,
 }
 

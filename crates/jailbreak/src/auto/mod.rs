@@ -37,7 +37,7 @@ static ENTRY: Entry = Entry {
     method: "The default. It runs bitset on a budget, which is set by counts of the map's turns and \
              doors. If that runs out, as in long narrow passages, regions or corridors takes over.",
     work: "steps of the solvers tried, each weighted by its cost",
-    quadratic: false,
+    hazard: None,
     build: |vectors| Box::new(Auto::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Auto::new(vectors, steps)),
 };
@@ -45,12 +45,16 @@ static ENTRY: Entry = Entry {
 /// On a few tiles there is too little to gain to pay for the census.
 const SMALL: usize = 512;
 
+/// A try without a census may cost this many times what any solver must pay.
+const MAX_ADVANCE: u64 = 5;
+
 struct Auto<C> {
     vectors: Vectors,
     solvers: [Box<dyn Solver>; 3],
     /// Counts the steps of all three solvers.
     meter: Meter,
     credit: Credit,
+    census_memory: Vec<u64>,
     steps: C,
 }
 
@@ -58,7 +62,14 @@ impl<C: Counter> Auto<C> {
     fn new(vectors: Vectors, steps: C) -> Self {
         let meter = Meter::default();
         let solvers = METHODS.map(|method| method.metered(vectors, meter.clone()));
-        Self { vectors, solvers, meter, credit: Credit::default(), steps }
+        Self {
+            vectors,
+            solvers,
+            meter,
+            credit: Credit::default(),
+            census_memory: Vec::new(),
+            steps,
+        }
     }
 
     /// What `job` gives with the first solver that gets through it within its budget.
@@ -71,16 +82,17 @@ impl<C: Counter> Auto<C> {
         if grid.area() <= SMALL {
             return self.finish(Method::Bitset, job);
         }
-        // After an easy map the next is likely to be easy too, and the census would be a tenth of it.
-        let easy = costs::unavoidable(grid);
+        // After an easy map the next is likely to be easy too, and a census would be a tenth of it.
+        let advance = MAX_ADVANCE * costs::unavoidable(grid);
         if self.credit.last_was_easy
-            && let Some((result, _)) = self.attempt(Method::Bitset, 2 * easy, job)
+            && let Some((result, _)) = self.attempt(Method::Bitset, advance, job)
         {
             return result;
         }
         self.credit.last_was_easy = false;
 
-        let estimate = Estimate::new(grid, &Census::of(self.vectors, grid), output);
+        let census = Census::of(self.vectors, grid, &mut self.census_memory);
+        let estimate = Estimate::new(grid, &census, output);
         let Estimate { rival, cost, unavoidable, may_slide } = estimate;
         if may_slide
             && let Some((result, _)) = self.attempt(Method::Corridors, unavoidable / 4, job)
@@ -92,7 +104,7 @@ impl<C: Counter> Auto<C> {
         if budget > 0 && !self.credit.skips(&estimate) {
             if let Some((result, spent)) = self.attempt(Method::Bitset, budget, job) {
                 self.credit.book(&estimate, cost as i64 - spent as i64);
-                self.credit.last_was_easy = spent <= easy;
+                self.credit.last_was_easy = spent <= 2 * unavoidable && budget >= advance;
                 return result;
             }
             self.credit.book(&estimate, -(budget as i64));
