@@ -37,7 +37,7 @@ pub mod internal {
     pub use crate::board::Board;
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
-    pub use crate::grid::{Word, bits, check_size};
+    pub use crate::grid::{Block, Plane, Word, bits, check_size};
     pub use crate::marks::Marks;
     pub use crate::reduction::balls::{Balls, Contact};
     pub use crate::route::Way;

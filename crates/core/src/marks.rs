@@ -34,12 +34,6 @@ impl Marks {
         self.words[row * self.words_per_row + column / 64] >> (column % 64) & 1 != 0
     }
 
-    /// The marked cells among those of word `index` of the grid.
-    #[inline(always)]
-    pub fn word(&self, index: usize) -> u64 {
-        self.words[index]
-    }
-
     /// The marked doors of `grid`, in reading order.
     pub(crate) fn doors(mut self, grid: &Grid) -> Vec<Point> {
         self.words.iter_mut().zip(grid.words()).for_each(|(marks, word)| *marks &= word.door);

@@ -1,18 +1,22 @@
-//! What each cell of a word is, worked out for all 64 at once.
+//! What each cell of a word is, worked out for all 64 at once, and for eight words at a time.
 //!
 //! In the pictures, as in the words, the leftmost cell is bit 0. So `x << 1` moves a set one cell to
 //! the right, and the carry of an addition runs to the right as well.
 
-/// The cells just right of `cells`. `before` is the same set in the word to the left.
-#[inline(always)]
-pub(crate) fn right_of(cells: u64, before: u64) -> u64 {
-    cells << 1 | before >> 63
-}
+use fearless_simd::{Simd, u64x8};
 
-/// The cells just left of `cells`. `after` is the same set in the word to the right.
+/// A set of cells in each of eight words.
+pub(crate) type Cells<S> = u64x8<S>;
+
+/// The first cell of each stretch of `cells`.
+///
+/// ```text
+/// cells    x x . x x x . x
+/// result   x . . x . . . x
+/// ```
 #[inline(always)]
-pub(crate) fn left_of(cells: u64, after: u64) -> u64 {
-    cells >> 1 | after << 63
+pub(crate) fn stretch_heads<S: Simd>(cells: Cells<S>) -> Cells<S> {
+    cells & !(cells << 1)
 }
 
 /// Those chains of `links` whose first cell is one of `heads`.
@@ -26,19 +30,8 @@ pub(crate) fn left_of(cells: u64, after: u64) -> u64 {
 /// result   . x x x . . . .
 /// ```
 #[inline(always)]
-pub(crate) fn chains_from(heads: u64, links: u64) -> u64 {
-    links & !links.wrapping_add(heads & links)
-}
-
-/// The first cell of each stretch of `cells`.
-///
-/// ```text
-/// cells    x x . x x x . x
-/// result   x . . x . . . x
-/// ```
-#[inline(always)]
-pub(crate) fn stretch_heads(cells: u64) -> u64 {
-    cells & !(cells << 1)
+pub(crate) fn chains_from<S: Simd>(heads: Cells<S>, links: Cells<S>) -> Cells<S> {
+    links & !(links + (heads & links))
 }
 
 /// The first of `wanted` in each stretch of `body` that begins with one of `heads`.
@@ -52,25 +45,31 @@ pub(crate) fn stretch_heads(cells: u64) -> u64 {
 /// result   . . x . . . x .
 /// ```
 #[inline(always)]
-pub(crate) fn first_after(heads: u64, body: u64, wanted: u64) -> u64 {
-    (body & !wanted).wrapping_add(heads & body) & wanted
+pub(crate) fn first_after<S: Simd>(heads: Cells<S>, body: Cells<S>, wanted: Cells<S>) -> Cells<S> {
+    ((body & !wanted) + (heads & body)) & wanted
 }
 
-/// The cells that lie next to a cell of another run, with a hub on either side of the gap.
-/// `hubs_beside` and `open_beside` tell what each cell's neighbour on one side is.
+/// The cells with an edge of the graph on their near side (left or above): both sides are open,
+/// and either the cell is a door or its neighbour is a hub. A gate's far side has no edge.
 ///
 /// ```text
-/// beside   . H H . *
-/// here     H . H . H
-/// result   x x x . .
+/// beside   . H g * .      g  a gate
+/// here     # . . # .      H  a hub
+/// result   x x . . .
 /// ```
 #[inline(always)]
-pub(crate) fn hub_sides(hubs: u64, open: u64, hubs_beside: u64, open_beside: u64) -> u64 {
-    hubs & open_beside | open & hubs_beside
+pub(crate) fn edge_ends<S: Simd>(
+    [open, doors]: [Cells<S>; 2],
+    [open_beside, ground_beside]: [Cells<S>; 2],
+) -> Cells<S> {
+    open & open_beside & (doors | !ground_beside)
 }
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::prelude::*;
+    use fearless_simd::{Level, dispatch};
+
     use super::*;
 
     fn has(set: u64, cell: u32) -> bool {
@@ -92,26 +91,26 @@ mod tests {
         (0..1 << 15).flat_map(move |code| [triple(code, 0), triple(code, 59)])
     }
 
+    fn check<S: Simd>(simd: S, [a, b, c]: [u64; 3]) {
+        let all = |set: u64| Cells::splat(simd, set);
+        let firsts = cells_where(|cell| has(a, cell) && head(a, cell) == cell);
+        assert_eq!(stretch_heads(all(a))[7], firsts);
+
+        let (heads, wanted) = (b & firsts, c & a);
+        let is_chained = |cell| has(a, cell) && has(heads, head(a, cell));
+        assert_eq!(chains_from(all(heads), all(a))[7], cells_where(is_chained));
+        let is_first = |cell| (head(a, cell)..=cell).find(|&at| has(wanted, at)) == Some(cell);
+        let expected = cells_where(|cell| is_chained(cell) && is_first(cell));
+        assert_eq!(first_after(all(heads), all(a), all(wanted))[7], expected);
+
+        let (doors, hubs_beside) = (a & c, b & (c << 1));
+        let has_edge = |cell| has(a, cell) && has(b, cell) && has(doors | hubs_beside, cell);
+        let ends = edge_ends([all(a), all(doors)], [all(b), all(b & !hubs_beside)]);
+        assert_eq!(ends[7], cells_where(has_edge));
+    }
+
     #[test]
     fn each_formula_means_what_it_says_cell_by_cell() {
-        for [a, b, c] in triples() {
-            let other = b.rotate_left(5) | b.rotate_right(5);
-            let is_right = |cell| if cell == 0 { has(other, 63) } else { has(a, cell - 1) };
-            let is_left = |cell| if cell == 63 { has(other, 0) } else { has(a, cell + 1) };
-            assert_eq!(right_of(a, other), cells_where(is_right));
-            assert_eq!(left_of(a, other), cells_where(is_left));
-            assert_eq!(stretch_heads(a), cells_where(|cell| has(a, cell) && head(a, cell) == cell));
-
-            let (heads, wanted) = (b & stretch_heads(a), c & a);
-            let is_chained = |cell| has(a, cell) && has(heads, head(a, cell));
-            assert_eq!(chains_from(heads, a), cells_where(is_chained));
-            let is_first = |cell| (head(a, cell)..=cell).find(|&at| has(wanted, at)) == Some(cell);
-            let expected = cells_where(|cell| is_chained(cell) && is_first(cell));
-            assert_eq!(first_after(heads, a, wanted), expected);
-
-            let (hubs, hubs_beside) = (a & c, b & !c);
-            let is_side = |cell| has(a, cell) && has(b, cell) && has(hubs | hubs_beside, cell);
-            assert_eq!(hub_sides(hubs, a, hubs_beside, b), cells_where(is_side));
-        }
+        dispatch!(Level::new(), simd => triples().for_each(|triple| check(simd, triple)));
     }
 }

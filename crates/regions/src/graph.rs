@@ -2,7 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use jailbreak_core::internal::{Counter, Marks, UNREACHED, bits};
+use fearless_simd::Simd;
+use jailbreak_core::internal::{Counter, UNREACHED, bits};
 use jailbreak_core::{Grid, Point};
 
 use crate::edges::{Edge, HalfEdge, NONE};
@@ -35,18 +36,19 @@ pub(crate) struct Graph {
 impl Graph {
     /// There is no graph if its runs alone are over budget. That is known before it takes any memory.
     #[inline(always)]
-    pub(crate) fn load(
+    pub(crate) fn load<S: Simd>(
         &mut self,
+        simd: S,
         grid: &Grid,
-        pinned: Option<&Marks>,
+        pinned: &[Point],
         steps: &impl Counter,
     ) -> Option<()> {
-        self.runs.load(grid, pinned);
+        self.runs.load(simd, grid, pinned);
         steps.count(self.runs.count as usize);
         if steps.is_spent() {
             return None;
         }
-        self.sweep.run(&self.runs, &mut self.owners, &mut self.edges);
+        self.sweep.run(simd, grid, &self.runs, &mut self.owners, &mut self.edges);
         self.number_nodes();
         self.link_edges();
         self.find_border(grid);
@@ -84,8 +86,11 @@ impl Graph {
         }
         self.blank_labels.clear();
         self.blank_labels.resize(count as usize, UNREACHED);
-        for &run in &self.sweep.hubs {
-            self.blank_labels[owners[run as usize] as usize] |= HUB;
+        let Runs { spans, ground, .. } = &self.runs;
+        for (span, ground) in spans.iter().zip(ground.words()) {
+            for bit in bits(span.starts & !ground) {
+                self.blank_labels[owners[span.run_at(bit) as usize] as usize] |= HUB;
+            }
         }
     }
 
@@ -118,14 +123,14 @@ impl Graph {
         let Self { runs, owners, blank_labels, border, .. } = self;
         let (per_row, last_bit) = (grid.words_per_row(), (grid.width() as u32 - 1) % 64);
         border.clear();
-        let spans = &runs.spans;
+        let (spans, open) = (&runs.spans[..grid.words().len()], runs.open.words());
         for span in spans[..per_row].iter().chain(&spans[spans.len() - per_row..]) {
             bits(span.starts).for_each(|bit| border.push(owners[span.run_at(bit) as usize]));
         }
-        for spans in spans.chunks_exact(per_row) {
-            for (span, bit) in [(&spans[0], 0), (&spans[per_row - 1], last_bit)] {
-                if span.open() >> bit & 1 != 0 {
-                    border.push(owners[span.run_at(bit) as usize]);
+        for (first, bit) in [(0, 0), (per_row - 1, last_bit)] {
+            for index in (first..open.len()).step_by(per_row) {
+                if open[index] >> bit & 1 != 0 {
+                    border.push(owners[spans[index].run_at(bit) as usize]);
                 }
             }
         }

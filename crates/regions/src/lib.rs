@@ -20,7 +20,7 @@ mod search;
 mod sweep;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Balls, Counter, Entry, Hazard, Marks, UNREACHED, Vectors, Waves};
+use jailbreak_core::internal::{Balls, Counter, Entry, Hazard, UNREACHED, Vectors, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
 use crate::balls::GraphBalls;
@@ -57,14 +57,13 @@ impl<C: Counter> Regions<C> {
         Self { vectors, graph, labels, queue, scratch, steps }
     }
 
-    /// The wider levels bring the instructions that count bits, which is most of this work.
-    fn contract(&mut self, grid: &Grid, pinned: Option<&Marks>) -> Option<()> {
+    fn contract(&mut self, grid: &Grid, pinned: &[Point]) -> Option<()> {
         let Self { graph, steps, .. } = self;
-        dispatch!(self.vectors.level(), _ => graph.load(grid, pinned, steps))
+        dispatch!(self.vectors.level(), simd => graph.load(simd, grid, pinned, steps))
     }
 
     fn balls<'a>(&'a mut self, grid: &'a Grid) -> Option<GraphBalls<'a, C>> {
-        self.contract(grid, None)?;
+        self.contract(grid, &[])?;
         let Self { graph, labels, queue, steps, .. } = self;
         Some(GraphBalls { grid, graph, labels, queue, steps, grown: 0 })
     }
@@ -77,13 +76,8 @@ impl<C: Counter> Regions<C> {
         targets: &[Place],
         limit: u32,
     ) -> Option<u32> {
-        let mut pinned = None;
-        for cell in starts.0.starts().map(|start| start.0).chain(grid.single_cells(targets)) {
-            if grid.is_door(cell) {
-                pinned.get_or_insert_with(|| Marks::new(grid)).insert(cell);
-            }
-        }
-        self.contract(grid, pinned.as_ref())?;
+        let ends = starts.0.starts().map(|start| start.0).chain(grid.single_cells(targets));
+        self.contract(grid, &Vec::from_iter(ends.filter(|&cell| grid.is_door(cell))))?;
         let Self { graph, labels: [labels, ..], queue, steps, .. } = self;
         Some(Search::new(graph, grid, labels, queue, targets, limit).run(starts, steps)?.distance)
     }

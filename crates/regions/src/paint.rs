@@ -6,6 +6,7 @@ use jailbreak_core::internal::{UNREACHED, bits};
 use jailbreak_core::{Field, Grid};
 
 use crate::graph::Graph;
+use crate::runs::Runs;
 
 /// Entry `n` copies one of eight distances to each of eight cells, moving on to the next distance
 /// at each cell but the first whose bit is set in `n`. It holds the numbers of the bytes to take.
@@ -39,32 +40,36 @@ pub(crate) fn paint<S: Simd>(
     by_run.clear();
     by_run.extend(graph.owners.iter().map(|&node| by_node[node as usize].min(UNREACHED)));
     by_run.extend([UNREACHED; 8]);
-    let (origin, stride, width) = (field.index((0, 0)), field.stride(), grid.width());
-    let (rows, labels) = (graph.runs.spans.chunks_exact(grid.words_per_row()), field.labels_mut());
+    let (origin, stride, per_row) = (field.index((0, 0)), field.stride(), grid.words_per_row());
+    let (Runs { spans, shafts, ground, .. }, labels) = (&graph.runs, field.labels_mut());
+    let (words, shafts, ground) = (grid.words(), shafts.words(), ground.words());
 
-    for (spans, first) in rows.clone().zip((origin..).step_by(stride)) {
-        for column in (0..width).step_by(8) {
-            let (span, bit, at) = (&spans[column / 64], column as u32 % 64, first + column);
-            let is = |cells: u64| mask32x8::from_bitmask(simd, cells >> bit & 0xff);
-            let spread =
-                u8x32::load_array_ref(simd, &SPREAD[usize::from((span.starts >> bit) as u8)]);
-            let runs = u32x8::from_slice(simd, &by_run[span.run_at(bit) as usize..][..8]);
-            let above = u32x8::from_slice(simd, &labels[at - stride..][..8]);
-            // Cells past the end of the row are walls, and the next row writes over them.
-            let distances = is(span.shafts).select(above, runs.swizzle_dyn(spread));
-            is(span.open())
-                .select(distances, u32x8::splat(simd, UNREACHED))
-                .store_slice(&mut labels[at..][..8]);
+    for row in 0..grid.height() {
+        for column in 0..per_row {
+            let (index, first) = (row * per_row + column, origin + row * stride + 64 * column);
+            let (span, shafts, open) = (spans[index], shafts[index], words[index].open());
+            for bit in (0..(grid.width() - 64 * column).min(64) as u32).step_by(8) {
+                let is = |cells: u64| mask32x8::from_bitmask(simd, cells >> bit & 0xff);
+                let (at, starts) = (first + bit as usize, (span.starts >> bit) as u8);
+                let spread = u8x32::load_array_ref(simd, &SPREAD[usize::from(starts)]);
+                let runs = u32x8::from_slice(simd, &by_run[span.run_at(bit) as usize..][..8]);
+                let above = u32x8::from_slice(simd, &labels[at - stride..][..8]);
+                // Cells past the end of the row are walls, and the next row writes over them.
+                let distances = is(shafts).select(above, runs.swizzle_dyn(spread));
+                is(open)
+                    .select(distances, u32x8::splat(simd, UNREACHED))
+                    .store_slice(&mut labels[at..][..8]);
+            }
         }
     }
     // So far a gate has the distance of its far side. It is entered from the nearer of its two.
-    for (spans, first) in rows.zip((origin..).step_by(stride)) {
-        for (span, first) in spans.iter().zip((first..).step_by(64)) {
-            for bit in bits(span.row_gates | span.column_gates) {
-                let (at, step) =
-                    (first + bit as usize, if span.row_gates >> bit & 1 != 0 { 1 } else { stride });
-                let (far, near) = (labels[at], labels[at - step]);
-                labels[at] = if far < UNREACHED { far.min(near) + 1 } else { UNREACHED };
+    for row in 0..grid.height() {
+        for column in 0..per_row {
+            let (index, first) = (row * per_row + column, origin + row * stride + 64 * column);
+            for at in bits(words[index].door & ground[index]).map(|bit| first + bit as usize) {
+                // Of the cells to the left and above, one is the near side and the other a wall.
+                let nearer = labels[at].min(labels[at - 1]).min(labels[at - stride]);
+                labels[at] = if labels[at] < UNREACHED { nearer + 1 } else { UNREACHED };
             }
         }
     }

@@ -14,95 +14,198 @@
 //! A corridor that runs down would be a run in every row. So floor between two walls and below
 //! ground is a *shaft*, which has no number and belongs to the run at its top.
 
-use jailbreak_core::internal::Marks;
+use fearless_simd::prelude::*;
+use jailbreak_core::internal::{Block, Plane, bits};
 use jailbreak_core::{Grid, Point};
 
-use crate::formulas::{chains_from, left_of, right_of};
+use crate::formulas::{Cells, chains_from};
 
 /// The runs among 64 cells of a row.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Span {
     pub(crate) starts: u64,
-    pub(crate) ground: u64,
-    /// Gates that are passed from left to right.
-    pub(crate) row_gates: u64,
-    /// Gates that are passed from top to bottom.
-    pub(crate) column_gates: u64,
-    pub(crate) shafts: u64,
-    pub(crate) runs_before: u32,
+    runs_before: u32,
 }
 
 impl Span {
     /// The last run that starts at or before `bit`. Runs count from 1.
     #[inline(always)]
-    pub(crate) fn run_at(&self, bit: u32) -> u32 {
+    pub(crate) fn run_at(self, bit: u32) -> u32 {
         self.runs_before + (self.starts << (63 - bit)).count_ones()
-    }
-
-    /// Every door starts a run, and those that are not ground are hubs.
-    #[inline(always)]
-    pub(crate) fn hubs(&self) -> u64 {
-        self.starts & !self.ground
-    }
-
-    #[inline(always)]
-    pub(crate) fn open(&self) -> u64 {
-        self.starts | self.ground
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Runs {
-    /// One for each word of the grid.
+    pub(crate) open: Plane,
+    pub(crate) floor: Plane,
+    pub(crate) ground: Plane,
+    pub(crate) shafts: Plane,
+    /// One for each word of each block.
     pub(crate) spans: Vec<Span>,
     pub(crate) count: u32,
     pub(crate) words_per_row: usize,
+    frame: Frame,
 }
 
 impl Runs {
     /// The doors among `pinned` become hubs in any case, since a search starts and ends on nodes.
     #[inline(always)]
-    pub(crate) fn load(&mut self, grid: &Grid, pinned: Option<&Marks>) {
-        let (words, per_row) = (grid.words(), grid.words_per_row());
-        let last_cell = 1 << ((grid.width() - 1) % 64);
-        self.spans.resize(words.len(), Span::default());
-        let spans = &mut self.spans[..words.len()];
+    pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid, pinned: &[Point]) {
+        self.words_per_row = grid.words_per_row();
+        self.frame.fit(grid, pinned);
+        self.open.load(grid, |word| word.open());
+        self.floor.load(grid, |word| word.floor);
+        self.ground.shape_like(grid);
+        self.shafts.shape_like(grid);
 
-        // Off the map there is no wall and no ground, so no gate or shaft lies on the border.
-        let open_at = |index: usize| words.get(index).map_or(!0, |word| word.open());
-        let (mut count, mut column, mut ground_before, mut open_before) = (0, 0, 0, !0);
-        for (index, &word) in words.iter().enumerate() {
-            let (above, below) = (index.wrapping_sub(per_row), index + per_row);
-            let is_last = column == per_row - 1;
-            let (edge, open_after) = if is_last { (last_cell, 0) } else { (0, open_at(index + 1)) };
-            let open_beside = right_of(word.open(), open_before) | left_of(word.open(), open_after);
-            let walled_at_sides = !(open_beside | edge);
-            let walled_above_and_below = !(open_at(above) | open_at(below) | edge);
-            let doors = word.door & !pinned.map_or(0, |pinned| pinned.word(index));
-
-            let below_ground = spans.get(above).filter(|_| below < words.len());
-            let in_column = walled_at_sides & below_ground.map_or(0, |span| span.ground);
-            let (column_gates, shafts) = (doors & in_column, word.floor & in_column);
-            let row_gates =
-                chains_from(right_of(word.floor, ground_before), doors & walled_above_and_below);
-
-            let ground = word.floor | row_gates | column_gates;
-            let starts = word.door | word.floor & !(right_of(ground, ground_before) | shafts);
-            spans[index] =
-                Span { starts, ground, row_gates, column_gates, shafts, runs_before: count };
-            count += starts.count_ones();
-            (column, ground_before, open_before) =
-                if is_last { (0, 0, !0) } else { (column + 1, ground, word.open()) };
+        for block in Block::all(simd, grid) {
+            self.find_ground(block);
         }
-        (self.count, self.words_per_row) = (count, per_row);
+
+        self.spans.resize(grid.words().len().next_multiple_of(8), Span::default());
+        let mut count = 0;
+        for block in Block::all(simd, grid) {
+            let shafts =
+                self.floor.at(block) & self.walled_at_sides(block) & self.ground.above(block);
+            self.shafts.set(block, shafts);
+            let starts = self.starts(block);
+            for (lane, span) in self.spans[block.first..][..8].iter_mut().enumerate() {
+                *span = Span { starts: starts[lane], runs_before: count };
+                count += starts[lane].count_ones();
+            }
+        }
+        self.count = count;
+    }
+
+    /// Cells off the border with a wall to the left and to the right.
+    #[inline(always)]
+    fn walled_at_sides<S: Simd>(&self, block: Block<S>) -> Cells<S> {
+        self.frame.inner.at(block) & !(self.open.left(block) | self.open.right(block))
+    }
+
+    /// Adds the gates to the floor. A chain of gates in a row ends with its word.
+    ///
+    /// ```text
+    ///   * *          .
+    /// . # #   or   * # *
+    ///   * *        * # *
+    /// ```
+    #[inline(always)]
+    fn find_ground<S: Simd>(&mut self, block: Block<S>) {
+        let (Self { open, floor, frame, .. }, doors) = (&*self, self.doors(block));
+        let walled_above_and_below =
+            frame.inner.at(block) & !(open.above(block) | open.below(block));
+        let in_row = chains_from(floor.left(block), doors & walled_above_and_below);
+        let in_column = doors & self.walled_at_sides(block);
+        let below_door = in_column & open.above(block) & !floor.above(block);
+        self.ground.set(block, floor.at(block) | in_row | in_column & floor.above(block));
+        // The door above may lie in this very block, so these go word by word.
+        let ground = self.ground.words_mut();
+        for lane in bits(below_door.simd_ne(0).to_bitmask()).map(|lane| lane as usize) {
+            let index = block.first + lane;
+            ground[index] |= below_door[lane] & ground[index - self.words_per_row];
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn doors<S: Simd>(&self, block: Block<S>) -> Cells<S> {
+        self.open.at(block) & !self.floor.at(block)
+    }
+
+    /// Every door starts a run. So does floor, unless it follows ground or is a shaft.
+    #[inline(always)]
+    pub(crate) fn starts<S: Simd>(&self, block: Block<S>) -> Cells<S> {
+        let follows = self.left_in(&self.ground, block) | self.shafts.at(block);
+        self.doors(block) | self.floor.at(block) & !follows
+    }
+
+    /// The cells whose left neighbour is on the map and in `plane`.
+    #[inline(always)]
+    pub(crate) fn left_in<S: Simd>(&self, plane: &Plane, block: Block<S>) -> Cells<S> {
+        plane.left(block) & !self.frame.first_column.at(block)
     }
 
     /// The run of an open cell.
+    #[inline(always)]
     pub(crate) fn at(&self, (row, column): Point) -> u32 {
         let (mut index, bit) = (row * self.words_per_row + column / 64, column as u32 % 64);
-        while self.spans[index].shafts >> bit & 1 != 0 {
+        while self.shafts.words()[index] >> bit & 1 != 0 {
             index -= self.words_per_row;
         }
         self.spans[index].run_at(bit)
+    }
+}
+
+/// The sets that depend only on a map's size, and on its pinned doors.
+#[derive(Default)]
+struct Frame {
+    size: (usize, usize),
+    pinned: Vec<Point>,
+    /// The cells that may be gates or shafts: those that are off the border and not pinned.
+    inner: Plane,
+    first_column: Plane,
+}
+
+impl Frame {
+    fn fit(&mut self, grid: &Grid, pinned: &[Point]) {
+        let (size, per_row) = ((grid.height(), grid.width()), grid.words_per_row());
+        if self.size == size && self.pinned == pinned {
+            return;
+        }
+        (self.size, self.pinned) = (size, pinned.to_vec());
+        self.inner.load(grid, |_| 0);
+        for row in self.inner.words_mut().chunks_exact_mut(per_row).take(size.0 - 1).skip(1) {
+            row.fill(!0);
+            row[0] &= !1;
+            row[per_row - 1] &= (1 << ((size.1 - 1) % 64)) - 1;
+        }
+        for &(row, column) in pinned {
+            self.inner.words_mut()[row * per_row + column / 64] &= !(1 << (column % 64));
+        }
+        self.first_column.load(grid, |_| 0);
+        self.first_column.words_mut().iter_mut().step_by(per_row).for_each(|word| *word = 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use jailbreak_core::Cell::{Door, Floor, Wall};
+
+    use super::*;
+
+    #[test]
+    fn gates_shafts_and_starts_are_what_they_are_called_cell_by_cell() {
+        let mut runs = Runs::default();
+        for (height, width) in [(1, 9), (9, 1), (30, 63), (30, 64), (30, 65), (19, 128)] {
+            let jumble = |(row, column): Point| (row * 131 + column).pow(3) % 1009 % 5;
+            let cells = [Floor, Floor, Door, Wall, Wall];
+            let grid = Grid::from_fn(height, width, |at| cells[jumble(at)]).unwrap();
+            dispatch!(Level::new(), simd => runs.load(simd, &grid, &[]));
+
+            let is = |cell, points: &[Point]| points.iter().all(|&at| grid.get(at) == Some(cell));
+            let has = |plane: &Plane, (row, column): Point| {
+                grid.is_open((row, column))
+                    && plane.words()[row * grid.words_per_row() + column / 64] >> (column % 64) & 1
+                        == 1
+            };
+            let mut count = 0;
+            for at @ (row, column) in grid.points().filter(|&at| grid.is_open(at)) {
+                let (up, left) = ((row.wrapping_sub(1), column), (row, column.wrapping_sub(1)));
+                let (down, right, inner) =
+                    ((row + 1, column), (row, column + 1), !grid.on_border(at));
+                let in_column = inner && is(Wall, &[left, right]);
+                let is_chained = is(Floor, &[left]) || column % 64 > 0 && has(&runs.ground, left);
+                let is_gate = in_column && has(&runs.ground, up)
+                    || inner && is(Wall, &[up, down]) && is_chained;
+                let is_shaft = is(Floor, &[at]) && in_column && has(&runs.ground, up);
+                assert_eq!(has(&runs.ground, at), is(Floor, &[at]) || is_gate, "{at:?}");
+                assert_eq!(has(&runs.shafts, at), is_shaft, "{at:?}");
+                count += u32::from(is(Door, &[at]) || !(is_shaft || has(&runs.ground, left)));
+                assert!(is_shaft || runs.at(at) == count, "{at:?}");
+            }
+            assert_eq!(runs.count, count);
+        }
     }
 }

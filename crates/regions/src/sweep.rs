@@ -2,19 +2,51 @@
 
 use std::hint::select_unpredictable;
 
-use jailbreak_core::internal::bits;
+use fearless_simd::prelude::*;
+use jailbreak_core::Grid;
+use jailbreak_core::internal::{Block, bits};
 
 use crate::edges::{Edge, Gap};
-use crate::formulas::{first_after, hub_sides, right_of, stretch_heads};
-use crate::runs::{Runs, Span};
+use crate::formulas::{edge_ends, first_after, stretch_heads};
+use crate::runs::Runs;
 
 /// Merging in batches lets the processor overlap their walks to the root.
 const MERGE_BATCH: usize = 256;
 
+/// The cells of one block at which there is something to do.
+struct Events {
+    shaft_heads: [u64; 8],
+    /// Where a run first touches ground above it, and where it does so again.
+    first_contacts: [u64; 8],
+    later_contacts: [u64; 8],
+    edges_in_row: [u64; 8],
+    edges_in_column: [u64; 8],
+    shafts_above: [u64; 8],
+}
+
+impl Events {
+    #[inline(always)]
+    fn new<S: Simd>(runs: &Runs, block: Block<S>) -> Self {
+        let Runs { open, floor, ground, shafts, .. } = runs;
+        let contacts = stretch_heads(floor.at(block) & !shafts.at(block) & ground.above(block));
+        // The floor of a run that starts on a gate begins one cell later.
+        let heads = runs.starts(block) | (runs.doors(block) & ground.at(block)) << 1;
+        let first = first_after(heads, floor.at(block), contacts);
+        let here = [open.at(block), runs.doors(block)];
+        Self {
+            shaft_heads: (shafts.at(block) & !shafts.above(block)).to_array(),
+            first_contacts: first.to_array(),
+            later_contacts: (contacts & !first).to_array(),
+            edges_in_row: edge_ends(here, [runs.left_in(open, block), ground.left(block)])
+                .to_array(),
+            edges_in_column: edge_ends(here, [open.above(block), ground.above(block)]).to_array(),
+            shafts_above: shafts.above(block).to_array(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Sweep {
-    /// The runs that are hubs.
-    pub(crate) hubs: Vec<u32>,
     /// For each column, the run at the top of its latest shaft.
     shaft_tops: Vec<[u32; 64]>,
     merges: Vec<[u32; 2]>,
@@ -23,71 +55,59 @@ pub(crate) struct Sweep {
 impl Sweep {
     /// Gives each run a union-find parent, and fills `edges`.
     #[inline(always)]
-    pub(crate) fn run(&mut self, runs: &Runs, parents: &mut Vec<u32>, edges: &mut Vec<Edge>) {
-        let Self { hubs, shaft_tops, merges } = self;
-        let (spans, per_row, none) = (&runs.spans[..], runs.words_per_row, Span::default());
+    pub(crate) fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        runs: &Runs,
+        parents: &mut Vec<u32>,
+        edges: &mut Vec<Edge>,
+    ) {
+        let Self { shaft_tops, merges } = self;
+        let (spans, per_row) = (&runs.spans[..], runs.words_per_row);
         parents.clear();
         parents.extend(0..runs.count + 1);
         edges.clear();
-        hubs.clear();
         shaft_tops.resize(per_row, [0; 64]);
 
-        let parents = &mut parents[..];
-        for ((index, span), column) in spans.iter().enumerate().zip((0..per_row).cycle()) {
-            let above = spans.get(index.wrapping_sub(per_row)).unwrap_or(&none);
-            let before = if column == 0 { &none } else { &spans[index - 1] };
-            let shaft_tops = &mut shaft_tops[column];
-            for bit in bits(span.shafts & !above.shafts) {
-                shaft_tops[bit as usize] = above.run_at(bit);
-            }
-            let run_above = |bit: u32| {
-                let is_shaft = above.shafts >> bit & 1 != 0;
-                select_unpredictable(is_shaft, shaft_tops[bit as usize], above.run_at(bit))
-            };
+        let (parents, mut column) = (&mut parents[..], 0);
+        for block in Block::all(simd, grid) {
+            let events = Events::new(runs, block);
+            for (lane, span) in spans[block.first..][..8].iter().enumerate() {
+                // In the first row, no event looks up.
+                let index = block.first + lane;
+                let (above, tops) = (spans[index.saturating_sub(per_row)], &mut shaft_tops[column]);
+                column = if column + 1 == per_row { 0 } else { column + 1 };
+                for bit in bits(events.shaft_heads[lane]) {
+                    tops[bit as usize] = above.run_at(bit);
+                }
+                let run_above = |bit: u32| {
+                    let is_shaft = events.shafts_above[lane] >> bit & 1 != 0;
+                    select_unpredictable(is_shaft, tops[bit as usize], above.run_at(bit))
+                };
 
-            // A run has no relatives before its first contact, so that one needs no union.
-            let (first, later) = contacts(span, above);
-            for bit in bits(first) {
-                parents[span.run_at(bit) as usize] = parents[run_above(bit) as usize];
-            }
-            for bit in bits(later) {
-                merges.push([span.run_at(bit), run_above(bit)]);
+                // A run has no relatives before its first contact, so that one needs no union.
+                for bit in bits(events.first_contacts[lane]) {
+                    parents[span.run_at(bit) as usize] = parents[run_above(bit) as usize];
+                }
+                for bit in bits(events.later_contacts[lane]) {
+                    merges.push([span.run_at(bit), run_above(bit)]);
+                }
+                for bit in bits(events.edges_in_row[lane]) {
+                    let (run, gap) = (span.run_at(bit), Gap::new(index, bit, false));
+                    edges.push(Edge { runs: [run, run - 1], gap });
+                }
+                for bit in bits(events.edges_in_column[lane]) {
+                    let (run, gap) = (span.run_at(bit), Gap::new(index, bit, true));
+                    edges.push(Edge { runs: [run, run_above(bit)], gap });
+                }
             }
             if merges.len() > MERGE_BATCH {
                 merge(parents, merges);
             }
-
-            let (mut in_row, mut in_column) = (span.row_gates, span.column_gates);
-            if span.hubs() | above.hubs() | before.hubs() != 0 {
-                let left =
-                    (right_of(span.hubs(), before.hubs()), right_of(span.open(), before.open()));
-                in_row |= hub_sides(span.hubs(), span.open(), left.0, left.1);
-                in_column |= hub_sides(span.hubs(), span.open(), above.hubs(), above.open());
-                for bit in bits(span.hubs()) {
-                    hubs.push(span.run_at(bit));
-                }
-            }
-            for bit in bits(in_row) {
-                let (run, gap) = (span.run_at(bit), Gap::new(index, bit, false));
-                edges.push(Edge { runs: [run, run - 1], gap });
-            }
-            for bit in bits(in_column) {
-                let (run, gap) = (span.run_at(bit), Gap::new(index, bit, true));
-                edges.push(Edge { runs: [run, run_above(bit)], gap });
-            }
         }
         merge(parents, merges);
     }
-}
-
-/// Where runs begin to touch ground above: the first such cell of each run, and the later ones.
-#[inline(always)]
-fn contacts(span: &Span, above: &Span) -> (u64, u64) {
-    let contacts = stretch_heads(span.ground & above.ground & !(span.column_gates | span.shafts));
-    // Without its gate, a run is a stretch of its own.
-    let body = span.ground & !span.row_gates;
-    let first = first_after(span.starts | span.row_gates << 1, body, contacts);
-    (first, contacts & !first)
 }
 
 /// Unites sets under the earlier root, halving paths on the way up.

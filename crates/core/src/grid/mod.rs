@@ -1,9 +1,11 @@
 //! The map, stored as two bit planes: 64 cells of a row fit one [`Word`].
 
+mod plane;
 mod words;
 
 use std::fmt::{self, Write};
 
+pub use self::plane::{Block, Plane};
 pub use self::words::{Word, bits};
 use crate::Problem;
 

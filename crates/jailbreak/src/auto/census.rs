@@ -5,11 +5,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 use jailbreak_core::Grid;
-use jailbreak_core::internal::{Vectors, Word};
+use jailbreak_core::internal::{Block, Plane, Vectors};
 
 use super::costs::{DOOR_IN_CORRIDOR, STOP};
-
-const LANES: usize = 8;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Census {
@@ -27,88 +25,49 @@ pub(super) struct Census {
     pub(super) saved_by_sliding: u64,
 }
 
-/// A set of cells in each of eight words, and the same set seen from each neighbour.
-#[derive(Clone, Copy)]
-struct Around<T> {
-    left: T,
-    right: T,
-    up: T,
-    down: T,
+/// Memory that a census works in.
+#[derive(Default)]
+pub(super) struct Planes {
+    open: Plane,
+    door: Plane,
 }
 
-impl<S: Simd> Around<u64x8<S>> {
-    /// Cells that are open to the left and the right, and only there.
-    ///
-    /// ```text
-    /// * * *
-    /// . x .
-    /// * * *
-    /// ```
-    #[inline(always)]
-    fn in_row_corridor(self) -> u64x8<S> {
-        self.left & self.right & !(self.up | self.down)
-    }
-
-    /// Cells that are open above and below, and only there.
-    ///
-    /// ```text
-    /// * . *
-    /// * x *
-    /// * . *
-    /// ```
-    #[inline(always)]
-    fn in_column_corridor(self) -> u64x8<S> {
-        self.up & self.down & !(self.left | self.right)
-    }
+/// Cells that are open to the left and the right and only there, and those that are open above and
+/// below and only there.
+///
+/// ```text
+/// * * *      * . *
+/// . x .      * x *
+/// * * *      * . *
+/// ```
+#[inline(always)]
+fn in_corridors<S: Simd>(open: &Plane, block: Block<S>) -> [u64x8<S>; 2] {
+    let (left, right) = (open.left(block), open.right(block));
+    let (up, down) = (open.above(block), open.below(block));
+    [left & right & !(up | down), up & down & !(left | right)]
 }
 
 impl Census {
-    /// `open` is only memory to work in.
-    pub(super) fn of(vectors: Vectors, grid: &Grid, open: &mut Vec<u64>) -> Self {
-        dispatch!(vectors.level(), simd => Self::count(simd, grid, open))
+    pub(super) fn of(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
+        dispatch!(vectors.level(), simd => Self::count(simd, grid, planes))
     }
 
     #[inline(always)]
-    fn count<S: Simd>(simd: S, grid: &Grid, open: &mut Vec<u64>) -> Self {
-        // The open cells, with a row of walls before them and more than that after them.
-        let (words, per_row) = (grid.words(), grid.words_per_row());
-        open.resize(words.len() + 2 * per_row + LANES, 0);
-        let (before, rest) = open.split_at_mut(per_row);
-        let (inside, after) = rest.split_at_mut(words.len());
-        before.fill(0);
-        inside.iter_mut().zip(words).for_each(|(open, word)| *open = word.open());
-        after.fill(0);
-
-        let (whole, rest) = words.as_chunks::<LANES>();
-        let mut last = [Word::default(); LANES];
-        last[..rest.len()].copy_from_slice(rest);
+    fn count<S: Simd>(simd: S, grid: &Grid, planes: &mut Planes) -> Self {
+        planes.open.load(grid, |word| word.open());
+        planes.door.load(grid, |word| word.door);
         let mut totals = [u64x8::splat(simd, 0); 6];
-        for block in 0..words.len().div_ceil(LANES) {
-            let (eight, first) = (whole.get(block).unwrap_or(&last), per_row + block * LANES);
-            let open_at = |first: usize| u64x8::from_slice(simd, &open[first..first + LANES]);
-            let door = u64x8::from_fn(simd, |lane| eight[lane].door);
-            let floor = open_at(first) & !door;
-            // A row's last word sees the next row's first. That miscounts a border cell at most.
-            let around = Around {
-                left: open_at(first) << 1 | open_at(first - 1) >> 63,
-                right: open_at(first) >> 1 | open_at(first + 1) << 63,
-                up: open_at(first - per_row),
-                down: open_at(first + per_row),
-            };
-            let straight = around.in_row_corridor() | around.in_column_corridor();
-            let stops = ((floor | door) & !straight).count_ones();
-            let runs = (floor & !(floor << 1) & !around.in_column_corridor()).count_ones();
+        for block in Block::all(simd, grid) {
+            let (open, door) = (planes.open.at(block), planes.door.at(block));
+            let [in_row, in_column] = in_corridors(&planes.open, block);
+            let (floor, straight) = (open & !door, in_row | in_column);
+            let stops = (open & !straight).count_ones();
+            let runs = (floor & !(floor << 1) & !in_column).count_ones();
             let (gates, hubs) = ((door & straight).count_ones(), (door & !straight).count_ones());
             let flooding = (floor & straight).count_ones() + gates * DOOR_IN_CORRIDOR;
             let saved = flooding.saturating_sub(stops * STOP);
-            for (total, count) in totals.iter_mut().zip([
-                (floor | door).count_ones(),
-                stops,
-                runs,
-                gates,
-                hubs,
-                saved,
-            ]) {
+            let counts = [open.count_ones(), stops, runs, gates, hubs, saved];
+            for (total, count) in totals.iter_mut().zip(counts) {
                 *total += count;
             }
         }
@@ -153,7 +112,7 @@ mod tests {
 
     #[test]
     fn the_counts_are_those_of_the_cells_at_every_vector_level() {
-        let mut memory = Vec::new();
+        let mut memory = Planes::default();
         for family in jailbreak_families::families_for(Problem::Jailbreak) {
             for size in [(9, 12), (33, 63), (20, 65), (41, 700)] {
                 let case = family.generate(Problem::Jailbreak, size, 1, 0).unwrap();

@@ -88,7 +88,7 @@ mod tests {
             for size in [(64, 64), (100, 100), (40, 900), (800, 800)] {
                 let family = jailbreak_families::family(name).unwrap();
                 let case = family.generate(Problem::Jailbreak, size, 1, 0).unwrap();
-                let census = Census::of(Vectors::detect(), case.grid(), &mut Vec::new());
+                let census = Census::of(Vectors::detect(), case.grid(), &mut Default::default());
                 let estimate = Estimate::new(case.grid(), &census, Output::Doors);
                 assert_eq!(estimate.rival, rival, "{name} {size:?}");
             }

@@ -15,7 +15,7 @@ mod transpose;
 use jailbreak_core::internal::{Counter, Entry, Meter, Vectors, Way};
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
-use self::census::Census;
+use self::census::{Census, Planes};
 use self::costs::{Estimate, Output};
 use self::credit::Credit;
 
@@ -54,7 +54,7 @@ struct Auto<C> {
     /// Counts the steps of all three solvers.
     meter: Meter,
     credit: Credit,
-    census_memory: Vec<u64>,
+    planes: Planes,
     steps: C,
 }
 
@@ -67,7 +67,7 @@ impl<C: Counter> Auto<C> {
             solvers,
             meter,
             credit: Credit::default(),
-            census_memory: Vec::new(),
+            planes: Planes::default(),
             steps,
         }
     }
@@ -91,7 +91,7 @@ impl<C: Counter> Auto<C> {
         }
         self.credit.last_was_easy = false;
 
-        let census = Census::of(self.vectors, grid, &mut self.census_memory);
+        let census = Census::of(self.vectors, grid, &mut self.planes);
         let estimate = Estimate::new(grid, &census, output);
         let Estimate { rival, cost, unavoidable, may_slide } = estimate;
         if may_slide
