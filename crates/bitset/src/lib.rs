@@ -39,9 +39,8 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 
 static ENTRY: Entry = Entry {
     name: "bitset",
-    method: "Vector flood fill on 16×16 tiles, with a work list per level. For Jailbreak and routes \
-             it writes no fields and stops in mid-level. It skips Jailbreak's third search when the \
-             first two do not overlap.",
+    method: "Floods tiles of 16×16 cells with vector instructions, and visits only the tiles that \
+             the search has come to. It stops the moment that the answer is certain.",
     work: "tile visits and flood rounds",
     hazard: None,
     build: |vectors| Box::new(Bitset::new(vectors, ())),

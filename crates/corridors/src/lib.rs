@@ -24,9 +24,8 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 
 static ENTRY: Entry = Entry {
     name: "corridors",
-    method: "Dijkstra's algorithm on the cells where a way turns, forks or ends, sliding along \
-             straight corridors between them. For Jailbreak it writes no fields, and skips the \
-             third search when the first two do not overlap.",
+    method: "Dijkstra's algorithm on the cells where a way turns, forks or ends. It slides along \
+             straight corridors in one step, and stops the moment that the answer is certain.",
     work: "queue pops",
     hazard: None,
     build: |vectors| Box::new(Corridors::new(vectors, ())),

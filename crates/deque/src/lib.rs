@@ -20,7 +20,7 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 static ENTRY: Entry = Entry {
     name: "deque",
     method: "0-1 BFS: floor to the front of a deque, doors to the back. \
-             It stops after the level that holds the nearest target.",
+             It stops at the distance of the nearest target.",
     work: "queue pops",
     hazard: None,
     build: |_| Box::<Deque<()>>::default(),

@@ -23,7 +23,7 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 static ENTRY: Entry = Entry {
     name: "dijkstra",
     method: "Dijkstra's algorithm on the priority-queue crate's indexed binary heap, with a cheap \
-             hasher. It stops after the level that holds the nearest target.",
+             hasher. It stops at the distance of the nearest target.",
     work: "queue pops",
     hazard: None,
     build: |_| Box::<Dijkstra<()>>::default(),

@@ -1,10 +1,11 @@
 //! Cheapest paths on grids where a cell costs 0 or 1: Jailbreak (BOJ 9376) and Algospot (BOJ 1261).
 //!
-//! Ask a [`Grid`] for a [`route`], a distance [`field`], or the fewest doors that [`join`] some places.
+//! Ask a [`Grid`] for a [`route`], a distance [`field`], or the fewest doors that [`join`] some
+//! places. Build one from its cells, or read a file with [`read_map`].
 //!
-//! For the two contest problems, read cases with [`parse`] or a [`Reader`], or build a [`Grid`] and make a [`Prison`] or a
-//! [`Maze`] of it. Then call [`solve`] or [`solve_batch`], or take a [`Solver`] from one of the
-//! [`ALGORITHMS`] for distance fields and plans.
+//! For the two contest problems, read cases with [`parse`] or a [`Reader`], or make a [`Prison`] or
+//! a [`Maze`] of a grid. Then call [`solve`] or [`solve_batch`], or take a [`Solver`] from one of
+//! the [`ALGORITHMS`] for plans.
 //!
 //! ```
 //! let text = "1

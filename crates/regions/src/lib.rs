@@ -32,9 +32,8 @@ pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 
 static ENTRY: Entry = Entry {
     name: "regions",
-    method: "Joins runs of floor into regions by union-find, then searches the graph of regions and \
-             doors. It always contracts the whole map. For Jailbreak it does so once, writes no \
-             fields, and skips the third search when the first two do not overlap.",
+    method: "Turns each connected area of floor into one node, and searches the small graph of \
+             areas and doors. It builds that graph for the whole map, once for all searches.",
     work: "runs and half-edges",
     hazard: Some(Hazard::Memory),
     build: |vectors| Box::new(Regions::new(vectors, ())),

@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{Family, Size, families_for};
 
+#[derive(Debug)]
 pub(crate) struct Dice(ChaCha8Rng);
 
 impl Dice {
@@ -45,6 +46,7 @@ impl Dice {
 }
 
 /// An endless, repeatable supply of cases that are valid for the judge.
+#[derive(Debug)]
 pub struct Sampler {
     problem: Problem,
     dice: Dice,

@@ -1,11 +1,11 @@
 //! The default solver, which hands each map to `bitset`, `regions` or `corridors`.
 //!
 //! `bitset` works only where its search goes, and is fastest wherever the frontier is wide. In
-//! narrow passages a whole vector moves one cell, and there the other two win. Their cost is bounded
-//! by counts of the map, but that of `bitset` hangs on where the search starts and ends.
+//! narrow passages a whole vector moves one cell, and there the other two win. Their cost follows
+//! from counts of the map, but that of `bitset` depends on where the search starts and ends.
 //!
-//! So nothing is guessed. `bitset` runs first, on a budget that is set by what the cheaper of the
-//! other two would cost. If it runs out, that one takes over. Either way the loss is a small factor.
+//! So `bitset` runs first, on a budget that is set by what the cheaper of the other two would cost.
+//! If it runs out, that one takes over. Either way the loss is a small factor.
 
 mod census;
 mod costs;
@@ -34,8 +34,8 @@ pub(crate) const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 
 static ENTRY: Entry = Entry {
     name: "auto",
-    method: "The default. It runs bitset on a budget, which is set by counts of the map's turns and \
-             doors. If that runs out, as in long narrow passages, regions or corridors takes over.",
+    method: "The default. It tries bitset, and changes to regions or corridors if that takes too \
+             long, as it does in narrow passages.",
     work: "steps of the solvers tried, each weighted by its cost",
     hazard: None,
     build: |vectors| Box::new(Auto::new(vectors, ())),
@@ -99,7 +99,7 @@ impl<C: Counter> Auto<C> {
         {
             return result;
         }
-        // With this budget, a failed try and the rival together take twice as long as the try would.
+        // The least budget with which a failed try at most doubles the time that `bitset` would take.
         let budget = cost.saturating_sub(2 * unavoidable);
         if budget > 0 && !self.credit.skips(&estimate) {
             if let Some((result, spent)) = self.attempt(Method::Bitset, budget, job) {

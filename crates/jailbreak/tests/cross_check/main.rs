@@ -76,8 +76,12 @@ fn are_doors_in_order(grid: &Grid, doors: &[Point]) -> bool {
 /// Each algorithm at each level that this processor has, and one from outside.
 fn solvers() -> Vec<(String, Box<dyn Solver>)> {
     let levels = Vectors::available();
-    let pairs =
-        ALGORITHMS.iter().flat_map(|algorithm| levels.iter().map(move |level| (algorithm, level)));
+    let pairs = ALGORITHMS.iter().flat_map(|algorithm| {
+        // These use no vectors, so every level runs the same code.
+        let is_scalar = ["deque", "dijkstra", "relax"].contains(&algorithm.name());
+        let count = if is_scalar { 1 } else { levels.len() };
+        levels[..count].iter().map(move |level| (algorithm, level))
+    });
     pairs
         .map(|(algorithm, &level)| {
             (format!("{} on {}", algorithm.name(), level.name()), algorithm.solver_on(level))
