@@ -1,185 +1,183 @@
-//! `cargo bench`: runs every contender on every workload under criterion, then writes the report.
+//! `cargo bench`, in two parts. First criterion times each benchmark for its own reports and
+//! baselines. Then those that it ran are timed in rounds, for the page.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::cell::{Cell, LazyCell};
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result, ensure};
-use criterion::{Criterion, PlottingBackend, SamplingMode, Throughput};
-use jailbreak_bench::report;
-use jailbreak_bench::results::{Machine, Results, Row, latest_folder};
-use jailbreak_bench::runner::{Footprint, Pool};
-use jailbreak_bench::workload::{Workload, workloads};
+use anyhow::{Result, ensure};
+use criterion::measurement::{Measurement, ValueFormatter, WallTime};
+use criterion::{Criterion, PlottingBackend, SamplingMode};
+use jailbreak_bench::contenders::{contender, contenders};
+use jailbreak_bench::suite::{self, Recipe, recipes};
+use jailbreak_bench::{latest_folder, print, workspace};
+use jailbreak_compare::internal::{
+    Machine, Race, Results, Row, is_hopeless, prepare, write_report,
+};
 
-const SAMPLES: usize = 10;
-/// A contender that needs longer than this for one pass over a pool is skipped there.
-const PASS_LIMIT: Duration = Duration::from_secs(1);
+/// The rounds get this long for each benchmark, within the bounds below.
+const SECONDS_EACH: f64 = 0.4;
+const LEAST_SECONDS: f64 = 5.0;
+const MOST_SECONDS: f64 = 130.0;
+/// However short the run, nothing is skipped while a round fits in this.
+const LONGEST_ROUND: Duration = Duration::from_secs(20);
+
+/// A workload, and the contenders on it that passed criterion's filter.
+type Selected = (Recipe, Vec<&'static str>);
 
 fn main() -> Result<()> {
+    explain_missing_baselines();
+    let (started, has_reported) = (SystemTime::now(), Rc::new(Cell::new(false)));
     let mut criterion = Criterion::default()
+        .with_measurement(Clock { has_reported: has_reported.clone() })
         .plotting_backend(PlottingBackend::Plotters)
-        .sample_size(SAMPLES)
-        .warm_up_time(Duration::from_millis(100))
-        .measurement_time(Duration::from_millis(300))
+        .output_directory(&criterion_folder())
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(20))
+        .measurement_time(Duration::from_millis(100))
         .nresamples(2000)
         .configure_from_args();
-    let other_modes = ["--list", "--test", "--profile-time", "--load-baseline"];
-    if option("--bench").is_none() || other_modes.iter().any(|mode| option(mode).is_some()) {
-        register_without_report(&mut criterion);
-        return Ok(());
-    }
-
-    let selected = selected_benchmarks()?;
-    if selected.is_empty() {
-        eprintln!("No benchmark matches; `cargo bench -- --list` shows their names.");
-        return Ok(());
-    }
-    // From here on the old report is out of date, even if this run fails.
-    let folder = latest_folder();
-    report::remove(&folder)?;
-    let mut results = Results::new(Machine::here(selected.len())?);
-    for workload in workloads() {
-        let mut names = workload.contenders();
-        names.retain(|name| selected.contains(&format!("{}/{name}", workload.name())));
-        if !names.is_empty() {
-            measure(&mut criterion, workload, &names, &mut results)?;
-        }
-    }
+    let mut selected: Vec<Selected> =
+        recipes().into_iter().map(|recipe| (recipe, register(&mut criterion, recipe))).collect();
     criterion.final_summary();
-    results.save(&folder)?;
-    println!("{}", report::write(&Results::load(&folder)?, &folder)?);
-    Ok(())
-}
-
-/// The value of one of criterion's options, or whatever follows a flag.
-fn option(name: &str) -> Option<String> {
-    let arguments = std::env::args()
-        .flat_map(|argument| argument.splitn(2, '=').map(String::from).collect::<Vec<_>>());
-    let mut rest = arguments.skip_while(|argument| argument != name);
-    rest.next().map(|_| rest.next().unwrap_or_default())
-}
-
-/// Asks criterion itself which benchmarks the filter selects.
-fn selected_benchmarks() -> Result<HashSet<String>> {
-    let listing = Command::new(std::env::current_exe()?)
-        .args(std::env::args_os().skip(1))
-        .arg("--list")
-        .output()?;
-    ensure!(listing.status.success(), "{}", String::from_utf8_lossy(&listing.stderr));
-    let listing = String::from_utf8(listing.stdout)?;
-    Ok(listing
-        .lines()
-        .filter_map(|line| line.strip_suffix(": benchmark"))
-        .map(String::from)
-        .collect())
-}
-
-fn register_without_report(criterion: &mut Criterion) {
-    for workload in workloads() {
-        let pool = std::cell::LazyCell::new(|| Pool::new(workload));
-        let mut group = criterion.benchmark_group(workload.name());
-        for name in workload.contenders() {
-            group.bench_function(name, |bencher| bencher.iter(pool.pass(name)));
-        }
+    selected.retain(|(_, names)| !names.is_empty());
+    if selected.is_empty() || !has_reported.get() {
+        return Ok(());
     }
+
+    let folder = latest_folder();
+    prepare(&folder)?;
+    let mut results = time_in_rounds(&selected)?;
+    for workload in results.rows.chunk_by_mut(|a, b| a.label() == b.label()) {
+        add_peak_heaps(workload)?;
+        workload.iter_mut().for_each(|row| link_to_criterion(row, started));
+    }
+    results.save(&folder)?;
+    Ok(print(&write_report(&results, None, &folder)?)?)
 }
 
-fn measure(
-    criterion: &mut Criterion,
-    workload: Workload,
-    names: &[&'static str],
-    results: &mut Results,
-) -> Result<()> {
-    let (pool, started) = (Pool::new(workload), SystemTime::now());
-    let checked: Vec<_> =
-        names.iter().map(|name| pool.check(name, PASS_LIMIT)).collect::<Result<_>>()?;
-    let folder = criterion_folder().join(workload.name());
-    let in_baseline = |name: &str| {
-        option("--baseline")
-            .or(option("-b"))
-            .is_none_or(|baseline| folder.join(name).join(baseline).exists())
-    };
-    // criterion's own error is the right one where a whole workload has no such baseline.
-    let baseline_is_known = names.iter().any(|name| in_baseline(name));
-
-    let mut group = criterion.benchmark_group(workload.name());
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(workload.maps as u64));
-    let wanted = if option("--quick").is_some() {
-        2
-    } else {
-        option("--sample-size").map_or(Ok(SAMPLES), |size| size.parse())?
-    };
-    let mut measured = Vec::new();
-    for (&name, pass_time) in names.iter().zip(checked) {
-        let mut row = Row::new(workload, name);
-        if pass_time > PASS_LIMIT {
-            row.skipped = format!(
-                "one pass would take about {:.1} s; the limit is {} s",
-                pass_time.as_secs_f64(),
-                PASS_LIMIT.as_secs_f64()
-            );
-        } else if baseline_is_known && !in_baseline(name) {
-            row.skipped = "the baseline does not have it".to_owned();
-        }
-        if !row.skipped.is_empty() {
-            println!("{}/{name}: skipped: {}", workload.name(), row.skipped);
-            measured.push((row, Vec::new(), None));
-            continue;
-        }
-
-        // criterion's files are private, so the report takes its samples as they are handed over.
-        let (mut pass, mut samples) = (pool.pass(name), Vec::new());
+/// Hands a workload's benchmarks to criterion, and returns the contenders that it ran.
+fn register(criterion: &mut Criterion<Clock>, recipe: Recipe) -> Vec<&'static str> {
+    let workload = LazyCell::new(|| recipe.workload());
+    let mut group = criterion.benchmark_group(recipe.name());
+    group.sampling_mode(SamplingMode::Flat);
+    let is_tried =
+        |name: &&str| !contender(name).is_some_and(|it| is_hopeless(it, recipe.side.pow(2)));
+    let tried: Vec<&str> = recipe.contenders().into_iter().filter(is_tried).collect();
+    let mut ran = Vec::new();
+    for &name in &tried {
+        let mut runner = None;
         group.bench_function(name, |bencher| {
-            bencher.iter_custom(|passes| {
-                let start = Instant::now();
-                (0..passes).for_each(|_| pass());
-                let time = start.elapsed();
-                samples.push(time.as_nanos() as f64 / (passes as f64 * workload.maps as f64));
-                time
+            let runner = runner.get_or_insert_with(|| suite::runner(&workload, name));
+            // One iteration is one map, even where a step takes the whole pool.
+            let maps_a_step =
+                if recipe.job.compares_solvers() { 1 } else { workload.row.pool_maps };
+            bencher.iter_custom(|maps| {
+                let (steps, start) = ((maps as usize).div_ceil(maps_a_step), Instant::now());
+                (0..steps).for_each(|_| runner.advance());
+                start.elapsed().mul_f64(maps as f64 / (steps * maps_a_step) as f64)
             });
         });
-        let page = folder.join(name).join("report/index.html");
-        if page.metadata().and_then(|page| page.modified()).is_ok_and(|time| time >= started) {
-            row.link_to(&page);
-        }
-        // The earlier ones were the warm-up.
-        measured.push((row, samples.split_off(samples.len().saturating_sub(wanted)), Some(pass)));
+        ran.extend(runner.map(|_| name));
     }
+    // A whole workload includes those that are not tried, so that the page can say why.
+    if ran == tried { recipe.contenders() } else { ran }
+}
 
-    let ran = measured.iter().filter(|(.., pass)| pass.is_some()).map(|(row, ..)| &*row.contender);
-    let mut footprints = footprints(workload, ran)?.into_iter();
-    for (mut row, samples, pass) in measured {
-        if let Some(mut pass) = pass {
-            row.set_footprint(footprints.next());
-            // Samples in a row see the same load on the machine. One more pass, later, shows its drift.
-            let start = Instant::now();
-            pass();
-            row.recheck_ns_per_map =
-                Some((start.elapsed().as_nanos() / workload.maps as u128) as f64);
-        }
-        results.add(row, &samples);
+fn time_in_rounds(selected: &[Selected]) -> Result<Results> {
+    let benchmarks = selected.iter().map(|(_, names)| names.len()).sum();
+    let machine = Machine {
+        benchmarks_in_all: recipes().iter().map(|recipe| recipe.contenders().len()).sum(),
+        ..Machine::here(&contenders().collect::<Vec<_>>(), benchmarks)?.with_build()
+    };
+    let seconds = (SECONDS_EACH * benchmarks as f64).clamp(LEAST_SECONDS, MOST_SECONDS);
+    eprintln!("Checking them all, and timing them in rounds for about {seconds:.0} s.");
+
+    let workloads: Vec<_> = selected.iter().map(|(recipe, _)| recipe.workload()).collect();
+    let mut race = Race::new(Duration::from_secs_f64(seconds)).with_longest_round(LONGEST_ROUND);
+    for (workload, (_, names)) in workloads.iter().zip(selected) {
+        suite::enter(&mut race, workload, names)?;
     }
-    Ok(())
+    Ok(race.run(machine, &mut |_| ()))
 }
 
 /// Counting allocations would slow the timed code, so another program does it.
-fn footprints<'a>(
-    workload: Workload,
-    solvers: impl Iterator<Item = &'a str>,
-) -> Result<Vec<Footprint>> {
-    if !workload.job.compares_solvers() {
-        return Ok(Vec::new());
+fn add_peak_heaps(workload: &mut [Row]) -> Result<()> {
+    let mut footprint = Command::new(env!("CARGO_BIN_EXE_footprint"));
+    footprint.arg(workload[0].label());
+    let is_wanted = |row: &&mut Row| row.job.compares_solvers() && row.skipped.is_empty();
+    let rows: Vec<&mut Row> = workload.iter_mut().filter(is_wanted).collect();
+    let output = footprint.args(rows.iter().map(|row| &row.contender)).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    for (row, bytes) in rows.into_iter().zip(String::from_utf8(output.stdout)?.lines()) {
+        row.peak_heap_bytes = Some(bytes.parse()?);
     }
-    let output = Command::new(env!("CARGO_BIN_EXE_footprint"))
-        .arg(workload.name())
-        .args(solvers)
-        .output()?;
-    serde_json::from_slice(&output.stdout)
-        .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())
+    Ok(())
 }
 
+/// criterion does not find the folder that `--target-dir` names, so it is told.
 fn criterion_folder() -> PathBuf {
-    let in_target = || PathBuf::from(env!("CARGO_TARGET_TMPDIR")).with_file_name("criterion");
-    std::env::var_os("CRITERION_HOME").map_or_else(in_target, PathBuf::from)
+    let in_target = || Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("criterion");
+    let chosen = std::env::var_os("CRITERION_HOME").and_then(|home| std::path::absolute(home).ok());
+    chosen.unwrap_or_else(in_target)
+}
+
+fn link_to_criterion(row: &mut Row, started: SystemTime) {
+    let page = criterion_folder().join(row.label()).join(&row.contender).join("report/index.html");
+    if page.metadata().and_then(|page| page.modified()).is_ok_and(|time| time >= started) {
+        let inside = page.strip_prefix(workspace()).map(|inside| Path::new("../..").join(inside));
+        row.criterion_page =
+            inside.as_ref().unwrap_or(&page).display().to_string().replace('\\', "/");
+    }
+}
+
+/// criterion panics over a baseline that it does not have, though that is a mistake in usage.
+fn explain_missing_baselines() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| match panic.payload_as_str() {
+        Some(message) if message.starts_with("Baseline '") => {
+            eprintln!("\nerror: {message}");
+            eprintln!("If it only lacks some benchmarks, use --baseline-lenient.");
+            std::process::exit(2)
+        }
+        _ => usual(panic),
+    }));
+}
+
+/// criterion's own clock, which also notes whether a time was ever reported. With `--test` and
+/// `--profile-time` the benchmarks run, but nobody wants times.
+struct Clock {
+    has_reported: Rc<Cell<bool>>,
+}
+
+impl Measurement for Clock {
+    type Intermediate = Instant;
+    type Value = Duration;
+
+    fn start(&self) -> Instant {
+        WallTime.start()
+    }
+
+    fn end(&self, start: Instant) -> Duration {
+        WallTime.end(start)
+    }
+
+    fn add(&self, first: &Duration, second: &Duration) -> Duration {
+        WallTime.add(first, second)
+    }
+
+    fn zero(&self) -> Duration {
+        WallTime.zero()
+    }
+
+    fn to_f64(&self, time: &Duration) -> f64 {
+        WallTime.to_f64(time)
+    }
+
+    fn formatter(&self) -> &dyn ValueFormatter {
+        self.has_reported.set(true);
+        WallTime.formatter()
+    }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use jailbreak::{ALGORITHMS, Algorithm, Field, Grid, Place, Point, Scratch, Solver};
-use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED};
+use jailbreak_core::internal::{Board, Counter, Entry, Waves};
 use pathfinding::prelude::dijkstra_reach;
 
 pub fn contenders() -> impl Iterator<Item = Algorithm> {
@@ -35,28 +35,48 @@ struct StdHeap<C> {
 
 impl<C: Counter> Solver for StdHeap<C> {
     fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
+    }
+
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        targets: &[Place],
+        mut limit: u32,
+        field: &mut Field,
+    ) {
         let Self { board, heap, pops, .. } = self;
         board.load(grid, targets, field);
         heap.clear();
-        for (point, distance) in grid.starts(source) {
-            field.set(point, distance);
-            heap.push((Reverse(distance), field.index(point) as u32));
-        }
-
-        // The first label is final, so the heap never holds a stale entry.
-        let (labels, mut last_level) = (field.labels_mut(), UNREACHED);
-        while let Some((Reverse(distance), at)) = heap.pop().filter(|(key, _)| key.0 <= last_level)
-        {
-            pops.count(1);
-            if board.is_target(at as usize) {
-                last_level = distance;
+        for wave in Waves::new(grid, starts).iter() {
+            if wave.distance > limit {
+                break;
             }
-            for to in board.around(at as usize) {
-                if let Some(cost) = board.cost(to)
-                    && distance + cost < labels[to]
-                {
-                    labels[to] = distance + cost;
-                    heap.push((Reverse(distance + cost), to as u32));
+            for start in wave.cells() {
+                if field.get(start).is_none() {
+                    field.set(start, wave.distance);
+                    heap.push((Reverse(wave.distance), field.index(start) as u32));
+                }
+            }
+
+            // The first label is final, so the heap never holds a stale entry.
+            let (labels, mut last_level) = (field.labels_mut(), limit.min(wave.until - 1));
+            while let Some(&(Reverse(distance), at)) = heap.peek()
+                && distance <= last_level
+            {
+                heap.pop();
+                pops.count(1);
+                if board.is_target(at as usize) {
+                    (limit, last_level) = (distance, distance);
+                }
+                for to in board.around(at as usize) {
+                    if let Some(cost) = board.cost(to)
+                        && distance + cost < labels[to]
+                    {
+                        labels[to] = distance + cost;
+                        heap.push((Reverse(distance + cost), to as u32));
+                    }
                 }
             }
         }
@@ -85,18 +105,31 @@ struct Pathfinding<C> {
 
 impl<C: Counter> Solver for Pathfinding<C> {
     fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        // The crate wants one start, so a node off the map leads to the source's cells.
+        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
+    }
+
+    fn search_from(
+        &mut self,
+        grid: &Grid,
+        starts: &[(Point, u32)],
+        targets: &[Place],
+        mut limit: u32,
+        field: &mut Field,
+    ) {
+        // The crate wants one start, so a node off the map leads to ours.
         const START: Point = (usize::MAX / 2, 0);
+        let mut first_steps = Vec::new();
+        for wave in Waves::new(grid, starts).iter() {
+            first_steps.extend(wave.cells().map(|start| (start, wave.distance)));
+        }
         let successors = |&at: &Point| {
-            let starts = (at == START).then(|| grid.starts(source).collect::<Vec<_>>());
             let steps = grid.neighbours(at).map(|to| (to, u32::from(grid.is_door(to))));
-            steps.chain(starts.into_iter().flatten())
+            steps.chain(if at == START { &first_steps[..] } else { &[] }.iter().copied())
         };
         let to_outside = targets.contains(&Place::Outside);
         field.reset(grid);
-        let mut last_level = UNREACHED;
         for reached in dijkstra_reach(&START, successors).skip(1) {
-            if reached.total_cost > last_level {
+            if reached.total_cost > limit {
                 break;
             }
             self.pops.count(1);
@@ -104,7 +137,7 @@ impl<C: Counter> Solver for Pathfinding<C> {
             if targets.contains(&Place::At(reached.node))
                 || (to_outside && grid.on_border(reached.node))
             {
-                last_level = reached.total_cost;
+                limit = reached.total_cost;
             }
         }
     }

@@ -1,0 +1,120 @@
+//! Where and how a run was made: the content of `machine.json`.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::Result;
+use jailbreak::Algorithm;
+use jailbreak::internal::Vectors;
+use serde::{Deserialize, Serialize};
+
+use crate::results::SCHEMA;
+use crate::workload::SEED;
+
+const UNKNOWN: &str = "unknown";
+
+/// The facts of a run. Those with a default came with schema 2.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub schema_version: u32,
+    pub processor: String,
+    pub cores: usize,
+    pub system: String,
+    pub vector_level: String,
+    pub compiler: String,
+    pub commit: String,
+    pub seed: u64,
+    pub benchmarks_selected: usize,
+    pub benchmarks_in_all: usize,
+    #[serde(default)]
+    pub version: String,
+    #[serde(default)]
+    pub debug_build: bool,
+    #[serde(default)]
+    pub rounds: usize,
+    /// The time of a fixed piece of work, which shows how fast the machine was.
+    #[serde(default)]
+    pub control_ns: Option<f64>,
+    pub solvers: Vec<SolverNote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SolverNote {
+    pub name: String,
+    pub method: String,
+    pub work_unit: String,
+}
+
+impl Machine {
+    /// This machine, for a run of `benchmarks` benchmarks.
+    pub fn here(algorithms: &[Algorithm], benchmarks: usize) -> Result<Self> {
+        let note = |algorithm: &Algorithm| {
+            let [name, method, work_unit] =
+                [algorithm.name(), algorithm.method(), algorithm.work().unwrap_or_default()]
+                    .map(String::from);
+            SolverNote { name, method, work_unit }
+        };
+        Ok(Self {
+            schema_version: SCHEMA,
+            processor: processor().unwrap_or_else(|| UNKNOWN.to_owned()),
+            cores: std::thread::available_parallelism()?.get(),
+            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            vector_level: Vectors::from_env()?.name().to_owned(),
+            compiler: UNKNOWN.to_owned(),
+            commit: UNKNOWN.to_owned(),
+            seed: SEED,
+            benchmarks_selected: benchmarks,
+            benchmarks_in_all: benchmarks,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            debug_build: cfg!(debug_assertions),
+            rounds: 0,
+            control_ns: None,
+            solvers: algorithms.iter().map(note).collect(),
+        })
+    }
+
+    /// Notes the compiler and the commit, for a program that cargo has just built in this folder.
+    pub fn with_build(self) -> Self {
+        let compiler = output_of("rustc", &["--version"]).unwrap_or(self.compiler);
+        let commit = output_of("git", &["describe", "--always", "--dirty"]).unwrap_or(self.commit);
+        Self { compiler, commit, ..self }
+    }
+
+    pub fn is_full_run(&self) -> bool {
+        self.benchmarks_selected == self.benchmarks_in_all
+    }
+
+    /// The processor, its cores and the system, as a phrase.
+    pub(crate) fn hardware(&self) -> String {
+        format!("{} ({} cores, {})", self.processor, self.cores, self.system)
+    }
+
+    /// The known facts, each with its title.
+    pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
+        let facts = [
+            ("Processor", self.hardware()),
+            ("Vector level", self.vector_level.clone()),
+            ("Version", self.version.clone()),
+            ("Commit", self.commit.clone()),
+            ("Compiler", self.compiler.clone()),
+            ("Rounds", if self.rounds > 0 { self.rounds.to_string() } else { String::new() }),
+            ("Seed of the families", self.seed.to_string()),
+        ];
+        facts.into_iter().filter(|(_, fact)| !fact.is_empty() && fact != UNKNOWN).collect()
+    }
+}
+
+fn processor() -> Option<String> {
+    let on_linux = fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
+        let line = info.lines().find(|line| line.starts_with("model name"))?;
+        Some(line.split_once(": ")?.1.to_owned())
+    });
+    on_linux
+        .or_else(|| output_of("sysctl", &["-n", "machdep.cpu.brand_string"]))
+        .or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok())
+}
+
+fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
+    let output = Command::new(program).args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}

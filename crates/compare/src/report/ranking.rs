@@ -1,0 +1,122 @@
+//! Ranks the solvers of a section by their mean speed, and says in words who wins.
+
+use super::Label;
+use super::section::{Line, Section};
+use super::words::{interval, listed, number};
+use crate::statistics::Estimate;
+
+/// The height of one bar with its gap, and the length of the longest.
+pub(super) const BAR: usize = 22;
+const LONGEST: f64 = 90.0;
+
+pub(super) struct Ranking<'a> {
+    pub(super) title: String,
+    /// Which workloads it covers, and their size.
+    pub(super) scope: String,
+    pub(super) bars: Vec<Bar<'a>>,
+    section: &'a Section<'a>,
+}
+
+pub(super) struct Bar<'a> {
+    pub(super) solver: Label<'a>,
+    /// "2." for second place, and "2=" for a tie. It is empty if the solver missed a workload.
+    pub(super) rank: String,
+    /// The speed against the baseline, such as "14×".
+    pub(super) ratio: String,
+    /// The interval of that speed, or how many workloads it is over.
+    pub(super) remark: String,
+    pub(super) length: f64,
+    pub(super) y: usize,
+}
+
+impl<'a> Ranking<'a> {
+    /// It covers the workloads that `baseline` ran. There is none without any.
+    pub(super) fn new(section: &'a Section, solvers: &[Label<'a>], baseline: &str) -> Option<Self> {
+        let lines: Vec<&Line> =
+            section.lines.iter().filter(|line| line.time(baseline).is_some()).collect();
+        let speeds = solvers.iter().filter_map(|&solver| {
+            let speed =
+                |line: &&Line| Some(line.time(baseline)?.divided_by(line.time(solver.name)?));
+            let speeds: Vec<Estimate> = lines.iter().filter_map(speed).collect();
+            Some((solver, Estimate::geometric_mean(&speeds)?, speeds.len()))
+        });
+        let mut speeds: Vec<(Label, Estimate, usize)> = speeds.collect();
+        for (_, speed, _) in speeds.iter_mut().filter(|(solver, ..)| solver.name == baseline) {
+            *speed = Estimate { low: 1.0, mid: 1.0, high: 1.0 };
+        }
+        // A mean over fewer workloads cannot be set beside the others, so it goes last.
+        let is_partial = |count: usize| count < lines.len();
+        speeds.sort_by(|a, b| {
+            is_partial(a.2).cmp(&is_partial(b.2)).then(b.1.mid.total_cmp(&a.1.mid))
+        });
+        let fastest = speeds.iter().map(|(_, speed, _)| speed.mid).reduce(f64::max)?;
+
+        let whole = speeds.iter().filter(|(.., count)| !is_partial(*count));
+        let mut ranks = ranks(&whole.map(|&(_, speed, _)| speed).collect::<Vec<_>>()).into_iter();
+        let bars = speeds.iter().enumerate().map(|(index, &(solver, speed, count))| Bar {
+            solver,
+            rank: ranks.next().unwrap_or_default(),
+            ratio: format!("{}×", number(speed.mid)),
+            remark: match () {
+                () if is_partial(count) => format!("ran {count} of {}", lines.len()),
+                () if solver.name == baseline => String::new(),
+                () => interval(speed),
+            },
+            length: (LONGEST * speed.mid / fastest).round().max(1.0),
+            y: BAR * index,
+        });
+        let scope = format!("{}, {}", section.describe(&lines), section.sizes());
+        Some(Self { title: section.title(), scope, bars: bars.collect(), section })
+    }
+
+    /// Who is the fastest, and by how much.
+    pub(super) fn headline(&self, baseline: &str) -> String {
+        let ranked: Vec<&Bar> = self.bars.iter().filter(|bar| !bar.rank.is_empty()).collect();
+        let [first, second, ..] = ranked[..] else {
+            return format!(
+                "{}: only {baseline} ran all of it, so there is no winner.",
+                self.title
+            );
+        };
+        let leaders = ranked.iter().filter(|bar| bar.rank == first.rank);
+        let leaders: Vec<&str> = leaders.map(|bar| bar.solver.name).collect();
+        let verb = if leaders.len() > 1 { "tie for first place" } else { "is the fastest" };
+        let average = if self.section.lines.len() > 1 { "on average " } else { "" };
+        let margin = |bar: &Bar| format!("{average}{} as fast as {baseline}", bar.ratio);
+        let rest = match leaders[..] {
+            [only] if only == baseline => {
+                format!(". Next is {}, {}", second.solver.name, margin(second))
+            }
+            [_] => format!(", {}", margin(first)),
+            _ if leaders.contains(&baseline) => String::new(),
+            _ => format!(". {} is {}", first.solver.name, margin(first)),
+        };
+        format!("{}: {} {verb}{rest}.", self.title, listed(&leaders))
+    }
+
+    /// Which method wins on which workload, if more than one wins somewhere.
+    pub(super) fn winners(&self) -> Option<String> {
+        // The default only picks among the others, so it is they that win or lose.
+        let names = self.bars.iter().map(|bar| bar.solver.name);
+        let methods: Vec<&str> = names.filter(|&name| name != jailbreak::DEFAULT.name()).collect();
+        let clauses = methods.iter().filter_map(|&name| {
+            let lines = self.section.lines.iter();
+            let won: Vec<&Line> = lines.filter(|line| line.winners(&methods) == [name]).collect();
+            (!won.is_empty()).then(|| format!("{name} wins on {}", self.section.describe(&won)))
+        });
+        let clauses: Vec<String> = clauses.collect();
+        (clauses.len() > 1).then(|| format!("Among the single methods, {}.", clauses.join("; ")))
+    }
+}
+
+/// Each place goes to the fastest that is left, and to all that tie with that one.
+fn ranks(fastest_first: &[Estimate]) -> Vec<String> {
+    let mut ranks = Vec::new();
+    while let Some(leader) = fastest_first.get(ranks.len()) {
+        let others = fastest_first[ranks.len() + 1..].iter();
+        let tied = others.take_while(|&&speed| leader.ties(speed)).count();
+        let rank = format!("{}{}", ranks.len() + 1, if tied > 0 { '=' } else { '.' });
+        ranks.extend(vec![rank; tied + 1]);
+    }
+    ranks
+}

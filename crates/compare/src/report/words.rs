@@ -1,0 +1,75 @@
+//! Numbers, times and lists, as the page and the terminal write them.
+
+use crate::statistics::Estimate;
+
+/// Two significant digits, and whole numbers from 10 up.
+pub(crate) fn number(value: f64) -> String {
+    format!("{value:.*}", decimals(value, 2))
+}
+
+/// "13.6–14.4". Two digits would often make both ends the same.
+pub(crate) fn interval(estimate: Estimate) -> String {
+    let decimals = decimals(estimate.mid, 3);
+    format!("{:.decimals$}–{:.decimals$}", estimate.low, estimate.high)
+}
+
+/// The decimals that give `value` so many significant digits.
+fn decimals(value: f64, digits: i32) -> usize {
+    let rounds_up = 1.0 + 0.5 / 10_f64.powi(digits);
+    if value > 0.0 {
+        (digits - 1 - (value * rounds_up).log10().floor() as i32).max(0) as usize
+    } else {
+        0
+    }
+}
+
+fn unit(nanoseconds: f64) -> (f64, &'static str) {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    units.into_iter().find(|&(scale, _)| nanoseconds >= scale).unwrap_or((1.0, "ns"))
+}
+
+/// "13 µs".
+pub(crate) fn duration(nanoseconds: f64) -> String {
+    let (scale, unit) = unit(nanoseconds);
+    format!("{} {unit}", number(nanoseconds / scale))
+}
+
+/// "13.1 µs" and "12.6–13.9 µs": a time and its interval, in one unit.
+pub(crate) fn time_and_interval(time: Estimate) -> [String; 2] {
+    let (scale, unit) = unit(time.mid);
+    let [low, mid, high] = [time.low, time.mid, time.high].map(|each| each / scale);
+    let interval = interval(Estimate { low, mid, high });
+    [format!("{mid:.*} {unit}", decimals(mid, 3)), format!("{interval} {unit}")]
+}
+
+/// "+32%" for a factor of 1.32.
+pub(crate) fn change(factor: f64) -> String {
+    // Adding zero turns a rounded -0 into 0.
+    format!("{:+}%", (100.0 * (factor - 1.0)).round() + 0.0)
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn listed(names: &[&str]) -> String {
+    match names {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// The names if they are few, and else their number, such as "10 families".
+pub(crate) fn listed_or_counted(names: &[&str], plural: &str) -> String {
+    if names.len() > 3 { format!("{} {plural}", names.len()) } else { listed(names) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_has_the_unit_and_the_digits_of_its_time() {
+        let time = Estimate { low: 961.0, mid: 1020.0, high: 1114.0 };
+        assert_eq!(time_and_interval(time), ["1.02 µs", "0.96–1.11 µs"]);
+        assert_eq!([0.0714, 9.97, 14.4].map(number), ["0.071", "10", "14"]);
+        assert_eq!([0.999, 1.316, 0.5].map(change), ["+0%", "+32%", "-50%"]);
+    }
+}
