@@ -10,7 +10,7 @@ pub(crate) struct SolverChoice {
     pub(crate) algorithm: Algorithm,
 }
 
-fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
+pub(crate) fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
     let described =
         |algorithm: &Algorithm| PossibleValue::new(algorithm.name()).help(algorithm.method());
     PossibleValuesParser::new(ALGORITHMS.iter().map(described))
