@@ -20,7 +20,7 @@ const STD_HEAP: Algorithm = Algorithm::of(&Entry {
     method: "Dijkstra's algorithm on the standard BinaryHeap, which keeps no index. Otherwise it is \
              dijkstra, so the gap between them is what the index costs.",
     work: "queue pops",
-    quadratic: false,
+    hazard: None,
     build: |_| Box::<StdHeap<()>>::default(),
     build_metered: |_, pops| Box::new(StdHeap { pops, ..StdHeap::default() }),
 });
@@ -92,7 +92,7 @@ const PATHFINDING: Algorithm = Algorithm::of(&Entry {
     method: "The pathfinding crate's dijkstra_reach, with (row, column) nodes and a successor \
              function. It keeps its own hash map, and stops after the level of the nearest target.",
     work: "queue pops",
-    quadratic: false,
+    hazard: None,
     build: |_| Box::<Pathfinding<()>>::default(),
     build_metered: |_, pops| Box::new(Pathfinding { pops, ..Pathfinding::default() }),
 });
