@@ -13,6 +13,7 @@ mod problem;
 mod reduction;
 mod route;
 mod rules;
+mod searcher;
 mod solver;
 mod walks;
 mod waves;

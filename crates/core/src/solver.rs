@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::route::way_back::way_back;
 use crate::route::{self, Way};
+use crate::searcher::Borrowed;
 use crate::{Case, Field, Grid, JoinError, Maze, Place, Plan, Point, Prison, Route, Tree};
 use crate::{join, reduction, waves};
 
@@ -162,7 +163,7 @@ pub trait Solver: Send {
     /// Its last cell is charged. Its first is not, unless it comes in from outside. See [`Route`]
     /// for an example.
     fn route(&mut self, grid: &Grid, sources: &[Place], targets: &[Place]) -> Option<Route> {
-        route::route(self, grid, sources, targets)
+        route::route(&mut Borrowed(self), grid, sources, targets)
     }
 
     /// The fewest doors that connect all of `places`, or `None` if no doors do.
@@ -191,7 +192,7 @@ pub trait Solver: Send {
         places: &[Place],
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Option<Tree>, JoinError> {
-        join::exact(self, grid, places, progress)
+        join::exact(&mut Borrowed(self), grid, places, progress)
     }
 
     /// Like [`join`](Self::join) for any number of places, but the doors may not be the fewest.

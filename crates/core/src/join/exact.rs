@@ -21,7 +21,8 @@ use jailbreak_simd::Vectors;
 use super::table::{Sums, Table, Terrain};
 use super::{JoinError, MAX_PLACES};
 use crate::field::UNREACHED;
-use crate::{Field, Grid, Place, Point, Solver};
+use crate::searcher::Searcher;
+use crate::{Field, Grid, Place, Point};
 
 /// What the field, the sums and a solver take for each cell, before any table is stored.
 const WORKING_BYTES_PER_CELL: usize = 14;
@@ -32,8 +33,8 @@ const BYTES_PER_START: usize = 3 * size_of::<(Point, u32)>();
 type Set = usize;
 
 /// The fewest doors that connect `places`, which are floor cells.
-pub(super) fn doors<S: Solver + ?Sized>(
-    solver: &mut S,
+pub(super) fn doors(
+    solver: &mut dyn Searcher,
     grid: &Grid,
     places: &[Point],
     budget_bytes: u64,
@@ -71,8 +72,8 @@ pub(super) fn doors<S: Solver + ?Sized>(
 }
 
 /// One of `places` from each stretch of floor.
-fn separate<S: Solver + ?Sized>(
-    solver: &mut S,
+fn separate(
+    solver: &mut dyn Searcher,
     grid: &Grid,
     places: &[Point],
     field: &mut Field,
@@ -110,8 +111,8 @@ fn splits(set: Set) -> impl Iterator<Item = (Set, Set)> {
     parts.take_while(|&part| part != 0).map(move |part| (part, set ^ part))
 }
 
-struct Search<'a, S: ?Sized> {
-    solver: &'a mut S,
+struct Search<'a> {
+    solver: &'a mut dyn Searcher,
     grid: &'a Grid,
     places: Vec<Point>,
     terrain: Terrain,
@@ -124,7 +125,7 @@ struct Search<'a, S: ?Sized> {
     field: Field,
 }
 
-impl<S: Solver + ?Sized> Search<'_, S> {
+impl Search<'_> {
     /// Finds the bound and the table of `set`, from those of its parts. Returns `false` if it turns
     /// out to be walled off from the other places.
     fn tabulate(&mut self, set: Set) -> Result<bool, JoinError> {
@@ -218,7 +219,8 @@ impl<S: Solver + ?Sized> Search<'_, S> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Cell, Scratch};
+    use crate::searcher::Borrowed;
+    use crate::{Cell, Scratch, Solver};
 
     struct Plain(Scratch);
 
@@ -237,7 +239,8 @@ mod tests {
         let places = [(0, 0), (0, 39), (39, 0), (39, 39)];
         let cell = |at| if places.contains(&at) { Cell::Floor } else { Cell::Door };
         let (grid, mut solver) = (Grid::from_fn(40, 40, cell).unwrap(), Plain(Scratch::default()));
-        let mut join = |budget| doors(&mut solver, &grid, &places, budget, &mut |_, _| {});
+        let mut join =
+            |budget| doors(&mut Borrowed(&mut solver), &grid, &places, budget, &mut |_, _| {});
         assert_eq!(join(30_000), Err(JoinError::TooMuchMemory));
         assert!(join(300_000).unwrap().is_some());
     }

@@ -8,8 +8,9 @@ mod quick;
 mod table;
 
 use crate::marks::doors_among;
+use crate::searcher::Searcher;
 use crate::walks::Walks;
-use crate::{Cell, Grid, Place, Point, Solver};
+use crate::{Cell, Grid, Place, Point};
 
 /// The most separate places that an exact join takes.
 const MAX_PLACES: usize = 16;
@@ -57,7 +58,7 @@ impl Tree {
     }
 }
 
-/// Why a best tree is out of reach. [`Solver::join_quick`] still finds a good one.
+/// Why a best tree is out of reach. [`join_quick`](crate::Solver::join_quick) still finds a good one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum JoinError {
@@ -71,8 +72,8 @@ pub enum JoinError {
     TooMuchMemory,
 }
 
-pub(crate) fn exact<S: Solver + ?Sized>(
-    solver: &mut S,
+pub(crate) fn exact(
+    solver: &mut dyn Searcher,
     grid: &Grid,
     places: &[Place],
     progress: &mut dyn FnMut(usize, usize),

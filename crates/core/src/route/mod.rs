@@ -4,7 +4,8 @@ mod nearby;
 pub(crate) mod way_back;
 
 use crate::marks::doors_among;
-use crate::{Grid, Place, Point, Solver};
+use crate::searcher::Searcher;
+use crate::{Grid, Place, Point};
 
 /// A cheapest way from a source to a target.
 ///
@@ -51,8 +52,8 @@ pub struct Way {
     pub cells: Vec<Point>,
 }
 
-pub(crate) fn route<S: Solver + ?Sized>(
-    solver: &mut S,
+pub(crate) fn route(
+    solver: &mut dyn Searcher,
     grid: &Grid,
     sources: &[Place],
     targets: &[Place],

@@ -15,7 +15,8 @@
 use std::ops::Range;
 
 use super::Way;
-use crate::{Grid, Place, Point, Solver};
+use crate::searcher::Searcher;
+use crate::{Grid, Place, Point};
 
 const FIRST_MARGIN: usize = 32;
 /// A window takes three searches, so only one this many times smaller than the map is worth a try.
@@ -26,8 +27,8 @@ pub(super) enum Outcome {
     NeedsWholeMap,
 }
 
-pub(super) fn way<S: Solver + ?Sized>(
-    solver: &mut S,
+pub(super) fn way(
+    solver: &mut dyn Searcher,
     grid: &Grid,
     sources: &[Place],
     targets: &[Place],
@@ -72,9 +73,9 @@ impl Window {
         }
     }
 
-    fn search<S: Solver + ?Sized>(
+    fn search(
         &self,
-        solver: &mut S,
+        solver: &mut dyn Searcher,
         grid: &Grid,
         sources: &[Point],
         targets: &[Point],
