@@ -115,6 +115,19 @@ fn check_and_validate_tell_findings_from_unreadable_input() {
 }
 
 #[test]
+fn check_skips_relax_for_its_work_and_not_for_the_size_of_the_map() {
+    let check = |family| {
+        let family = jailbreak_families::family(family).unwrap();
+        let case = family.generate(jailbreak::Problem::Jailbreak, (512, 512), 1, 0).unwrap();
+        let mut text = Vec::new();
+        jailbreak::write(&mut text, &[case]).unwrap();
+        piped("check -", &String::from_utf8(text).unwrap()).success()
+    };
+    assert_says(&check("relax-trap"), &["skipped relax, which needs too many steps", "agree"]);
+    check("maze").stderr_eq("");
+}
+
+#[test]
 fn check_pairs_input_with_output_files() {
     let folder = folder_with(&[("input1.txt", TWO), ("output1.txt", "3\n4\n")]);
     for arguments in ["check input1.txt", "check ."] {
