@@ -2,12 +2,13 @@
 
 use jailbreak::Problem;
 use jailbreak_draw::Scene;
+use jailbreak_families::{cliffs, families};
 
 const SIDE: usize = 25;
 const PIXELS_PER_CELL: usize = 4;
 
 fn main() -> anyhow::Result<()> {
-    for family in jailbreak_families::families() {
+    for family in families().chain(cliffs()) {
         let (height, width) = (family.default_size.0.min(SIDE), family.default_size.1.min(SIDE));
         let case =
             family.generate(family.only.unwrap_or(Problem::Jailbreak), (height, width), 3, 0)?;

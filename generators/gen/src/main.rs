@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jailbreak::Problem;
 use jailbreak::internal::{case_text, printable};
 use jailbreak_corpus::{Disagreement, Progress};
-use jailbreak_families::{Family, Size, families};
+use jailbreak_families::{Family, Size, cliffs, families};
 use rayon::prelude::*;
 
 /// Writes a folder of test inputs and their answers, for the problems Jailbreak and Algospot
@@ -146,7 +146,7 @@ fn parse_size(text: &str) -> Result<Size> {
 
 fn list() -> Result<()> {
     let mut out = io::stdout().lock();
-    for family in families() {
+    for family in families().chain(cliffs()) {
         let kind = if family.realistic { "realistic" } else { "adversarial" };
         let problem = family.only.map_or("both".to_owned(), |problem| problem.to_string());
         let needs = match family.least() {
