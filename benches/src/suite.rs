@@ -12,7 +12,7 @@ use crate::contenders::{contender, contenders};
 const WORST_CASES: [&str; 3] = ["door-corridor", "all-walls", "relax-trap"];
 
 /// A workload whose maps are not made yet.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     pub job: Job,
     family: &'static Family,

@@ -16,6 +16,7 @@ pub const DEFAULT_THRESHOLD: f64 = 15.0;
 const NOISE_OF_ONE_PASS: f64 = 3.0;
 
 /// A saved run to compare with.
+#[derive(Debug)]
 pub struct Earlier {
     name: String,
     results: Results,

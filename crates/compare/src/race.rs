@@ -24,6 +24,7 @@ pub fn is_hopeless(algorithm: Algorithm, cells: usize) -> bool {
     algorithm.is_quadratic() && cells > QUADRATIC_CELLS
 }
 
+#[derive(Debug)]
 struct Entrant<'a> {
     row: Row,
     /// Nothing if it is skipped.
@@ -48,6 +49,7 @@ impl Entrant<'_> {
 }
 
 /// Contenders that were checked and wait to be timed.
+#[derive(Debug)]
 pub struct Race<'a> {
     entrants: Vec<Entrant<'a>>,
     budget: Duration,

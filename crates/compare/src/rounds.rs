@@ -4,6 +4,7 @@
 //! another meet different phases, and their ratio is luck. So a round gives every contender one
 //! short turn on every workload, and rounds repeat until the time is up.
 
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::hint::black_box;
 use std::ops::Range;
@@ -25,6 +26,12 @@ pub struct Runner<'a> {
     passes_in_sample: usize,
     /// How long the last pass took.
     pub(crate) pass_time: Duration,
+}
+
+impl fmt::Debug for Runner<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Runner").field("pass_time", &self.pass_time).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Runner<'a> {

@@ -23,6 +23,7 @@ const SAMPLE_CELLS: usize = 10_000;
 pub(crate) const JOINED_PLACES: usize = 5;
 
 /// One question about one map.
+#[derive(Debug)]
 pub(crate) enum Task {
     Solve(Case),
     Field(Arc<Grid>, Point),
@@ -69,6 +70,7 @@ impl Task {
 }
 
 /// The tasks that every solver gets. The first `row.pool_maps` are timed, and the rest warm it up.
+#[derive(Debug)]
 pub struct Workload {
     /// What all its rows of results have in common.
     pub row: Row,

@@ -23,7 +23,7 @@ const OUT_OF_MEMORY: [&str; 6] = [
 ];
 
 /// One input, and its answers.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Input {
     /// The test's name, if it is one of a suite.
     pub name: String,
@@ -78,7 +78,7 @@ pub enum Fault {
 }
 
 /// One run of a program.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Trial {
     /// What it was given.
     pub input: Arc<Input>,

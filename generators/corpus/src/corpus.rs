@@ -13,6 +13,7 @@ use crate::test::tests_where;
 use crate::{Progress, Test, in_parallel, right_answers};
 
 /// Which corpus to write, and where.
+#[derive(Debug)]
 pub struct Options<'a> {
     /// The corpus's folder.
     pub out: &'a Path,

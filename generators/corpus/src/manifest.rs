@@ -21,7 +21,7 @@ pub(crate) struct Manifest {
 }
 
 /// What the manifest says of one test.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub(crate) name: String,
     pub(crate) command: String,
@@ -32,7 +32,7 @@ pub struct Entry {
     pub catches: Vec<String>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct File {
     /// From the corpus's folder, with forward slashes.
     pub(crate) path: String,

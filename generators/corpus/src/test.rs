@@ -10,6 +10,7 @@ use crate::recipes::{self, Recipe};
 use crate::{Progress, in_parallel};
 
 /// One input of the corpus.
+#[derive(Debug)]
 pub struct Test {
     /// The problem that it tests.
     pub problem: Problem,

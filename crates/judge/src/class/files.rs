@@ -9,7 +9,7 @@ use crate::program::Language;
 use crate::{Error, shown};
 
 /// The files that some paths stand for.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Submissions {
     /// The sources to judge, each once.
     pub files: Vec<PathBuf>,

@@ -25,7 +25,7 @@ const SHRINKING_TIME: Duration = Duration::from_secs(10);
 const SMALL_CELLS: usize = 1000;
 
 /// How much to find out about each submission's first failure.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
     /// Nothing.
     Verdicts,

@@ -7,7 +7,7 @@ use jailbreak::internal::printable;
 use crate::{Fault, Finding, Limits, Trial, Usage};
 
 /// A judge's word for how a test, or a whole submission, went.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// Right, and within the limits.
     Accepted,
@@ -50,6 +50,7 @@ impl Verdict {
 }
 
 /// What came of one submission.
+#[derive(Debug)]
 pub struct Grade {
     /// Its source.
     pub file: PathBuf,

@@ -16,6 +16,7 @@ use crate::{Error, Input, Progress, shown};
 const DEFAULT_SEED: u64 = 1;
 
 /// Tests of one problem.
+#[derive(Debug)]
 pub struct Suite {
     /// That problem.
     pub problem: Problem,

@@ -17,6 +17,7 @@ use crate::{Error, Fault, Input, Program, Progress, Trial};
 const NAMING_TIME: Duration = Duration::from_secs(45);
 
 /// A failure, and what is known about it.
+#[derive(Debug)]
 pub struct Finding {
     /// The smallest failure found.
     pub trial: Trial,
@@ -27,7 +28,7 @@ pub struct Finding {
 }
 
 /// A likely cause of a failure.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Clue {
     /// The program takes nothing from its standard input.
     NeverReads,

@@ -24,7 +24,7 @@ const COMMAND_SECONDS: u64 = 5;
 const WAITING: Duration = Duration::from_secs(10);
 
 /// What the user asked for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Settings {
     /// The problem that programs should solve.
     pub problem: Problem,
@@ -35,7 +35,7 @@ pub struct Settings {
 }
 
 /// What one run may use.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// Processor time.
     pub time: Duration,
@@ -46,6 +46,7 @@ pub struct Limits {
 }
 
 /// A program that is ready to run. Dropping it removes its build.
+#[derive(Debug)]
 pub struct Program {
     /// Such as `C++17`, if it was built from source.
     pub language: Option<String>,

@@ -14,6 +14,7 @@ use crate::{Error, Fault, Finding, Program, Progress, Trial, Usage};
 const SHRINKING_TIME: Duration = Duration::from_secs(20);
 
 /// How a stress test ended.
+#[derive(Debug)]
 pub enum Outcome {
     /// Every answer was right and in time.
     Passed,
@@ -24,6 +25,7 @@ pub enum Outcome {
 }
 
 /// What the program got right before the end.
+#[derive(Debug)]
 pub struct Tally {
     /// Runs with every answer right.
     pub inputs: usize,
