@@ -102,6 +102,7 @@ impl Map {
     }
 
     /// Where a move from `at` leads, unless that is a wall or off the map.
+    #[inline(always)] // The four moves from a cell then share one division.
     pub(crate) fn step(&self, at: usize, (down, right): (isize, isize)) -> Option<usize> {
         let row = (at / self.width).checked_add_signed(down).filter(|&row| row < self.height)?;
         let column =

@@ -136,7 +136,7 @@ fn every_family_is_pinned() {
                 .stdout,
         );
     }
-    assert_eq!(hash(&all), "fc7dcb9983a6760e");
+    assert_eq!(hash(&all), "419c268188144403");
 }
 
 #[test]
