@@ -180,7 +180,7 @@ fn the_manuals_examples_are_true() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let trimmed =
         |text: &str| text.trim().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-    for page in ["docs/maps.md", "docs/commands.md", "docs/tutorial.md"] {
+    for page in ["README.md", "docs/maps.md", "docs/commands.md", "docs/tutorial.md"] {
         let page = fs::read_to_string(root.join(page)).unwrap();
         assert!(page.contains("\n$ jailbreak "));
         for example in page.split("\n$ jailbreak ").skip(1) {

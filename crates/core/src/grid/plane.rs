@@ -3,6 +3,8 @@
 //! A rule such as "a door with walls above and below" is then one line of bit operations:
 //! `door & !(open.above(block) | open.below(block))`.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
@@ -24,15 +26,20 @@ impl<S: Simd> Block<S> {
     /// The blocks that cover `grid`.
     #[inline(always)]
     pub fn all(simd: S, grid: &Grid) -> impl Iterator<Item = Self> + use<S> {
-        (0..grid.words().len().div_ceil(Self::WORDS))
-            .map(move |nth| Self { simd, first: nth * Self::WORDS })
+        Self::covering(simd, grid.words().len())
+    }
+
+    /// The blocks that cover so many words.
+    #[inline(always)]
+    pub fn covering(simd: S, words: usize) -> impl Iterator<Item = Self> + use<S> {
+        (0..words.div_ceil(Self::WORDS)).map(move |nth| Self { simd, first: nth * Self::WORDS })
     }
 }
 
 /// One bit for each cell of a grid, in the order of its words.
 #[derive(Debug, Default)]
 pub struct Plane {
-    /// An empty row comes before the cells, and an empty row and block after them.
+    /// A row comes before the cells, and a row and a block after them. Off the grid, they are empty.
     padded: Vec<u64>,
     per_row: usize,
     count: usize,
@@ -42,7 +49,11 @@ impl Plane {
     /// Takes the shape of `grid`. What the cells hold is left to the caller.
     #[inline(always)]
     pub fn shape_like(&mut self, grid: &Grid) {
-        let (per_row, count) = (grid.words_per_row(), grid.words().len());
+        self.shape(grid.words_per_row(), grid.words().len());
+    }
+
+    #[inline(always)]
+    fn shape(&mut self, per_row: usize, count: usize) {
         if (per_row, count) != (self.per_row, self.count) {
             self.padded.clear();
             self.padded.resize(count + 2 * per_row + 8, 0);
@@ -53,10 +64,21 @@ impl Plane {
     /// Takes the `cells` of each word of `grid`.
     #[inline(always)]
     pub fn load(&mut self, grid: &Grid, cells: impl Fn(Word) -> u64) {
-        self.shape_like(grid);
-        for (own, &word) in self.words_mut().iter_mut().zip(grid.words()) {
-            *own = cells(word);
-        }
+        self.load_part(grid, 0..grid.words().len(), cells);
+    }
+
+    /// Takes only the words in `part`, and their neighbours. Blocks then count from its start.
+    #[inline(always)]
+    pub fn load_part(&mut self, grid: &Grid, part: Range<usize>, cells: impl Fn(Word) -> u64) {
+        let (words, per_row) = (grid.words(), grid.words_per_row());
+        self.shape(per_row, part.len());
+        let above = per_row.min(part.start);
+        let words = &words[part.start - above..words.len().min(part.end + per_row)];
+        let (before, rest) = self.padded.split_at_mut(per_row - above);
+        let (own, after) = rest.split_at_mut(words.len());
+        before.fill(0);
+        own.iter_mut().zip(words).for_each(|(own, &word)| *own = cells(word));
+        after.fill(0);
     }
 
     /// The cells, word by word.

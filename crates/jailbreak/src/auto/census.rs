@@ -9,6 +9,9 @@ use jailbreak_core::internal::{Block, Plane, Vectors};
 
 use super::costs::{DOOR_IN_CORRIDOR, STOP};
 
+/// A large map is counted in parts of so many words, since touching fresh memory is slow.
+const PART: usize = 1 << 12;
+
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Census {
     /// Floor and doors.
@@ -47,6 +50,21 @@ fn in_corridors<S: Simd>(open: &Plane, block: Block<S>) -> [u64x8<S>; 2] {
     [left & right & !(up | down), up & down & !(left | right)]
 }
 
+impl Planes {
+    /// The figures of a [`Census`], in its order, for each word of `block`.
+    #[inline(always)]
+    fn counts<S: Simd>(&self, block: Block<S>) -> [u64x8<S>; 6] {
+        let (open, door) = (self.open.at(block), self.door.at(block));
+        let [in_row, in_column] = in_corridors(&self.open, block);
+        let (floor, straight) = (open & !door, in_row | in_column);
+        let stops = (open & !straight).count_ones();
+        let runs = (floor & !(floor << 1) & !in_column).count_ones();
+        let (gates, hubs) = ((door & straight).count_ones(), (door & !straight).count_ones());
+        let flooding = (floor & straight).count_ones() + gates * DOOR_IN_CORRIDOR;
+        [open.count_ones(), stops, runs, gates, hubs, flooding.saturating_sub(stops * STOP)]
+    }
+}
+
 impl Census {
     pub(super) fn of(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
         dispatch!(vectors.level(), simd => Self::count(simd, grid, planes))
@@ -54,21 +72,14 @@ impl Census {
 
     #[inline(always)]
     fn count<S: Simd>(simd: S, grid: &Grid, planes: &mut Planes) -> Self {
-        planes.open.load(grid, |word| word.open());
-        planes.door.load(grid, |word| word.door);
-        let mut totals = [u64x8::splat(simd, 0); 6];
-        for block in Block::all(simd, grid) {
-            let (open, door) = (planes.open.at(block), planes.door.at(block));
-            let [in_row, in_column] = in_corridors(&planes.open, block);
-            let (floor, straight) = (open & !door, in_row | in_column);
-            let stops = (open & !straight).count_ones();
-            let runs = (floor & !(floor << 1) & !in_column).count_ones();
-            let (gates, hubs) = ((door & straight).count_ones(), (door & !straight).count_ones());
-            let flooding = (floor & straight).count_ones() + gates * DOOR_IN_CORRIDOR;
-            let saved = flooding.saturating_sub(stops * STOP);
-            let counts = [open.count_ones(), stops, runs, gates, hubs, saved];
-            for (total, count) in totals.iter_mut().zip(counts) {
-                *total += count;
+        let (words, mut totals) = (grid.words().len(), [u64x8::splat(simd, 0); 6]);
+        for part in (0..words).step_by(PART).map(|first| first..words.min(first + PART)) {
+            planes.open.load_part(grid, part.clone(), |word| word.open());
+            planes.door.load_part(grid, part.clone(), |word| word.door);
+            for block in Block::covering(simd, part.len()) {
+                for (total, count) in totals.iter_mut().zip(planes.counts(block)) {
+                    *total += count;
+                }
             }
         }
         let [open, stops, runs, gates, hubs, saved_by_sliding] =
@@ -114,7 +125,7 @@ mod tests {
     fn the_counts_are_those_of_the_cells_at_every_vector_level() {
         let mut memory = Planes::default();
         for family in jailbreak_families::families_for(Problem::Jailbreak) {
-            for size in [(9, 12), (33, 63), (20, 65), (41, 700)] {
+            for size in [(9, 12), (33, 63), (20, 65), (41, 700), (PART + 9, 70)] {
                 let case = family.generate(Problem::Jailbreak, size, 1, 0).unwrap();
                 for vectors in Vectors::available() {
                     let census = Census::of(vectors, case.grid(), &mut memory);
