@@ -76,7 +76,8 @@ impl<C: Counter> Flood<C> {
 
         let (mut waves, mut met) = (starts.iter(), None);
         let (mut level, mut wave) = (0, waves.next());
-        while level < until && met.is_none() {
+        let (mut taken, allowed) = (0, steps.left());
+        'search: while level < until && met.is_none() {
             if let Some(starts) = wave.filter(|wave| wave.distance == level) {
                 for start in starts.cells() {
                     let (index, cell) = tiles.locate(simd, start);
@@ -91,13 +92,14 @@ impl<C: Counter> Flood<C> {
                 wave = waves.next();
             }
             if now.is_empty() {
-                level = wave?.distance;
+                level = wave.map_or(until, |wave| wave.distance);
                 continue;
             }
 
             let (all, parity) = (&mut tiles.all[..count], level as usize % 2);
             while let Some(index) = now.pop() {
-                let (walked, reached) = fill(simd, &mut all[index], index, parity, trail, steps);
+                let (walked, reached) =
+                    fill(simd, &mut all[index], index, parity, trail, &mut taken);
                 observer.reached(all, index, reached, level);
                 let tile = &mut all[index];
                 if any(walked & tile.targets.load(simd)) {
@@ -106,8 +108,9 @@ impl<C: Counter> Flood<C> {
                         break;
                     }
                 }
-                if steps.is_spent() {
-                    return None;
+                if taken > allowed {
+                    met = None;
+                    break 'search;
                 }
 
                 let doors = reached & !tile.floor.load(simd);
@@ -128,6 +131,7 @@ impl<C: Counter> Flood<C> {
             }
             (now, next, level) = (next, now, level + 1);
         }
+        steps.count(taken as usize);
         met.map(|(index, cell)| (level - 1, tiles.point(index, cell)))
     }
 }
@@ -140,7 +144,7 @@ fn fill<S: Simd, R: Recorder>(
     index: usize,
     parity: usize,
     trail: &mut R,
-    steps: &impl Counter,
+    steps: &mut u64,
 ) -> (Cells<S>, Cells<S>) {
     let (unseen, entered) = (tile.unseen.load(simd), tile.entered.load(simd));
     let room = unseen & tile.floor.load(simd);
@@ -166,7 +170,7 @@ fn fill<S: Simd, R: Recorder>(
         walked |= union(sides) & room;
         rounds += 1;
     };
-    steps.count(1 + rounds);
+    *steps += 1 + rounds;
     let reached = (touched | entered | walked) & unseen;
     tile.unseen.store(unseen ^ reached);
     (tile.entered, tile.doors[parity]) = (Square::EMPTY, Square::EMPTY);

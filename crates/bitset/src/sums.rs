@@ -13,8 +13,10 @@ use crate::flood::Observer;
 use crate::square::{Cells, SIDE, any, rows_of};
 use crate::tiles::{Tile, Tiles};
 
-/// Few enough to stay in the processor's cache.
-const MAX_NOTES: usize = 4096;
+/// So many notes may wait in any case.
+const LEAST_ROOM: usize = 4096;
+/// A tile's totals take as much memory as 25 notes, so adding up fewer than this gains nothing.
+const NOTES_PER_TILE: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Note {
@@ -56,8 +58,9 @@ impl Sums {
 
     #[cold]
     fn make_room<S: Simd>(&mut self, simd: S, tiles: &[Tile]) {
-        if self.notes.len() < MAX_NOTES {
-            self.notes.resize(2 * self.notes.len().max(32), Note::default());
+        let room = LEAST_ROOM.max(NOTES_PER_TILE * tiles.len());
+        if self.notes.len() < room {
+            self.notes.resize(room.min(2 * self.notes.len().max(32)), Note::default());
         } else {
             simd.vectorize(
                 #[inline(always)]

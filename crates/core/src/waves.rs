@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use smallvec::SmallVec;
+
 use crate::field::UNREACHED;
 use crate::{Field, Grid, Place, Point};
 
@@ -13,7 +15,7 @@ const TOO_FAR: u32 = UNREACHED / 2;
 
 /// The starts of one search that can reach anything, the nearest first.
 #[derive(Debug)]
-pub struct Waves(Vec<(Point, u32)>);
+pub struct Waves(SmallVec<[(Point, u32); 1]>);
 
 /// The starts at one distance.
 #[derive(Clone, Copy, Debug)]
@@ -28,18 +30,19 @@ pub struct Wave<'a> {
 impl Waves {
     /// Sorts `starts`, and leaves out those on walls or off the map.
     pub fn new(grid: &Grid, starts: &[(Point, u32)]) -> Self {
-        let mut starts = starts.to_vec();
-        starts.retain(|&(point, distance)| distance < TOO_FAR && grid.is_open(point));
+        let mut starts = SmallVec::from_slice(starts);
+        starts.retain(|&mut (point, distance)| distance < TOO_FAR && grid.is_open(point));
         starts.sort_unstable_by_key(|&(_, distance)| distance);
         Self(starts)
     }
 
     /// The start of a search from one place, for a solver that has its own way in from outside.
     /// The flag says whether the place is the outside, which gives no waves.
+    #[inline]
     pub fn apart_from_outside(grid: &Grid, source: Place) -> (Self, bool) {
         match source {
-            Place::At(point) => (Self::new(grid, &[(point, 0)]), false),
-            Place::Outside => (Self(Vec::new()), true),
+            Place::At(point) if grid.is_open(point) => (Self([(point, 0)].into()), false),
+            _ => (Self(SmallVec::new()), source == Place::Outside),
         }
     }
 

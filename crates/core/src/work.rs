@@ -15,6 +15,12 @@ pub trait Counter: Send {
     fn is_spent(&self) -> bool {
         false
     }
+
+    /// How many more steps the budget allows. A hot loop keeps its own count against this.
+    #[inline(always)]
+    fn left(&self) -> u64 {
+        u64::MAX
+    }
 }
 
 impl Counter for () {}
@@ -60,5 +66,10 @@ impl Counter for Meter {
     #[inline(always)]
     fn is_spent(&self) -> bool {
         self.0.steps.load(Relaxed) > self.0.limit.load(Relaxed)
+    }
+
+    #[inline(always)]
+    fn left(&self) -> u64 {
+        self.0.limit.load(Relaxed).saturating_sub(self.read())
     }
 }

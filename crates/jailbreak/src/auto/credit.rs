@@ -10,7 +10,7 @@ use super::costs::Estimate;
 const PATIENCE: i64 = 24;
 /// A try is left out only if the rival costs at most this many times what any solver must pay.
 /// That bounds the loss on a map where `bitset` would have won.
-const MAX_STAKE: u64 = 6;
+const MAX_STAKE: u64 = 10;
 
 #[derive(Default)]
 pub(super) struct Credit {

@@ -104,7 +104,7 @@ impl<C: Counter> Auto<C> {
         if budget > 0 && !self.credit.skips(&estimate) {
             if let Some((result, spent)) = self.attempt(Method::Bitset, budget, job) {
                 self.credit.book(&estimate, cost as i64 - spent as i64);
-                self.credit.last_was_easy = spent <= 2 * unavoidable && budget >= advance;
+                self.credit.last_was_easy = spent <= 3 * unavoidable && budget >= advance;
                 return result;
             }
             self.credit.book(&estimate, -(budget as i64));
