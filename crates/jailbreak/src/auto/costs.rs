@@ -16,6 +16,8 @@ const PAINTED_CELL: u64 = 4;
 
 /// `regions` takes about 70 bytes a node, which must leave a map of any size within 1 GiB.
 const MAX_NODES: u64 = 1 << 23;
+/// A graph gets dearer as it outgrows the caches, and from this size on costs three times as much.
+const UNCACHED_NODES: u64 = 1 << 19;
 
 /// What a question needs beyond its searches.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +74,7 @@ pub(super) fn unavoidable(grid: &Grid) -> u64 {
 fn of_regions(census: &Census, words: u64) -> Option<u64> {
     let nodes = census.runs / 4 + census.gates + 2 * census.hubs;
     let cost = 16 * words + 3 * census.runs + 13 * census.gates + 60 * census.hubs;
-    (nodes <= MAX_NODES).then_some(cost)
+    (nodes <= MAX_NODES).then_some(cost + 2 * cost * nodes.min(UNCACHED_NODES) / UNCACHED_NODES)
 }
 
 #[cfg(test)]

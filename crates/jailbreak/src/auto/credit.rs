@@ -21,10 +21,10 @@ pub(super) struct Credit {
 }
 
 impl Credit {
-    /// Whether to leave out the try on this map. One or two failures are forgiven.
+    /// Whether to leave out the try on this map. One failure is forgiven.
     pub(super) fn skips(&mut self, estimate: &Estimate) -> bool {
         let cost = estimate.cost as i64;
-        let skips = self.balance < -2 * cost && estimate.cost <= MAX_STAKE * estimate.unavoidable;
+        let skips = self.balance < -cost && estimate.cost <= MAX_STAKE * estimate.unavoidable;
         if skips {
             self.book(estimate, cost / PATIENCE);
         }
