@@ -6,6 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, mask32x16, u8x64, u32x16};
 use jailbreak_core::Field;
+use jailbreak_core::internal::refill;
 
 use crate::flood::Observer;
 use crate::square::{Cells, SIDE, any};
@@ -37,10 +38,8 @@ impl<'a> Painter<'a> {
         tiles: &Tiles,
         field: &'a mut Field,
     ) -> Self {
-        pages.clear();
-        pages.resize(tiles.all.len(), Page([0; SIDE * SIDE]));
-        bases.clear();
-        bases.resize(tiles.all.len(), 0);
+        refill(pages, tiles.all.len(), Page([0; SIDE * SIDE]));
+        refill(bases, tiles.all.len(), 0);
         Self { pages, bases, field, tile_stride: tiles.stride }
     }
 

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
+use jailbreak_core::internal::refill;
 use jailbreak_core::{Grid, Place, Point};
 
 use crate::square::{Cells, SIDE, Square, any};
@@ -38,8 +39,7 @@ impl Tiles {
     pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
         let (rows, stride) = (grid.height().div_ceil(SIDE), grid.width().div_ceil(SIDE) + 1);
         if (stride, (rows + 2) * stride) != (self.stride, self.all.len()) {
-            self.all.clear();
-            self.all.resize((rows + 2) * stride, Tile::default());
+            refill(&mut self.all, (rows + 2) * stride, Tile::default());
         }
         (self.height, self.width, self.stride) = (grid.height(), grid.width(), stride);
 

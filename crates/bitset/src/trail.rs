@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use jailbreak_core::Point;
+use jailbreak_core::internal::refill;
 
 use crate::square::{Cells, SIDE, Sides, Square};
 use crate::tiles::Tiles;
@@ -46,8 +47,7 @@ pub(crate) struct Trail(Vec<Arrows>);
 impl Recorder for Trail {
     #[inline(always)]
     fn clear(&mut self, tiles: usize) {
-        self.0.clear();
-        self.0.resize(tiles, Arrows::default());
+        refill(&mut self.0, tiles, Arrows::default());
     }
 
     #[inline(always)]

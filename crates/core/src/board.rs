@@ -1,5 +1,6 @@
 //! The map at one byte a cell, laid out like a [`Field`], for searches that go cell by cell.
 
+use crate::buffer::refill;
 use crate::{Field, Grid, Place};
 
 const DOOR: u8 = 1;
@@ -29,9 +30,8 @@ impl Board {
     pub fn load(&mut self, grid: &Grid, targets: &[Place], field: &mut Field) {
         field.reset(grid);
         self.stride = field.stride();
-        self.cells.clear();
         // Whole words are written, and the walls past a row's end are overwritten by the next row.
-        self.cells.resize(field.labels_mut().len() + 64, 0);
+        refill(&mut self.cells, field.labels_mut().len() + 64, 0);
         for (row, words) in grid.rows().enumerate() {
             let (eights, _) = self.cells[field.index((row, 0))..].as_chunks_mut::<8>();
             for (word, eights) in words.iter().zip(eights.chunks_exact_mut(8)) {

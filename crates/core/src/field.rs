@@ -7,6 +7,7 @@
 //! - - - -
 //! ```
 
+use crate::buffer::refill;
 use crate::{Grid, Place, Point};
 
 /// Above every distance, yet small enough that three of them add up without overflow.
@@ -72,8 +73,8 @@ impl Field {
     /// For writers of a [`Solver`](crate::Solver): takes the shape of `grid`, with no cell labelled.
     pub fn reset(&mut self, grid: &Grid) {
         (self.height, self.width) = (grid.height(), grid.width());
-        self.labels.clear();
-        self.labels.resize((self.height + 2) * self.stride() + SLACK, UNREACHED);
+        let count = (self.height + 2) * self.stride() + SLACK;
+        refill(&mut self.labels, count, UNREACHED);
     }
 
     /// For writers of a [`Solver`](crate::Solver): labels `point` with a distance below 2²⁹.

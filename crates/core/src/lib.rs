@@ -4,6 +4,7 @@
 
 mod algorithm;
 mod board;
+mod buffer;
 mod field;
 mod flood;
 mod grid;
@@ -36,6 +37,7 @@ pub mod internal {
 
     pub use crate::algorithm::{Entry, Hazard};
     pub use crate::board::Board;
+    pub use crate::buffer::refill;
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Word, bits, check_size};

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::Simd;
-use jailbreak_core::internal::{Counter, UNREACHED, bits};
+use jailbreak_core::internal::{Counter, UNREACHED, bits, refill};
 use jailbreak_core::{Grid, Point};
 
 use crate::edges::{Edge, HalfEdge, NONE};
@@ -84,8 +84,7 @@ impl Graph {
             owners[run] = select_unpredictable(parent == run, count, owners[parent]);
             count += u32::from(parent == run);
         }
-        self.blank_labels.clear();
-        self.blank_labels.resize(count as usize, UNREACHED);
+        refill(&mut self.blank_labels, count as usize, UNREACHED);
         let Runs { spans, ground, .. } = &self.runs;
         for (span, ground) in spans.iter().zip(ground.words()) {
             for bit in bits(span.starts & !ground) {
@@ -97,8 +96,7 @@ impl Graph {
     /// Turns the pairs of runs into pairs of nodes, threaded onto each node's ring.
     #[inline(always)]
     fn link_edges(&mut self) {
-        self.anchors.clear();
-        self.anchors.resize(self.blank_labels.len(), NONE);
+        refill(&mut self.anchors, self.blank_labels.len(), NONE);
         let (owners, anchors) = (&self.owners[..], &mut self.anchors[..]);
         self.halves.resize(self.edges.len(), [HalfEdge { to: 0, next: NONE }; 2]);
         for (index, (halves, edge)) in self.halves.iter_mut().zip(&self.edges).enumerate() {
