@@ -63,7 +63,7 @@ impl<C: Counter> Solver for Deque<C> {
             }
 
             let last_level = limit.min(wave.until - 1);
-            spread(board, queue, field.labels_mut(), last_level, &mut limit, pops);
+            limit = spread(board, queue, field.labels_mut(), last_level, pops).unwrap_or(limit);
         }
     }
 
@@ -72,17 +72,19 @@ impl<C: Counter> Solver for Deque<C> {
     }
 }
 
-/// Empties the queue up to `last_level`, or up to the level of a target, which becomes the `limit`.
+/// Empties the queue up to `last_level`, or up to the level of a target.
+/// Returns that level, if it met a target.
+#[inline(never)]
 fn spread(
     board: &Board,
     queue: &mut VecDeque<u32>,
     labels: &mut [u32],
     mut last_level: u32,
-    limit: &mut u32,
     pops: &impl Counter,
-) {
+) -> Option<u32> {
     // With one length for both, an index is checked once.
     let labels = &mut labels[..board.size()];
+    let mut met = None;
     while let Some(at) = queue.pop_front() {
         let distance = labels[at as usize];
         if distance > last_level {
@@ -91,7 +93,7 @@ fn spread(
         }
         pops.count(1);
         if board.is_target(at as usize) {
-            (*limit, last_level) = (distance, distance);
+            (met, last_level) = (Some(distance), distance);
         }
         for to in board.around(at as usize) {
             if let Some(cost) = board.cost(to)
@@ -105,4 +107,5 @@ fn spread(
             }
         }
     }
+    met
 }
