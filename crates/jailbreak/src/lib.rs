@@ -19,6 +19,10 @@
 //! # Ok::<(), jailbreak::ReadError>(())
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 mod auto;
 mod maps;
 mod stream;
