@@ -104,7 +104,7 @@ impl<C: Counter> Solver for Bitset<C> {
         })
     }
 
-    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
+    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
         let Self { flood, sums, trails, .. } = self;
         dispatch!(self.vectors.level(), simd => {
             TileBalls::new(simd, prison.grid(), flood, sums, trails).plan(prison)

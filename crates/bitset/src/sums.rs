@@ -15,7 +15,7 @@ use crate::tiles::{Tile, Tiles};
 
 /// So many notes may wait in any case.
 const LEAST_ROOM: usize = 4096;
-/// A tile's totals take as much memory as 25 notes, so adding up fewer than this gains nothing.
+/// So many notes take a third of the memory that a tile's totals would.
 const NOTES_PER_TILE: usize = 8;
 
 #[derive(Clone, Copy, Default)]

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use jailbreak::internal::{Hazard, Meter, Vectors, read_answers};
-use jailbreak::{ALGORITHMS, Algorithm, Case, pairs};
+use jailbreak::{ALGORITHMS, Algorithm, Case};
+use jailbreak_judge::files;
 
-use crate::input::{self, Verdict, located, name};
+use crate::input::{self, Outcome, located, name};
 use crate::{counted, note};
 
 /// A solver whose work can explode gets this many steps, and some more for each cell.
@@ -16,8 +17,8 @@ const STEPS_PER_CELL: u64 = 12;
 const STORED_STEPS: u64 = 18_000_000;
 const MAX_FINDINGS_SHOWN: usize = 10;
 
-pub(crate) fn file(path: &Path) -> Result<Verdict> {
-    let expected = match pairs::answer_file(path).filter(|_| path != input::STDIN) {
+pub(crate) fn file(path: &Path) -> Result<Outcome> {
+    let expected = match files::answer_file(path).filter(|_| path != input::STDIN) {
         Some(file) => Some((
             read_answers(input::open(&file)?).map_err(|error| located(&file, &error))?,
             name(&file),
@@ -66,9 +67,13 @@ pub(crate) fn file(path: &Path) -> Result<Verdict> {
         findings.push(format!("and {more} more"));
     }
     Ok(match expected {
-        _ if !findings.is_empty() => Err(format!("{}: {}", name(path), findings.join("\n      "))),
-        Some((_, file)) => Ok(format!("{cases}, the solvers agree with the answer file, {file}")),
-        None => Ok(format!("{cases}, the solvers agree (no answer file)")),
+        _ if !findings.is_empty() => {
+            Outcome::Finding(format!("{}: {}", name(path), findings.join("\n      ")))
+        }
+        Some((_, file)) => {
+            Outcome::Fine(format!("{cases}, the solvers agree with the answer file, {file}"))
+        }
+        None => Outcome::Fine(format!("{cases}, the solvers agree (no answer file)")),
     })
 }
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, ensure};
-use jailbreak::internal::printable;
-use jailbreak::{Case, Problem, ReadError, Reader, pairs};
-use walkdir::{DirEntry, WalkDir};
+use jailbreak::internal::{printable, shown};
+use jailbreak::{Case, Problem, ReadError, Reader};
+use jailbreak_judge::files;
 
 use crate::{Status, counted, note, output, print};
 
@@ -43,7 +43,7 @@ pub(crate) fn open(path: &Path) -> Result<Source> {
 
 /// A path as it is safe to print. Every message names a file through this.
 pub(crate) fn name(path: &Path) -> String {
-    if path == STDIN { "<stdin>".to_owned() } else { printable(path.display()) }
+    if path == STDIN { "<stdin>".to_owned() } else { shown(path) }
 }
 
 /// The cases of a file, with a note if a title was skipped.
@@ -105,21 +105,24 @@ pub(crate) struct Paths {
     paths: Vec<PathBuf>,
 }
 
-/// What came of one file: all is well, or there is a finding.
-pub(crate) type Verdict = std::result::Result<String, String>;
+/// What came of one file, in words.
+pub(crate) enum Outcome {
+    Fine(String),
+    Finding(String),
+}
 
 impl Paths {
     /// Prints a verdict on every file, going on past bad ones, and returns the worst status.
-    pub(crate) fn for_each(&self, examine: fn(&Path) -> Result<Verdict>) -> Result<Status> {
-        let files: Vec<_> = self.paths.iter().flat_map(|path| files_under(path)).collect();
+    pub(crate) fn for_each(&self, examine: fn(&Path) -> Result<Outcome>) -> Result<Status> {
+        let files: Vec<_> = self.paths.iter().flat_map(|path| inputs_under(path)).collect();
         files.iter().flatten().try_for_each(|file| output::ensure_stdout_is_not(file))?;
         let mut statuses = Vec::new();
         for file in files {
             statuses.push(match file.and_then(|file| Ok((examine(&file)?, name(&file)))) {
-                Ok((Ok(summary), name)) => {
+                Ok((Outcome::Fine(summary), name)) => {
                     print(format_args!("ok    {name}: {summary}")).map(|()| Status::Fine)?
                 }
-                Ok((Err(finding), _)) => {
+                Ok((Outcome::Finding(finding), _)) => {
                     print(format_args!("FAIL  {finding}")).map(|()| Status::Finding)?
                 }
                 Err(error) => {
@@ -141,20 +144,18 @@ impl Paths {
     }
 }
 
-fn files_under(path: &Path) -> Vec<Result<PathBuf>> {
+fn inputs_under(path: &Path) -> Vec<Result<PathBuf>> {
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let found = entries
-        .map(|entry| entry.map(DirEntry::into_path).map_err(|error| anyhow!(printable(error))));
-    let mut files: Vec<_> =
-        found.filter(|file| file.as_ref().map_or(true, |file| pairs::is_input(file))).collect();
-    if files.is_empty() {
-        files.push(Err(anyhow!(
+    let found = files::under(path).map(|file| file.map_err(|error| anyhow!(printable(error))));
+    let mut inputs: Vec<_> =
+        found.filter(|file| file.as_ref().map_or(true, |file| files::is_input(file))).collect();
+    if inputs.is_empty() {
+        inputs.push(Err(anyhow!(
             "there is no .in file, nor one named like input1.txt, under {}",
             name(path)
         )));
     }
-    files
+    inputs
 }

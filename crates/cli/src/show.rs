@@ -9,7 +9,6 @@ use jailbreak_draw::Scene;
 use crate::explain::explanation;
 use crate::output::{Output, STDOUT, extension};
 use crate::picture::Picture;
-pub(crate) use crate::picture::columns;
 use crate::{Status, counted, input, note, print};
 
 /// Draw a case of either problem, with the doors to open and the routes
@@ -56,7 +55,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     })?;
 
     let plan = jailbreak::DEFAULT.solver().plan(&case);
-    let scene = Scene::new(&case, plan.as_ref());
+    let scene = Scene::plan(&case, plan.as_ref());
     picture.draw(&scene, &format!("Case {number}"))?;
     if path != STDOUT {
         print(format_args!("Case {number}, {}. Wrote {}", scene.title(), input::name(path)))?;

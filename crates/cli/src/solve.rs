@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use jailbreak::{Case, Event, InOrder, Plan, Problem, Solver};
+use jailbreak::internal::{Event, InOrder};
+use jailbreak::{Case, Plan, Problem, Solver};
 use jailbreak_format::Speller;
 
 use crate::solvers::SolverChoice;

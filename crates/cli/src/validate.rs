@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::input::{self, Verdict, located};
+use crate::input::{self, Outcome, located};
 
-pub(crate) fn file(path: &Path) -> Result<Verdict> {
+pub(crate) fn file(path: &Path) -> Result<Outcome> {
     match jailbreak::validate(input::open(path)?) {
-        Ok(problem) => Ok(Ok(format!("a valid {problem} input"))),
+        Ok(problem) => Ok(Outcome::Fine(format!("a valid {problem} input"))),
         Err(error) if error.io_error().is_some() => Err(located(path, &error)),
-        Err(error) => Ok(Err(located(path, &error).to_string())),
+        Err(error) => Ok(Outcome::Finding(located(path, &error).to_string())),
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
-use jailbreak::internal::printable;
+use jailbreak::internal::shown;
 
 pub(crate) const RESULTS: &str = "results.csv";
 pub(crate) const SAMPLES: &str = "samples.csv";
@@ -63,11 +63,11 @@ fn check_ours(folder: &Path, name: &str) -> Result<()> {
     ensure!(
         is_ours,
         "{} is not from an earlier comparison, so it stays; move it or choose another folder",
-        printable(path.display())
+        shown(&path)
     );
     Ok(())
 }
 
 fn cannot_write(path: &Path) -> String {
-    format!("cannot write to {}", printable(path.display()))
+    format!("cannot write to {}", shown(path))
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use jailbreak::Algorithm;
-use jailbreak::internal::{Meter, Vectors};
+use jailbreak::internal::{Hazard, Meter, Vectors};
 
 use crate::check::Checker;
 use crate::machine::Machine;
@@ -21,7 +21,7 @@ const ROUNDS_OF_CHECKING: u32 = 2;
 
 /// Whether `algorithm` is left out on maps of `cells` cells without being tried.
 pub fn is_hopeless(algorithm: Algorithm, cells: usize) -> bool {
-    algorithm.is_quadratic() && cells > QUADRATIC_CELLS
+    algorithm.hazard() == Some(Hazard::Time) && cells > QUADRATIC_CELLS
 }
 
 #[derive(Debug)]

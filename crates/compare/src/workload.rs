@@ -12,7 +12,7 @@ use crate::results::{Job, Row};
 use crate::rounds::Runner;
 
 /// The seed of all generated maps.
-pub const SEED: u64 = 1;
+pub(crate) const SEED: u64 = 1;
 /// The side of the judges' largest maps, at which the solvers are ranked.
 pub const RANKED_SIDE: usize = 100;
 /// So many cells make a pool too long for a branch predictor to learn.
@@ -132,7 +132,6 @@ impl Workload {
         let grids = tasks[..timed].iter().map(Task::grid);
         let largest = grids.clone().max_by_key(|grid| grid.area()).expect("there is a task");
         let row = Row {
-            realistic: true,
             from_file: true,
             height_cells: Some(largest.height()),
             width_cells: Some(largest.width()),

@@ -97,10 +97,6 @@ impl Algorithm {
         self.entry()?.hazard
     }
 
-    pub fn is_quadratic(self) -> bool {
-        self.hazard() == Some(Hazard::Time)
-    }
-
     fn entry(self) -> Option<&'static Entry> {
         match self.maker {
             Maker::Plain(_) => None,

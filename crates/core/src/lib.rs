@@ -41,11 +41,12 @@ pub mod internal {
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Word, bits, check_size};
+    pub use crate::join::quick as join_quick;
     pub use crate::marks::Marks;
     pub use crate::reduction::balls::{Balls, Contact};
     pub use crate::route::Way;
     pub use crate::rules::Rules;
     pub use crate::waves::{Wave, Waves};
-    pub use crate::words::{counted, printable};
+    pub use crate::words::{counted, printable, shown};
     pub use crate::work::{Counter, Meter};
 }

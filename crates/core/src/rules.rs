@@ -1,4 +1,4 @@
-//! How each problem is written down, and what its judge allows. No other file spells these facts.
+//! How each problem is written down, and what its judge allows.
 
 use std::ops::RangeInclusive;
 

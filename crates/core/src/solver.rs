@@ -112,7 +112,7 @@ pub trait Solver: Send {
     /// The doors and routes behind the answer, if there is one. See [`Plan`] for an example.
     fn plan(&mut self, case: &Case) -> Option<Plan> {
         match case {
-            Case::Jailbreak(prison) => self.escape(prison),
+            Case::Jailbreak(prison) => self.jailbreak_plan(prison),
             Case::Algospot(maze) => Plan::of_maze(self, maze),
         }
     }
@@ -195,13 +195,6 @@ pub trait Solver: Send {
         join::exact(&mut Borrowed(self), grid, places, progress)
     }
 
-    /// Like [`join`](Self::join) for any number of places, but the doors may not be the fewest.
-    ///
-    /// Every solver runs the same method: dig to the nearest place that is not joined yet.
-    fn join_quick(&mut self, grid: &Grid, places: &[Place]) -> Option<Tree> {
-        join::quick(grid, places)
-    }
-
     /// The way behind a route. A solver that remembers its steps needs no field for it.
     #[doc(hidden)]
     fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
@@ -214,7 +207,7 @@ pub trait Solver: Send {
 
     /// The plan of a prison. A solver that remembers its steps needs no fields for it.
     #[doc(hidden)]
-    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
+    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
         with_fields(self, |solver, fields| reduction::fields::plan(solver, prison, fields))
     }
 }

@@ -1,6 +1,7 @@
 //! Small helpers for the sentences that the commands print.
 
 use std::fmt::Display;
+use std::path::Path;
 
 /// "1 row", "2 rows".
 pub fn counted(count: impl Display, noun: &str) -> String {
@@ -18,6 +19,11 @@ pub fn printable(text: impl Display) -> String {
         format!("{}{}", body.escape_debug(), &piece[body.len()..])
     });
     pieces.collect()
+}
+
+/// A file's name as it is safe to print.
+pub fn shown(path: &Path) -> String {
+    printable(path.display())
 }
 
 #[cfg(test)]

@@ -102,7 +102,7 @@ impl<C: Counter> Solver for Corridors<C> {
         })
     }
 
-    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
+    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
         let (Self { vectors, memory, pops, .. }, ends) = (self, prison.prisoners().into_iter());
         dispatch!(vectors.level(), simd => {
             Slides::new(simd, memory, prison.grid(), ends, pops).plan(prison)

@@ -85,7 +85,7 @@ pub(crate) enum Side {
 
 impl<'a> Scene<'a> {
     /// Lays `plan` over the map of `case`.
-    pub fn new(case: &'a Case, plan: Option<&'a Plan>) -> Self {
+    pub fn plan(case: &'a Case, plan: Option<&'a Plan>) -> Self {
         let opened = plan.map_or(&[][..], Plan::doors);
         let ways: Vec<_> = plan.into_iter().flat_map(Plan::routes).collect();
         let scene = if case.problem() == Problem::Algospot {

@@ -25,7 +25,7 @@ fn text(scene: &Scene, columns: usize) -> Vec<String> {
 
 fn with_plan<T>(case: &str, look: impl Fn(&Scene) -> T) -> T {
     let case = &jailbreak::parse(case).unwrap()[0];
-    look(&Scene::new(case, jailbreak::DEFAULT.solver().plan(case).as_ref()))
+    look(&Scene::plan(case, jailbreak::DEFAULT.solver().plan(case).as_ref()))
 }
 
 fn with_route<T>(grid: &Grid, [from, to]: [Place; 2], look: impl Fn(&Scene) -> T) -> T {

@@ -18,8 +18,6 @@ mod error;
 mod fields;
 mod header;
 mod map;
-#[doc(hidden)]
-pub mod pairs;
 mod speller;
 mod validate;
 mod write;

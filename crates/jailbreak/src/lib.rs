@@ -24,25 +24,24 @@
 struct Readme;
 
 mod auto;
-mod maps;
 mod stream;
 
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jailbreak_core::internal::{
-        Entry, Hazard, Meter, Rules, UNREACHED, Vectors, counted, printable,
-    };
+    pub use jailbreak_core::internal::{Hazard, Meter, Vectors, counted, printable, shown};
     pub use jailbreak_format::{case_text, read_answers};
 
-    pub use crate::stream::run_in_order;
+    pub use crate::stream::{Event, InOrder};
 }
 
 pub use jailbreak_core::{
     Algorithm, Case, Cell, Field, Grid, JoinError, MapError, Maze, Place, Plan, Point, Prison,
     Problem, Route, Scratch, Solver, Tree, UnknownProblem,
 };
-pub use maps::*;
+pub use jailbreak_format::{
+    Legend, Map, ReadError, Reader, parse, parse_grid, read_map, validate, write,
+};
 use rayon::prelude::*;
 
 /// Every algorithm. The commands, the cross-checks and the benchmarks all read this list.
@@ -58,7 +57,7 @@ pub const ALGORITHMS: &[Algorithm] = &[
     jailbreak_relax::ALGORITHM,
 ];
 
-/// The fastest choice overall: `auto`, which picks a method from counts of each map.
+/// The fastest choice overall: `auto`, which tries `bitset`, and changes over where that is slow.
 ///
 /// ```
 /// assert_eq!(jailbreak::DEFAULT.name(), "auto");
@@ -122,6 +121,8 @@ pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
 
 /// Few doors that connect any number of `places`, though perhaps not the fewest.
 ///
+/// It digs again and again to the nearest place that is not joined yet.
+///
 /// ```
 /// use jailbreak::{Cell, Grid, JoinError, Place};
 ///
@@ -133,5 +134,5 @@ pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
 /// # Ok::<(), jailbreak::MapError>(())
 /// ```
 pub fn join_quick(grid: &Grid, places: &[Place]) -> Option<Tree> {
-    DEFAULT.solver().join_quick(grid, places)
+    jailbreak_core::internal::join_quick(grid, places)
 }

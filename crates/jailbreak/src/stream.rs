@@ -204,18 +204,6 @@ impl<S: FnMut(Event<T>) -> Result<(), E>, T, E> Output<S, T, E> {
     }
 }
 
-/// [`InOrder`] for cases that never keep anybody waiting.
-pub fn run_in_order<T: Send, E: Send>(
-    cases: impl Iterator<Item = Result<Case, E>> + Send,
-    algorithm: Algorithm,
-    threads: Option<NonZeroUsize>,
-    job: impl Fn(&mut dyn Solver, &Case) -> T + Sync,
-    mut sink: impl FnMut(T) -> Result<(), E> + Send,
-) -> Result<(), E> {
-    let sink = |event| if let Event::Result(result) = event { sink(result) } else { Ok(()) };
-    InOrder::new(algorithm, job, sink).run(cases, threads)
-}
-
 /// A case's cells, plus what it costs to have a case at all.
 fn weight<E>(case: &Result<Case, E>) -> usize {
     case.as_ref().map_or(0, |case| case.grid().area() + 512)
@@ -264,7 +252,7 @@ mod tests {
                 most_behind.store(read.load(Ordering::SeqCst), Ordering::SeqCst);
             }
         };
-        run_in_order(cases, DEFAULT, NonZeroUsize::new(THREADS), job, Ok).unwrap();
+        InOrder::new(DEFAULT, job, |_| Ok(())).run(cases, NonZeroUsize::new(THREADS)).unwrap();
         assert!(most_behind.into_inner() <= (EARLY_BATCHES + 1) * THREADS);
         assert_eq!(read.into_inner(), 201);
     }
@@ -275,6 +263,7 @@ mod tests {
         let cases = [maze(1, BATCH_CELLS)].into_iter().chain(vec![maze(2, BATCH_CELLS / 2); 50]);
         let job =
             |_: &mut dyn Solver, case: &Case| assert!(case.grid().height() > 1, "a broken solver");
-        let _ = run_in_order(cases.map(Ok::<_, ()>), DEFAULT, NonZeroUsize::new(THREADS), job, Ok);
+        let in_order = InOrder::new(DEFAULT, job, |_| Ok(()));
+        let _ = in_order.run(cases.map(Ok::<_, ()>), NonZeroUsize::new(THREADS));
     }
 }

@@ -13,6 +13,7 @@
 
 mod class;
 mod explain;
+pub mod files;
 mod program;
 mod run;
 mod stress;
@@ -40,14 +41,4 @@ pub enum Error {
     /// A temporary file or a pipe failed.
     #[error("cannot run the program")]
     Io(#[from] std::io::Error),
-}
-
-/// The columns that `text` takes in a terminal, where a Korean letter takes two.
-pub fn display_width(text: &str) -> usize {
-    unicode_width::UnicodeWidthStr::width(text)
-}
-
-/// A file's name as it is safe to print.
-fn shown(path: &std::path::Path) -> String {
-    jailbreak::internal::printable(path.display())
 }

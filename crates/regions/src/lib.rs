@@ -117,7 +117,7 @@ impl<C: Counter> Solver for Regions<C> {
         dispatch!(level, _ => balls.answer(prison))
     }
 
-    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
+    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
         let (level, mut balls) = (self.vectors.level(), self.balls(prison.grid())?);
         dispatch!(level, _ => balls.plan(prison))
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
-use jailbreak::internal::printable;
+use jailbreak::internal::shown;
 
 use crate::Progress;
 
@@ -59,8 +59,4 @@ pub(crate) fn in_the_way(path: &Path) -> String {
     format!(
         "{path} was not written by gen, or has been changed since; move it, or choose another --out"
     )
-}
-
-pub(crate) fn shown(path: &Path) -> String {
-    printable(path.display())
 }

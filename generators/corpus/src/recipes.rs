@@ -68,8 +68,12 @@ fn prisons() -> Vec<(String, Content)> {
     }
     let sizes = (0..25).flat_map(|_| [(1, 60..=100), (2, 2..=12), (1, 2..=100)]).collect();
     tests.push(("mixed-sizes".to_owned(), Content::Mix(None, sizes)));
-    for name in ["mixed", "yard", "noise-dense", "door-corridor", "relax-trap"] {
-        tests.push((format!("full-{name}"), Content::Mix(family(name), vec![(100, 100..=100)])));
+    tests.push(("full-mixed".to_owned(), Content::Mix(None, vec![(100, 100..=100)])));
+    for name in ["yard", "noise-dense", "door-corridor", "relax-trap"] {
+        tests.push((
+            format!("full-{name}"),
+            Content::Mix(Some(named(name)), vec![(100, 100..=100)]),
+        ));
     }
     tests
 }

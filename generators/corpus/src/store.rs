@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use jailbreak::internal::shown;
 
 use crate::manifest::{Entry, File, Manifest};
 use crate::{Progress, folder};
@@ -24,7 +25,7 @@ pub(crate) fn read_manifest(out: &Path) -> Result<Manifest> {
     let path = out.join(MANIFEST);
     let Some(text) = folder::read(&path)? else { return Ok(Manifest::new(Vec::new())) };
     Manifest::parse(&text).with_context(|| {
-        let path = folder::shown(&path);
+        let path = shown(&path);
         format!("{path} is not a manifest that gen can use; move it, or choose another --out")
     })
 }

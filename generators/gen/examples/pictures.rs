@@ -12,7 +12,7 @@ fn main() -> anyhow::Result<()> {
         let (height, width) = (family.default_size.0.min(SIDE), family.default_size.1.min(SIDE));
         let case =
             family.generate(family.only.unwrap_or(Problem::Jailbreak), (height, width), 3, 0)?;
-        let picture = Scene::new(&case, None).thumbnail();
+        let picture = Scene::plan(&case, None).thumbnail();
         let (height, width) = (PIXELS_PER_CELL * height, PIXELS_PER_CELL * width);
         let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\">\

@@ -49,6 +49,10 @@ impl Characters {
         Ok(Legend::new().floor(&floor).door(&door).wall(&wall))
     }
 
+    pub(crate) fn are_given(&self) -> bool {
+        self.all().iter().any(|characters| !characters.is_empty())
+    }
+
     fn all(&self) -> [String; 3] {
         [&self.floor, &self.door, &self.wall].map(|values| values.concat())
     }
@@ -60,17 +64,14 @@ impl MapFile {
         let places: String = places.into_iter().filter_map(Named::character).collect();
         let map = self.characters.legend()?.places(&places).read(input::open(&self.path)?);
         let map = map.map_err(|error| input::located(&self.path, &error))?;
-        input::note_title(&self.path, map.title_lines());
-
-        let flagged = self.characters.all().concat();
         ensure!(
-            map.format() != Format::Png || flagged.is_empty(),
+            map.format() != Format::Png || !self.characters.are_given(),
             "--floor, --door and --wall name characters, and {} is a picture, which has none",
             input::name(&self.path)
         );
-        if map.format() == Format::Png {
-            note_one_kind_of_pixel(&self.path, map.grid());
-        }
+        note_oddities(&self.path, &map);
+
+        let flagged = self.characters.all().concat();
         let obstacles = if map.format() == Format::MovingAi { "@OTW" } else { "#1*" };
         for character in
             obstacles.chars().filter(|&each| places.contains(each) && !flagged.contains(each))
@@ -78,6 +79,14 @@ impl MapFile {
             note_many_became_floor(&self.path, &map, character);
         }
         Ok(map)
+    }
+}
+
+/// Says what the reader skipped, or may have taken otherwise than it was meant.
+pub(crate) fn note_oddities(path: &Path, map: &Map) {
+    input::note_title(path, map.title_lines());
+    if map.format() == Format::Png {
+        note_one_kind_of_pixel(path, map.grid());
     }
 }
 

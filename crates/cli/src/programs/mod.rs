@@ -6,13 +6,14 @@ mod report;
 mod stress;
 mod tables;
 
-use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
 use jailbreak::Problem;
-use jailbreak::internal::printable;
+use jailbreak::internal::shown;
 use jailbreak_judge::{Error, PLATFORM_NOTE, Progress, SUPERVISE, Settings};
 
 use crate::{Status, note, print, progress};
@@ -110,10 +111,7 @@ fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
 }
 
 fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    fs::write(path, content).with_context(|| format!("cannot write {}", shown(path)))
-}
-
-/// A file's name as it is safe to print.
-fn shown(path: &Path) -> String {
-    printable(path.display())
+    let written = AtomicWriteFile::open(path)
+        .and_then(|mut file| file.write_all(content.as_ref()).and_then(|()| file.commit()));
+    written.with_context(|| format!("cannot write {}", shown(path)))
 }

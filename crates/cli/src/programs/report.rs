@@ -159,7 +159,7 @@ fn telling_case(trial: &Trial) -> Option<(usize, &Case)> {
 }
 
 fn with_scene<T>(case: &Case, draw: impl Fn(&Scene) -> T) -> T {
-    draw(&Scene::new(case, jailbreak::DEFAULT.solver().plan(case).as_ref()))
+    draw(&Scene::plan(case, jailbreak::DEFAULT.solver().plan(case).as_ref()))
 }
 
 /// `None` if the map is too large to show.

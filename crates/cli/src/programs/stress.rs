@@ -12,7 +12,7 @@ use jailbreak::internal::printable;
 use jailbreak_judge::{Limits, Outcome, Program, Trial};
 
 use super::{LimitOptions, report, shown};
-use crate::{Status, note, print, show};
+use crate::{Status, note, picture, print};
 
 pub(super) const AFTER_HELP: &str = "\
 Your program reads standard input and prints one whole number for each case; `jailbreak statement` \
@@ -80,7 +80,7 @@ pub(super) fn run(options: &Options) -> Result<Status> {
         }
         Outcome::Slow(trial) => (trial, too_slow(trial, &limits, &tried)),
         Outcome::Failed(finding) => {
-            (&finding.trial, report::failure(finding, &limits, show::columns()))
+            (&finding.trial, report::failure(finding, &limits, picture::columns()))
         }
     };
     // The files are saved even if nobody reads the report, and the report printed even if they cannot be.
@@ -103,7 +103,7 @@ fn too_slow(trial: &Trial, limits: &Limits, tried: &str) -> String {
         Some(format!("It was right on all {tried} that it finished.")),
     ];
     let report: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
-    report + &report::drawing(trial, show::columns()).unwrap_or_default()
+    report + &report::drawing(trial, picture::columns()).unwrap_or_default()
 }
 
 /// Returns the files' path without an extension.

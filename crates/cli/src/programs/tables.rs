@@ -1,7 +1,8 @@
 //! What `judge` prints: a line for each test, a line for each submission, or JSON.
 
 use jailbreak::internal::{counted, printable};
-use jailbreak_judge::{Fault, Grade, Usage, Verdict, display_width as width};
+use jailbreak_judge::{Fault, Grade, Usage, Verdict};
+use unicode_width::UnicodeWidthStr;
 
 use super::{report, shown};
 
@@ -122,10 +123,10 @@ fn table<const N: usize>(
 ) -> String {
     let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
     let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0));
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
     let line = |row: &[String; N]| {
         let cells = (0..N).map(|column| {
-            let (cell, gap) = (&row[column], " ".repeat(widths[column] - width(&row[column])));
+            let (cell, gap) = (&row[column], " ".repeat(widths[column] - row[column].width()));
             if is_number[column] { gap + cell } else { format!("{cell}{gap}") }
         });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()

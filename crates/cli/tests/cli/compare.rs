@@ -16,7 +16,8 @@ fn benchmarks(run: &Path) -> Vec<String> {
 fn each_file_is_a_workload_with_the_job_that_suits_it() {
     let folder = folder_with(&[
         ("a.in", "1\n2 3\n$#*\n.$.\n"),
-        ("b.in", "3 1\n010\n"),
+        ("._a.in", "\0\x05\x16\x07"),
+        ("b.in", "Sample input\n3 1\n010\n"),
         ("c.csv", "0,7\n1,0\n"),
         ("input1.txt", "2 2\n$$\n$.\n"),
         ("output1.txt", "0\n1\n"),
@@ -25,7 +26,13 @@ fn each_file_is_a_workload_with_the_job_that_suits_it() {
     let run = jailbreak(folder.path(), "compare . a.in --door 7 --solver bitset --seconds 0.1");
     assert_says(
         &run.assert().success(),
-        &["left out ./notes.txt", "input1.txt is taken as a plain map", "comparison-1"],
+        &[
+            "left out ./notes.txt",
+            "input1.txt is taken as a plain map",
+            "b.in: skipped 1 line as a title",
+            "a.in is a judge's input, so --floor, --door and --wall do not apply",
+            "comparison-1",
+        ],
     );
     let expected = [
         "jailbreak a.in bitset",

@@ -39,7 +39,7 @@ fn each_flag_writes_the_picture_of_the_case() {
     let folder = folder_with(&[("two.in", TWO)]);
     let case = &jailbreak::parse(TWO).unwrap()[0];
     let plan = jailbreak::DEFAULT.solver().plan(case);
-    let scene = jailbreak_draw::Scene::new(case, plan.as_ref());
+    let scene = jailbreak_draw::Scene::plan(case, plan.as_ref());
     for (flag, file, picture) in [
         ("--svg", "a.svg", scene.svg().into_bytes()),
         ("--draw", "b.svg", scene.svg().into_bytes()),

@@ -117,5 +117,5 @@ fn shade(ratio: f64) -> &'static str {
 fn thumbnail(row: &Row) -> Option<String> {
     let family = jailbreak_families::family(&row.family).filter(|_| !row.from_file)?;
     let case = family.generate(row.job.problem(), (THUMBNAIL_SIDE, THUMBNAIL_SIDE), SEED, 0);
-    Some(Scene::new(&case.ok()?, None).thumbnail())
+    Some(Scene::plan(&case.ok()?, None).thumbnail())
 }

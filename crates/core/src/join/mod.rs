@@ -58,7 +58,7 @@ impl Tree {
     }
 }
 
-/// Why a best tree is out of reach. [`join_quick`](crate::Solver::join_quick) still finds a good one.
+/// Why a best tree is out of reach. `join_quick` still finds a good one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum JoinError {
@@ -83,7 +83,8 @@ pub(crate) fn exact(
     Ok(doors.map(|doors| task.tree(&doors, true)))
 }
 
-pub(crate) fn quick(grid: &Grid, places: &[Place]) -> Option<Tree> {
+/// The tree of `jailbreak::join_quick`, which needs no solver.
+pub fn quick(grid: &Grid, places: &[Place]) -> Option<Tree> {
     let task = Task::new(grid, places)?;
     let doors = quick::doors(&task.grid, &task.places)?;
     let mut tree = task.tree(&doors, false);

@@ -45,7 +45,7 @@ pub(super) fn split(
         let Some(&(offset, _)) = characters.peek() else { return Ok(splitter.result) };
         let separator = gap.chars().find(|&mark| tidy::is_separator(mark));
         if splitter.result.cells.is_empty() {
-            splitter.result.indent = separators(&gap);
+            splitter.result.indent = indent(&gap, line);
         } else if !is_width_stated && has_empty_field(&gap) {
             return Err((offset, EMPTY_FIELD.to_owned()));
         } else if !is_width_stated && *usual_separator.get_or_insert(separator) != separator {
@@ -63,7 +63,13 @@ pub(super) fn split(
     }
 }
 
-pub(super) fn separators(gap: &str) -> usize {
+/// The empty fields in the `gap` that starts `line`. Tabs count if they also part its cells.
+pub(super) fn indent(gap: &str, line: &[u8]) -> usize {
+    let tabs = gap.matches('\t').count();
+    separators(gap) + if tabs > 0 && line.trim_ascii().contains(&b'\t') { tabs } else { 0 }
+}
+
+fn separators(gap: &str) -> usize {
     gap.chars().filter(|&mark| tidy::is_separator(mark)).count()
 }
 

@@ -5,7 +5,7 @@ use jailbreak_core::internal::{Vectors, check_size, counted};
 use super::heading::{Heading, Sides, Size, is_blank};
 use super::legend::Legend;
 use super::sheet::Sheet;
-use super::split::{has_empty_field, separators, split};
+use super::split::{has_empty_field, indent, split};
 use super::{Format, Map};
 use crate::lines::{Lines, MAX_LINE_BYTES};
 use crate::squeeze::{is_ascii_gap, squeeze};
@@ -108,7 +108,7 @@ impl Body {
     fn take_evenly_spaced(&mut self, line: &[u8]) -> Option<usize> {
         let is_gap = |byte| is_ascii_gap(byte) && !self.sheet.alphabet.has(byte.into());
         let gaps = squeeze(line, is_gap, &mut self.squeezed)?;
-        let indent = separators(str::from_utf8(gaps.before).ok()?);
+        let indent = indent(str::from_utf8(gaps.before).ok()?, line);
         let fits = self.width().is_none_or(|width| width == self.squeezed.len())
             && self.is_in_line(indent)
             && !has_empty_field(str::from_utf8(gaps.between).ok()?);

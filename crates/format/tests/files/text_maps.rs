@@ -2,7 +2,8 @@
 
 use std::io::{self, Read};
 
-use jailbreak::{Cell, Grid, Legend, is_judges_input};
+use jailbreak::{Cell, Grid, Legend};
+use jailbreak_format::is_judges_input;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -106,6 +107,8 @@ fn what_could_be_misread_is_refused_with_its_position() {
         ("0,0;1,0\n", "line 1: two kinds of separators"),
         ("1,,0\n1,,0\n", "line 1: an empty field"),
         ("1,0,\n,1,0\n", "line 2: the row starts in another column"),
+        ("1\t0\t\n\t1\t0\n", "line 2: the row starts in another column"),
+        ("1.0\t0.0\t\n\t1.0\t0.0\n", "line 2: the row starts in another column"),
         (",0,1,2,3\n0,0,0,1,1\n", "line 1: this line names or numbers the columns"),
         ("# ##\n## #\n", "line 1: the row has gaps between some cells only"),
         (

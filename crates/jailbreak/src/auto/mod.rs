@@ -177,8 +177,10 @@ impl<C: Counter> Solver for Auto<C> {
         })
     }
 
-    fn escape(&mut self, prison: &Prison) -> Option<Plan> {
-        self.run_afresh(prison.grid(), Output::Doors, &mut |_, solver| solver.escape(prison))
+    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
+        self.run_afresh(prison.grid(), Output::Doors, &mut |_, solver| {
+            solver.jailbreak_plan(prison)
+        })
     }
 
     /// A maze has no solid walls, so it has no narrow passages.

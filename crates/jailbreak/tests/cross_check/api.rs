@@ -1,6 +1,6 @@
 use std::num::NonZeroUsize;
 
-use jailbreak::internal::run_in_order;
+use jailbreak::internal::{Event, InOrder};
 use jailbreak::{Case, Cell, DEFAULT, Grid, MapError, Maze, Prison, Problem};
 use jailbreak_families::Sampler;
 
@@ -35,16 +35,14 @@ fn batches_and_streams_keep_their_order_and_stop_at_the_first_error() {
             .enumerate()
             .map(|(index, case)| if index == good { Err(index) } else { Ok(case.clone()) });
         let mut answers = Vec::new();
-        let result = run_in_order(
-            stream,
-            DEFAULT,
-            NonZeroUsize::new(threads),
-            |solver, case| solver.solve(case),
-            |answer| {
+        let sink = |event| {
+            if let Event::Result(answer) = event {
                 answers.push(answer);
-                Ok(())
-            },
-        );
+            }
+            Ok(())
+        };
+        let result = InOrder::new(DEFAULT, |solver, case| solver.solve(case), sink)
+            .run(stream, NonZeroUsize::new(threads));
         assert_eq!((result, &answers[..]), (Err(good), &expected[..good]));
     }
 }

@@ -1,7 +1,7 @@
 //! Grades many submissions on the same tests, on every core.
 
-mod files;
 mod results;
+mod submissions;
 mod suite;
 
 use std::path::PathBuf;
@@ -11,8 +11,8 @@ use std::time::Duration;
 use jailbreak::Problem;
 use jailbreak_corpus::in_parallel;
 
-pub use self::files::Submissions;
 pub use self::results::{Grade, Verdict, results_csv};
+pub use self::submissions::Submissions;
 pub use self::suite::Suite;
 use crate::explain::Inquiry;
 use crate::run::Run;

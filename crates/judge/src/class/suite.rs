@@ -5,12 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jailbreak::Problem;
-use jailbreak::internal::{counted, read_answers};
+use jailbreak::internal::{counted, read_answers, shown};
 use jailbreak_corpus::{input_text, right_answers};
-use jailbreak_format::pairs;
 
-use super::files::files_under;
-use crate::{Error, Input, Progress, shown};
+use crate::{Error, Input, Progress, files};
 
 /// The seed of the corpus that a plain `gen` writes.
 const DEFAULT_SEED: u64 = 1;
@@ -43,10 +41,10 @@ impl Suite {
             return Err(Error::Setup(format!("--tests: {} is not a folder", shown(folder))));
         }
         let (mut tests, mut notes) = (Vec::new(), Vec::new());
-        let mut files = files_under(folder, |_| false);
-        files.sort_by_cached_key(|file| in_counting_order(&file.to_string_lossy()));
-        for file in files.iter().filter(|file| pairs::is_input(file)) {
-            let Some(answers) = pairs::answer_file(file) else {
+        let mut found = files::listed(folder, |_| false);
+        found.sort_by_cached_key(|file| in_counting_order(&file.to_string_lossy()));
+        for file in found.iter().filter(|file| files::is_input(file)) {
+            let Some(answers) = files::answer_file(file) else {
                 notes.push(format!("{} is left out: it has no file of answers", shown(file)));
                 continue;
             };

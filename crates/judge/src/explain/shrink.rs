@@ -221,8 +221,8 @@ mod tests {
                     }
                     let small = shrink(found.cases.clone(), &mut |cases| {
                         let mut text = Vec::new();
-                        jailbreak_format::write(&mut text, cases).unwrap();
-                        jailbreak_format::validate(&text[..]).unwrap();
+                        jailbreak::write(&mut text, cases).unwrap();
+                        jailbreak::validate(&text[..]).unwrap();
                         Ok(Some(caught(cases)))
                     });
                     let small = small.unwrap();

@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jailbreak::internal::printable;
+use jailbreak::internal::{printable, shown};
 
 use super::language::{JAVA, Language, NODE, SourceCopy};
+use crate::Error;
 use crate::run::{self, End, Part, Patience, Request, Run, Stdin};
-use crate::{Error, shown};
 
 const SOURCE_BYTES: u64 = 16 << 20;
 const PATIENCE: Patience =

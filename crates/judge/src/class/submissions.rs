@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use jailbreak::internal::shown;
 
 use crate::program::Language;
-use crate::{Error, shown};
+use crate::{Error, files};
 
 /// The files that some paths stand for.
 #[derive(Debug, Default)]
@@ -32,7 +32,7 @@ impl Submissions {
             }
             let is_ignored =
                 |folder: &Path| folder.canonicalize().is_ok_and(|path| ignored.contains(&path));
-            for file in files_under(path, is_ignored) {
+            for file in files::listed(path, is_ignored) {
                 let is_source = Language::of(&file).is_some();
                 if is_source { &mut found.files } else { &mut found.others }.push(file);
             }
@@ -47,19 +47,4 @@ impl Submissions {
         }
         Ok(found)
     }
-}
-
-/// The files under `folder` by name, without hidden ones, such as those that macOS adds to a zip.
-/// What cannot be entered or followed is listed as a file, so that it is not lost in silence.
-pub(super) fn files_under(folder: &Path, is_ignored: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let is_wanted = |entry: &DirEntry| {
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        entry.depth() == 0 || !(is_hidden || entry.file_type().is_dir() && is_ignored(entry.path()))
-    };
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let files = entries.filter_entry(is_wanted).filter_map(|entry| match entry {
-        Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.into_path()),
-        Err(error) => error.path().map(Path::to_owned),
-    });
-    files.collect()
 }
