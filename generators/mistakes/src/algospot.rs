@@ -94,7 +94,7 @@ fn few_sweeps(map: &Map) -> Printed {
     distances[0] = 0;
     for _ in 0..3 {
         for at in (0..count).chain((0..count).rev()) {
-            for to in FOUR.iter().filter_map(|&step| map.step(at, step)) {
+            for to in map.neighbours(at, FOUR) {
                 distances[to] = distances[to].min(distances[at] + map.cost(to));
             }
         }

@@ -187,8 +187,8 @@ fn doors_opened_in_place(map: &Map, moves: Moves) -> Printed {
             if map.on_border(at) {
                 return Some(doors);
             }
-            for &step in moves {
-                let Some(to) = map.step(at, step).filter(|&to| !seen[to]) else { continue };
+            let unseen: Vec<usize> = map.neighbours(at, moves).filter(|&to| !seen[to]).collect();
+            for to in unseen {
                 seen[to] = true;
                 match std::mem::replace(&mut map.cells[to], b'.') {
                     b'#' => queue.push_back((to, doors + 1)),

@@ -101,13 +101,14 @@ impl Map {
         (0..self.cells.len()).filter(|&at| self.on_border(at) && self.cells[at] != b'*').collect()
     }
 
-    /// Where a move from `at` leads, unless that is a wall or off the map.
-    #[inline(always)] // The four moves from a cell then share one division.
-    pub(crate) fn step(&self, at: usize, (down, right): (isize, isize)) -> Option<usize> {
-        let row = (at / self.width).checked_add_signed(down).filter(|&row| row < self.height)?;
-        let column =
-            (at % self.width).checked_add_signed(right).filter(|&column| column < self.width)?;
-        Some(row * self.width + column).filter(|&to| self.cells[to] != b'*')
+    /// Where `moves` lead from `at`, without the walls and what is off the map.
+    pub(crate) fn neighbours(&self, at: usize, moves: Moves) -> impl Iterator<Item = usize> {
+        let (row, column) = (at / self.width, at % self.width);
+        moves.iter().filter_map(move |&(down, right)| {
+            let row = row.checked_add_signed(down).filter(|&row| row < self.height)?;
+            let column = column.checked_add_signed(right).filter(|&column| column < self.width)?;
+            Some(row * self.width + column).filter(|&to| self.cells[to] != b'*')
+        })
     }
 
     /// The right distances from one cell.
@@ -128,7 +129,7 @@ impl Map {
             push(&mut queue, source);
         }
         while let Some(at) = queue.pop_front() {
-            for to in moves.iter().filter_map(|&step| self.step(at, step)) {
+            for to in self.neighbours(at, moves) {
                 let offer = tree.distances[at].map(|distance| distance + self.cost(to));
                 if tree.distances[to].is_none() {
                     (tree.distances[to], tree.parents[to]) = (offer, at);
