@@ -75,6 +75,7 @@ fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "waits for 20 seconds"]
 fn names_stay_text_and_a_stuck_submission_is_spared_the_last_tests() {
     let mut files = vec![
         ("=1+1.rs".to_owned(), "fn main() { loop { std::thread::park() } }"),

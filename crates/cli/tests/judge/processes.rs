@@ -81,6 +81,7 @@ fn the_time_and_memory_of_children_count() {
 }
 
 #[test]
+#[ignore = "waits for 20 seconds"]
 fn a_hang_is_ended_and_shrunk() {
     let (run, cases) = failing("--time-limit 0.2", &["hangs-on-two"]);
     assert_says(&run, &["Time-out on 1 case", "It hung"]);

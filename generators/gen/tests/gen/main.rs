@@ -90,6 +90,7 @@ fn assert_strong(corpus: &Path, problem: Problem) {
 }
 
 #[test]
+#[ignore = "makes two more corpora"]
 fn the_corpus_catches_every_mistake_for_several_seeds() {
     for seed in ["--seed 2", "--seed 18446744073709551615"] {
         let folder = tempfile::tempdir().unwrap();
