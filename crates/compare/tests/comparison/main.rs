@@ -64,8 +64,8 @@ fn solvers_are_ranked_by_geometric_mean_and_one_that_missed_a_workload_gets_no_r
 Jailbreak: bitset and regions tie for first place. bitset is on average 4.0× as fast as deque.
 
 Jailbreak (noise and maze, 100 × 100), speed against deque
-   1= bitset     4.0×  3.92–4.08
-   1= regions    4.0×  3.88–4.04
+   1= bitset     4.0×  3.88–4.12
+   1= regions    4.0×  3.84–4.08
    3. deque      1.0×
       relax      800×  ran 1 of 2
 
