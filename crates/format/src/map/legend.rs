@@ -140,5 +140,4 @@ pub(super) fn admit(character: char) -> String {
 }
 
 /// What to do about a number that is no cell, and cannot be made one.
-pub(super) const NO_WEIGHTS: &str = "a cell costs 0 or 1, so turn the values into those first; \
-     --floor, --door and --wall admit only single characters";
+pub(super) const NO_WEIGHTS: &str = "there are no weights, so write floor as 0 and a door as 1";

@@ -23,6 +23,14 @@ use crate::lines::Lines;
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 const NUMPY_SIGNATURE: &[u8] = b"\x93NUMPY";
+/// Files that people take for maps.
+const NOT_MAPS: [(&[u8], &str); 2] = [
+    (b"\xff\xd8\xff", "this is a JPEG; save the picture as a PNG"),
+    (
+        b"PK\x03\x04",
+        "this is a zip, as .npz and .xlsx are; save the map with numpy.save, or as CSV",
+    ),
+];
 
 /// A grid that was read from a file, and the places that the file marks on it.
 ///
@@ -133,6 +141,9 @@ fn read(
     let mut start = Vec::new();
     let signature = Read::take(&mut source, NUMPY_SIGNATURE.len() as u64).read_to_end(&mut start);
     signature.map_err(|error| ReadError::io(1, error))?;
+    if let Some((_, cause)) = NOT_MAPS.iter().find(|(mark, _)| start.starts_with(mark)) {
+        return Err(ReadError::binary(cause));
+    }
     let [is_png, is_numpy] = [PNG_SIGNATURE, NUMPY_SIGNATURE].map(|mark| start.starts_with(mark));
     let whole = Cursor::new(start).chain(source);
     match (is_png, is_numpy) {

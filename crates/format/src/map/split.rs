@@ -35,8 +35,9 @@ pub(super) fn split(
         .skip_while(is_gap)
         .skip_while(|c| !is_gap(c))
         .any(|c| !is_gap(&c));
+    let advice = advice_on_gaps(line, alphabet).unwrap_or_default();
     let mut splitter =
-        Splitter { alphabet, row, is_width_stated, has_gaps, result: Row::default() };
+        Splitter { alphabet, row, is_width_stated, has_gaps, advice, result: Row::default() };
     let mut characters = characters(line, alphabet).peekable();
     let (mut gap, mut word, mut usual_separator) = (String::new(), Vec::new(), None);
     loop {
@@ -61,6 +62,14 @@ pub(super) fn split(
         }
         splitter.take(&word)?;
     }
+}
+
+/// The end of a message, if `line` has a gap that people also draw maps with.
+pub(super) fn advice_on_gaps(line: &[u8], alphabet: &Alphabet) -> Option<&'static str> {
+    [(b'|', "; if | is a wall, add --wall '|'"), (b' ', "; if a space is floor, add --floor ' '")]
+        .into_iter()
+        .find(|(gap, _)| line.contains(gap) && !alphabet.has(char::from(*gap)))
+        .map(|(_, advice)| advice)
 }
 
 /// The empty fields in the `gap` that starts `line`. Tabs count if they also part its cells.
@@ -93,6 +102,7 @@ struct Splitter<'a> {
     is_width_stated: bool,
     /// Whether there are gaps between the cells, so that each word should be one.
     has_gaps: bool,
+    advice: &'static str,
     result: Row,
 }
 
@@ -117,9 +127,7 @@ impl Splitter<'_> {
         if self.is_width_stated {
             return Ok(());
         }
-        let cause =
-            "the row has gaps between some cells only; if a space is floor, add --floor ' '";
-        Err((offset, cause.to_owned()))
+        Err((offset, format!("the row has gaps between some cells only{}", self.advice)))
     }
 
     fn push(&mut self, offset: usize, character: char) -> Result<(), Fault> {

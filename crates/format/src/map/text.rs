@@ -5,7 +5,7 @@ use jailbreak_core::internal::{Vectors, check_size, counted};
 use super::heading::{Heading, Sides, Size, is_blank};
 use super::legend::Legend;
 use super::sheet::Sheet;
-use super::split::{has_empty_field, indent, split};
+use super::split::{advice_on_gaps, has_empty_field, indent, split};
 use super::{Format, Map};
 use crate::lines::{Lines, MAX_LINE_BYTES};
 use crate::squeeze::{is_ascii_gap, squeeze};
@@ -64,6 +64,7 @@ struct FirstRow {
     number: u64,
     /// The empty fields before its first cell.
     indent: usize,
+    advice: Option<&'static str>,
 }
 
 impl Body {
@@ -88,7 +89,18 @@ impl Body {
             }
             None => self.take_untidy(number, line)?,
         };
-        self.first_row.get_or_insert(FirstRow { number, indent });
+        let alphabet = &self.sheet.alphabet;
+        let first = self.first_row.get_or_insert_with(|| FirstRow {
+            number,
+            indent,
+            advice: advice_on_gaps(line, alphabet),
+        });
+        // Editors trim a row of spaces to nothing, and skipping it would move the rows below.
+        let due = first.number + self.sheet.height as u64 - 1;
+        if number > due && self.stated.is_none() && alphabet.has(' ') {
+            let cause = "this line is empty; fill it with spaces if it is a row, or else remove it";
+            return Err(ReadError::new(due, b"", cause));
+        }
         self.is_closed =
             self.stated.as_ref().is_some_and(|sides| sides.height == self.sheet.height);
         check_size(self.sheet.height, self.sheet.width)
@@ -153,10 +165,9 @@ impl Body {
             Some(sides) if self.sheet.height == 0 && cells == sides.height => {
                 "; are the sides swapped?"
             }
-            _ if line.contains(&b' ') && !self.sheet.alphabet.has(' ') => {
-                "; if a space is floor, add --floor ' '"
-            }
-            _ => "",
+            _ => advice_on_gaps(line, &self.sheet.alphabet)
+                .or(self.first_row.as_ref().and_then(|first| first.advice))
+                .unwrap_or_default(),
         };
         let fault = if cells < width { "short" } else { "long" };
         format!(

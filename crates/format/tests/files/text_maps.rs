@@ -65,6 +65,24 @@ fn rows_of_digits_are_told_from_a_header() {
 }
 
 #[test]
+fn a_row_of_spaces_that_an_editor_trimmed_is_not_skipped() {
+    let read = |text: &str| Legend::new().floor(" ").read(text.as_bytes());
+    for row in [1, 40] {
+        let error = read(&("#.#\n".repeat(row) + "\n###\n")).unwrap_err();
+        assert!(error.to_string().starts_with(&format!("line {}: this line is empty", row + 1)));
+    }
+    assert_eq!(read("\n#.#\n   \n###\n\n").unwrap().grid().height(), 3);
+}
+
+#[test]
+fn other_kinds_of_files_are_named() {
+    for (start, kind) in [(&b"\xff\xd8\xff\xe0\0\x10JFIF"[..], "JPEG"), (b"PK\x03\x04-\0", ".npz")]
+    {
+        assert!(jailbreak::read_map(start).unwrap_err().to_string().contains(kind));
+    }
+}
+
+#[test]
 fn a_legend_overrides_characters_and_places_are_floor() {
     for (legend, text, map) in [
         (Legend::new().wall("#").door("+"), "#+.\n", "*#."),
@@ -119,6 +137,9 @@ fn what_could_be_misread_is_refused_with_its_position() {
             "2 3\n010\n010\n",
             "line 2: the row is too long: it has 3 cells, but line 1 gives a width of 2",
         ),
+        ("..|..\n", "line 1: the row has gaps between some cells only; if | is a wall"),
+        ("###\n|.|\n", "line 2: the row is too short: it has 1 cell, but line 1 has 3; if | is"),
+        (" ##\n###\n", "line 2: the row is too long: it has 3 cells, but line 1 has 2; if a space"),
         ("2 2\n01\n", "line 1: truncated: the map needs 2 rows"),
         ("2 1\n01\n01\n", "line 3: extra text"),
         ("2\n1 2\n$$\n1 2\n$$\n", "line 1: this input has 2 cases"),
