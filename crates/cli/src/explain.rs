@@ -61,7 +61,11 @@ fn escape(prison: &Prison, meeting: Option<Point>) -> String {
         sum,
         marked,
     );
-    let tables = tables.chain([sums]).collect::<Option<String>>().unwrap_or_else(too_large);
+    let mut tables = tables.chain([sums]).collect::<Option<String>>();
+    if grid.points().any(|point| grid.is_open(point) && sum(point).is_none()) {
+        tables = tables.map(|tables| tables + "\nA - marks a cell that cannot be reached.\n");
+    }
+    let tables = tables.unwrap_or_else(too_large);
 
     let (Some(a_alone), Some(b_alone)) = (fields[2].get(a), fields[2].get(b)) else {
         let prisoner = spelled(if fields[2].get(a).is_none() { a } else { b });
@@ -71,28 +75,26 @@ fn escape(prison: &Prison, meeting: Option<Point>) -> String {
     };
     let apart = a_alone + b_alone;
     let least = grid.points().filter_map(|point| Some((sum(point)?, point))).min();
-    let together = match meeting.or(least.map(|(_, point)| point)) {
-        Some(point) => {
-            let [a, b, outside] = fields.each_ref().map(|field| field.get(point).unwrap_or(0));
-            let (door, total) =
-                (if grid.is_door(point) { " - 2" } else { "" }, sum(point).unwrap_or(0));
-            let cell = if meeting.is_some() { "the meeting cell, " } else { "" };
-            format!(
-                "The least sum is at {cell}{}: {a} + {b} + {outside}{door} = {total}.",
-                spelled(point)
-            )
-        }
-        None => "But no cell can be reached by both.".to_owned(),
+    let leaving = format!("which takes {a_alone} + {b_alone} = {}", counted(apart, "door"));
+    let Some((total, best)) = least else {
+        return format!(
+            "{tables}\nNo cell can be reached by both prisoners, so they must leave apart,\n\
+             {leaving}. So the answer is {apart}."
+        );
     };
-    let answer = least.map_or(apart, |(least, _)| least.min(apart));
+    let point = meeting.unwrap_or(best);
+    let [a, b, outside] = fields.each_ref().map(|field| field.get(point).unwrap_or(0));
+    let door = if grid.is_door(point) { " - 2" } else { "" };
+    let cell = if meeting.is_some() { "the meeting cell, " } else { "" };
     format!(
         "{tables}\n\
          The prisoners can meet on a cell, and share one way out from there.\n\
          That costs the cell's sum: a way from each prisoner, and one from outside.\n\
-         {together}\n\
-         They can also leave apart, which takes {a_alone} + {b_alone} = {}.\n\
-         The better plan gives the answer, {answer}.",
-        counted(apart, "door")
+         The least sum is at {cell}{}: {a} + {b} + {outside}{door} = {total}.\n\
+         They can also leave apart, {leaving}.\n\
+         The better plan gives the answer, {}.",
+        spelled(point),
+        total.min(apart)
     )
 }
 

@@ -42,7 +42,7 @@ pub(super) fn read_all(
                 // A folder may well hold notes and tables beside its maps.
                 Err(_) if path.is_dir() && has_extension(&file, &["txt", "csv"]) => {
                     note(format_args!(
-                        "note: left out {}, which is no map; name it alone to see why",
+                        "note: left out {}, which cannot be read as a map; name it alone to see why",
                         shown(&file)
                     ));
                 }

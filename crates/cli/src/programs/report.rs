@@ -51,7 +51,9 @@ pub(super) fn heading(trial: &Trial) -> String {
         None => "Right",
         Some(Fault::WrongAnswer) => "Wrong answer",
         Some(Fault::MissingAnswers) => "Wrong answer (fewer answers than cases)",
-        Some(Fault::StrayOutput) => "Stray output (more than one whole number for each case)",
+        Some(Fault::StrayOutput) => {
+            "Stray output (it must print one whole number for each case, and nothing else)"
+        }
         Some(Fault::Flood) => "Stray output (stopped after 1 MiB)",
         Some(Fault::Crash(status)) => return format!("Crash ({status})"),
         Some(Fault::OverMemory) => "Over the memory limit",

@@ -16,7 +16,7 @@ use crate::{Status, note, picture, print};
 
 pub(super) const AFTER_HELP: &str = "\
 Your program reads standard input and prints one whole number for each case; `jailbreak statement` \
-prints the problem. The exit status is 0 if it passes, and 1 if not.
+prints the problem. The exit status is 0 if it passes, 1 if it fails, and 2 if it cannot be built.
 
 The program runs with your rights, and can do all that you can. Code from strangers belongs in a \
 container or on a real judge.

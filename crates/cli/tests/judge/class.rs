@@ -118,7 +118,7 @@ fn tests_are_taken_as_people_save_and_name_them() {
         &[
             "lonely.in is left out",
             "left out 1 test of the other problem",
-            "slip.ans is used, but `jailbreak check` disagrees",
+            "slip.ans is used, but it has 3 for case 1, where `jailbreak solve` gives 2",
             "wrong-answer: passed 1 of 2 tests; the first to fail was more",
         ],
     );
@@ -159,4 +159,14 @@ fn each_statement_has_its_credit_and_a_sample_that_solve_agrees_with() {
         let blocks: Vec<&str> = stdout(&run).split("```\n").collect();
         jailbreak(Path::new("."), "solve").stdin(blocks[1]).assert().stdout_eq(blocks[3]);
     }
+}
+
+#[test]
+fn a_test_that_breaks_the_statement_and_an_empty_submission_are_named() {
+    let sealed = "1\n3 4\n****\n*$*$\n****\n";
+    let folder = folder_with([("empty.rs", " \n"), ("t/a.in", sealed), ("t/a.ans", "-1\n")]);
+    assert_says(
+        &jailbreak(folder.path(), "judge empty.rs --tests t").assert().code(1),
+        &["a.in is used, but breaks the statement: line 4", "compile-error", "empty.rs is empty"],
+    );
 }

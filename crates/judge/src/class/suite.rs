@@ -90,12 +90,15 @@ fn read_test(file: &Path, answers: &Path, notes: &mut Vec<String>) -> Result<Inp
     }
     match jailbreak::parse(&text) {
         Ok(cases) => {
-            if right_answers(&cases) != expected {
-                let answers = shown(answers);
-                notes.push(format!("{answers} is used, but `jailbreak check` disagrees with it"));
+            if let Some(doubt) = doubt(&expected, &right_answers(&cases)) {
+                notes.push(format!("{} is used, but {doubt}", shown(answers)));
             }
             // A byte order mark or a carriage return is not the submission's fault.
-            Ok(Input { text: input_text(&cases), cases, expected, ..Input::default() })
+            let text = input_text(&cases);
+            if let Err(error) = jailbreak::validate(&text[..]) {
+                notes.push(format!("{} is used, but breaks the statement: {error}", shown(file)));
+            }
+            Ok(Input { text, cases, expected, ..Input::default() })
         }
         Err(error) => {
             notes
@@ -103,6 +106,16 @@ fn read_test(file: &Path, answers: &Path, notes: &mut Vec<String>) -> Result<Inp
             Ok(Input { text, expected, ..Input::default() })
         }
     }
+}
+
+/// How the user's answers differ from ours, if they do.
+fn doubt(theirs: &[i64], ours: &[i64]) -> Option<String> {
+    if theirs.len() != ours.len() {
+        let (answers, cases) = (counted(theirs.len(), "answer"), counted(ours.len(), "case"));
+        return Some(format!("it has {answers} for {cases}"));
+    }
+    let (case, (theirs, ours)) = (1..).zip(theirs.iter().zip(ours)).find(|(_, (a, b))| a != b)?;
+    Some(format!("it has {theirs} for case {case}, where `jailbreak solve` gives {ours}"))
 }
 
 /// A key that puts `2.in` before `10.in`.

@@ -43,6 +43,9 @@ impl<'a> Build<'a> {
                 Language::known_extensions()
             ))
         })?;
+        if bytes.trim_ascii().is_empty() {
+            return Err(Error::Setup(format!("{} is empty", shown(source))));
+        }
         let SourceCopy { stem, main, text } =
             (language.copy)(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
         let copy = format!("{stem}.{}", language.extensions[0]);
