@@ -9,11 +9,14 @@ use jailbreak::internal::counted;
 use crate::machine::Machine;
 use crate::report::words::{change, duration, listed_or_counted};
 use crate::results::{Results, Row};
+use crate::statistics::median;
 
 /// The percentage by which a solver may become slower, unless the user says otherwise.
 pub const DEFAULT_THRESHOLD: f64 = 15.0;
 /// A skipped solver was timed only once, and cold. That can be off by this factor.
 const NOISE_OF_ONE_PASS: f64 = 3.0;
+/// A slow phase can hit one solver harder than the others by this factor.
+const UNEVEN_PHASES: f64 = 1.15;
 
 /// A saved run to compare with.
 #[derive(Debug)]
@@ -86,7 +89,9 @@ impl<'a> Against<'a> {
             threshold: 1.0 + earlier.threshold_percent / 100.0,
             machine_factor: machine_factor(machines),
         };
-        let changes = pairs.iter().filter_map(|&(before, after)| judge.change(before, after));
+        let changes = pairs.iter().filter_map(|&(before, after)| {
+            judge.change(before, after, factor_of_the_others(&pairs, after))
+        });
 
         let mut warnings = differences(machines);
         if judge.machine_factor.max(1.0 / judge.machine_factor) > 1.1 {
@@ -160,15 +165,23 @@ struct Judge {
 }
 
 impl Judge {
-    fn change<'a>(&self, before: &Row, after: &'a Row) -> Option<Change<'a>> {
+    fn change<'a>(&self, before: &Row, after: &'a Row, others: Option<f64>) -> Option<Change<'a>> {
         let times = [before.mean_ns_per_map?, after.mean_ns_per_map.or(after.trial_ns_per_map)?];
         let factor = times[1] / times[0];
         let own_noise = match after.time() {
             Some(_) => spread(before).max(spread(after)).exp(),
             None => NOISE_OF_ONE_PASS,
         };
-        // The noise lies on both sides of what the machine's own change would give.
-        let (least, most) = (self.machine_factor / own_noise, self.machine_factor * own_noise);
+        // Fixed work feels a phase otherwise than a solver does, so its change only widens the noise.
+        let mut least = self.machine_factor.min(1.0) / own_noise;
+        let mut most = self.machine_factor.max(1.0) * own_noise;
+        // The other solvers met the same phases, so the machine cannot explain what sets one apart.
+        if let (Some(others), Some(earlier), Some(later)) =
+            (others, before.own_spread, after.own_spread)
+        {
+            let apart = (earlier + later).exp().max(UNEVEN_PHASES);
+            (least, most) = (least.max(others / apart).min(1.0), most.min(others * apart).max(1.0));
+        }
         let verdict = if factor > most.max(self.threshold) {
             Verdict::Slower
         } else if factor < least.min(1.0 / self.threshold) {
@@ -178,6 +191,17 @@ impl Judge {
         };
         Some(Change { row: after, times, factor, noise: [least, most], verdict })
     }
+}
+
+/// The typical change of the other solvers on the workload of `row`, if there are at least two.
+fn factor_of_the_others(pairs: &[(&Row, &Row)], row: &Row) -> Option<f64> {
+    let others = pairs.iter().filter(|(_, after)| {
+        after.workload() == row.workload() && after.contender != row.contender
+    });
+    let factors: Vec<f64> = others
+        .filter_map(|(before, after)| Some(after.mean_ns_per_map? / before.mean_ns_per_map?))
+        .collect();
+    median(factors.iter().copied()).filter(|_| factors.len() >= 2)
 }
 
 /// Half the width of a row's interval, as a logarithm.

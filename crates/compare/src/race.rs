@@ -11,7 +11,7 @@ use crate::machine::Machine;
 use crate::report::words::duration;
 use crate::results::{Results, Row, rounded};
 use crate::rounds::{self, LEAST_ROUNDS, Runner};
-use crate::statistics;
+use crate::statistics::timings;
 use crate::workload::Workload;
 
 /// On a larger map, a solver of quadratic time could run for minutes, and cannot be interrupted.
@@ -123,8 +123,8 @@ impl<'a> Race<'a> {
         });
         let measured = measured.collect();
         let control = times.next().unwrap_or_default();
-        let machine =
-            Machine { rounds: control.len(), control_ns: statistics::time(&control), ..machine };
+        let control_ns = timings(&[&control])[0].map(|timing| rounded(timing.time.mid, 1));
+        let machine = Machine { rounds: control.len(), control_ns, ..machine };
         Results::new(machine, measured)
     }
 

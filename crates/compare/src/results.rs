@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::folder::{self, MACHINE, RESULTS, SAMPLES};
 use crate::machine::Machine;
-use crate::statistics::{Estimate, estimates};
+use crate::statistics::{Estimate, Timing, timings};
 
 /// The version that is written. All from 1 on are read.
 pub(crate) const SCHEMA: u32 = 2;
@@ -86,6 +86,9 @@ pub struct Row {
     /// The time of the one pass after which it was skipped as too slow.
     #[serde(default)]
     pub trial_ns_per_map: Option<f64>,
+    /// The spread of its time against the others on the workload, as a logarithm.
+    #[serde(default)]
+    pub own_spread: Option<f64>,
 }
 
 impl Row {
@@ -113,6 +116,7 @@ impl Row {
             pool_cells: None,
             pool_hash: String::new(),
             trial_ns_per_map: None,
+            own_spread: None,
         }
     }
 
@@ -144,6 +148,12 @@ impl Row {
     pub(crate) fn time(&self) -> Option<Estimate> {
         let (low, high) = (self.ci95_low_ns_per_map?, self.ci95_high_ns_per_map?);
         Some(Estimate { low, mid: self.mean_ns_per_map?, high })
+    }
+
+    /// The same with only its own spread, to be set against another contender on the workload.
+    pub(crate) fn own_time(&self) -> Option<Estimate> {
+        let time = self.time()?;
+        Some(self.own_spread.map_or(time, |spread| Estimate::around(time.mid, spread)))
     }
 
     fn check(&self) -> Result<()> {
@@ -182,10 +192,14 @@ pub struct Results {
 impl Results {
     /// Takes each row with its nanoseconds a map in each round. A skipped row has none.
     pub fn new(machine: Machine, measured: Vec<(Row, Vec<f64>)>) -> Self {
-        let times = estimates(&measured.iter().map(|(_, it)| it.as_slice()).collect::<Vec<_>>());
+        let workloads = measured.chunk_by(|(a, _), (b, _)| a.workload() == b.workload());
+        let times: Vec<Option<Timing>> = workloads
+            .flat_map(|rows| timings(&rows.iter().map(|(_, it)| it.as_slice()).collect::<Vec<_>>()))
+            .collect();
         let mut results = Self { machine, rows: Vec::new(), samples: Vec::new() };
         for ((mut row, samples), time) in measured.into_iter().zip(times) {
-            if let Some(Estimate { low, mid, high }) = time {
+            if let Some(Timing { time: Estimate { low, mid, high }, own_spread }) = time {
+                row.own_spread = Some(rounded(own_spread, 4));
                 [row.mean_ns_per_map, row.ci95_low_ns_per_map, row.ci95_high_ns_per_map] =
                     [mid, low, high].map(|time| Some(rounded(time, 1).max(0.1)));
                 row.recheck_ns_per_map = samples.last().map(|&time| rounded(time, 1));

@@ -1,20 +1,26 @@
 //! Turns the samples of a run into times and intervals.
 //!
-//! The run is cut into ten stretches of time, and each keeps its best sample, which drops short
-//! disturbances. The time is the third best of those ten. Slow phases cannot drag it while three
-//! stretches escape them, and nor can a rare burst of speed.
-//!
-//! The interval says where another run would find its time. It reaches up to the seventh best, and
-//! as far down. Another run ends above that only if it has at most two of the nine best of all
-//! twenty stretches. The chance is 3.5%, whatever the shape of the noise.
+//! The contenders on a workload take their turns next to each other, and so meet the same phase of
+//! the machine. Each sample is therefore split in two: the *pace* of its round, which all have in
+//! common, and the contender's *share*, which is the rest.
 //!
 //! ```text
-//! stretches' bests   15 10 12 14 8 17 10 11 11 16      time: 10, seventh best: 14
+//! round       1    2    3    4
+//! quick      10   17   16   10     share 0.5
+//! middle     20   34   32   20     share 1
+//! slow       80  136  190   80     share 4, as the odd round is left out
+//! pace       20   34   32   20
 //! ```
+//!
+//! Shares repeat well in any phase, and ratios rest on them alone. A time is the share at a good
+//! pace, and its interval takes in the other paces. All of this is worked out in logarithms.
 
+/// The run is cut into so many stretches of time, and each keeps its best pace.
 const STRETCHES: usize = 10;
+/// Further ones hardly change anything.
+const POLISHES: usize = 3;
 /// Processes differ by about this share even on a calm machine, and one run cannot show that.
-const LEAST_SPREAD: f64 = 0.03;
+const LEAST_SPREAD: f64 = 0.02;
 /// However wide their intervals, times that differ by this factor are no tie.
 pub(crate) const WIDEST_TIE: f64 = 1.15;
 
@@ -26,40 +32,81 @@ pub(crate) struct Estimate {
     pub(crate) high: f64,
 }
 
-/// The estimate for each benchmark of one run, from its samples in the order of the rounds.
-pub(crate) fn estimates(benchmarks: &[&[f64]]) -> Vec<Option<Estimate>> {
-    let scatters: Vec<Option<f64>> = benchmarks.iter().map(|samples| scatter(samples)).collect();
-    // A benchmark whose bests happen to agree ran on the same machine as the rest.
-    let mut known: Vec<f64> = scatters.iter().copied().flatten().collect();
-    known.sort_by(f64::total_cmp);
-    let usual = known.get(known.len() / 2).copied().unwrap_or_default();
-    let estimate = |(samples, scatter): (&&[f64], Option<f64>)| {
-        Some(Estimate::around(time(samples)?, LEAST_SPREAD + scatter?.max(usual)))
+/// What the samples say about one contender.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    pub(crate) time: Estimate,
+    /// The part of the time's spread that the workload's other contenders do not have in common.
+    pub(crate) own_spread: f64,
+}
+
+/// The timing of each contender on one workload, from its samples in the order of the rounds.
+/// One that has no samples gets none.
+pub(crate) fn timings(contenders: &[&[f64]]) -> Vec<Option<Timing>> {
+    let logarithms = |samples: &&[f64]| samples.iter().map(|time| time.ln()).collect();
+    let contenders: Vec<Vec<f64>> = contenders.iter().map(logarithms).collect();
+    let timed: Vec<&[f64]> =
+        contenders.iter().map(Vec::as_slice).filter(|samples| !samples.is_empty()).collect();
+    let paces = paces(&timed);
+    let timing = |samples: &Vec<f64>| {
+        let [pace, pace_spread] = good_pace(&paces)?;
+        let shares = sorted(samples.iter().zip(&paces).map(|(time, pace)| time - pace));
+        let middle_half = &shares[shares.len() / 4..shares.len() - shares.len() / 4];
+        // For normal noise, this is about two standard errors of the mean.
+        let scatter = 2.0 * (middle_half.last()? - middle_half[0]) / (shares.len() as f64).sqrt();
+        let own_spread = LEAST_SPREAD + scatter;
+        let time = Estimate::around((pace + mean(middle_half)).exp(), pace_spread + own_spread);
+        // Alone, a contender has nobody to share the pace with.
+        Some(Timing { time, own_spread: if timed.len() > 1 { own_spread } else { time.spread() } })
     };
-    benchmarks.iter().zip(scatters).map(estimate).collect()
+    contenders.iter().map(timing).collect()
 }
 
-pub(crate) fn time(samples: &[f64]) -> Option<f64> {
-    time_and_reach(samples).map(|[time, _]| time)
+/// For each round, how slow the typical contender was. This is Tukey's median polish: paces and
+/// shares are found from each other in turn, so that no single sample drags them.
+fn paces(contenders: &[&[f64]]) -> Vec<f64> {
+    let rounds = contenders.iter().map(|samples| samples.len()).min().unwrap_or(0);
+    let mut shares: Vec<f64> = contenders.iter().map(|samples| mean(samples)).collect();
+    let mut paces = Vec::new();
+    for _ in 0..POLISHES {
+        let pace = |round: usize| {
+            median(contenders.iter().zip(&shares).map(|(samples, share)| samples[round] - share))
+        };
+        paces = (0..rounds).filter_map(pace).collect();
+        let share =
+            |samples: &&[f64]| median(samples.iter().zip(&paces).map(|(time, pace)| time - pace));
+        shares = contenders.iter().filter_map(share).collect();
+    }
+    paces
 }
 
-/// How far, as a logarithm, the samples alone make the interval reach.
-fn scatter(samples: &[f64]) -> Option<f64> {
-    time_and_reach(samples).map(|[time, reach]| (reach / time).ln())
+/// The pace of the second best stretch, as the best may be a rare burst of speed. With it comes
+/// its distance from the best or from the third worst, whichever is greater.
+fn good_pace(paces: &[f64]) -> Option<[f64; 2]> {
+    let edge = |stretch: usize| stretch * paces.len() / STRETCHES;
+    let best_in = |nth: usize| paces[edge(nth)..edge(nth + 1)].iter().copied().reduce(f64::min);
+    let bests = sorted((0..STRETCHES).filter_map(best_in));
+    let (good, poor) = (*bests.get(1)?, bests[bests.len().saturating_sub(3)]);
+    Some([good, (good - bests[0]).max(poor - good)])
 }
 
-/// The third and the seventh best stretch. A run of six rounds has six, and takes its second and fifth.
-fn time_and_reach(samples: &[f64]) -> Option<[f64; 2]> {
-    let edge = |stretch: usize| stretch * samples.len() / STRETCHES;
-    let best_in = |nth: usize| samples[edge(nth)..edge(nth + 1)].iter().copied().reduce(f64::min);
-    let mut bests: Vec<f64> = (0..STRETCHES).filter_map(best_in).collect();
-    bests.sort_by(f64::total_cmp);
-    let reach = bests.len().checked_sub(2)?.min(6);
-    Some([bests[(bests.len() - 1) / 4], bests[reach]])
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let values = sorted(values);
+    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
 }
 
 impl Estimate {
-    fn around(mid: f64, spread: f64) -> Self {
+    pub(crate) fn around(mid: f64, spread: f64) -> Self {
         Self { low: mid / spread.exp(), mid, high: mid * spread.exp() }
     }
 
@@ -68,9 +115,9 @@ impl Estimate {
         (self.high / self.low).ln().abs() / 2.0
     }
 
-    /// The ratio of two times of one run. They met the same phases, so their spreads do not add up.
+    /// The ratio of two values whose errors are independent.
     pub(crate) fn divided_by(self, other: Self) -> Self {
-        Self::around(self.mid / other.mid, self.spread().midpoint(other.spread()))
+        Self::around(self.mid / other.mid, self.spread().hypot(other.spread()))
     }
 
     /// The geometric mean of ratios. Their errors partly cancel, but never below the least spread.
@@ -96,7 +143,7 @@ mod tests {
     use super::*;
 
     fn estimate(samples: &[f64]) -> Estimate {
-        estimates(&[samples])[0].unwrap()
+        timings(&[samples])[0].unwrap().time
     }
 
     /// 30 rounds of 10 benchmarks whose true time is 100. The machine changes between a quick and
@@ -116,46 +163,60 @@ mod tests {
             times.map(|time| time * random.random_range(1.0..1.05)).collect()
         };
         let samples: Vec<Vec<f64>> = (0..10).map(benchmark).collect();
-        estimates(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>())
-            .into_iter()
-            .flatten()
-            .collect()
+        let timings = timings(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        timings.into_iter().map(|timing| timing.unwrap().time).collect()
     }
 
     #[test]
     fn a_slow_phase_widens_the_interval_and_leaves_the_time_alone() {
         let calm = estimate(&[100.0; 30]);
-        assert_eq!([calm.low, calm.mid, calm.high].map(f64::round), [97.0, 100.0, 103.0]);
+        assert_eq!([calm.low, calm.mid, calm.high].map(f64::round), [98.0, 100.0, 102.0]);
 
         let mostly_slow: Vec<f64> =
-            (0..30).map(|round| if round < 21 { 170.0 } else { 100.0 }).collect();
+            (0..30).map(|round| if round < 24 { 170.0 } else { 100.0 }).collect();
         let disturbed = estimate(&mostly_slow);
-        assert!(disturbed.mid == 100.0 && disturbed.high > 170.0, "{disturbed:?}");
+        assert!(disturbed.mid.round() == 100.0 && disturbed.high > 170.0, "{disturbed:?}");
     }
 
     #[test]
     fn short_disturbances_change_nothing() {
         let spiky: Vec<f64> =
             (0..30).map(|round| if round % 3 == 0 { 100.0 } else { 900.0 }).collect();
-        assert_eq!(estimate(&spiky).high.round(), 103.0);
+        assert_eq!(estimate(&spiky).high.round(), 102.0);
     }
 
     #[test]
-    fn a_rare_burst_of_speed_changes_nothing() {
+    fn a_rare_burst_of_speed_widens_the_interval_and_leaves_the_time_alone() {
         for rounds in [6, 17, 200] {
             let mut samples = vec![100.0; rounds];
             samples[4] = 70.0;
             let found = estimate(&samples);
-            assert_eq!([found.mid, found.high.round()], [100.0, 103.0]);
+            assert!(found.mid.round() == 100.0 && found.low < 70.0, "{found:?}");
         }
+    }
+
+    #[test]
+    fn a_ratio_holds_when_only_one_contender_catches_the_quick_phase() {
+        let mut samples = [[17.0; 12], [34.0; 12], [136.0; 12]];
+        (samples[0][3], samples[0][9], samples[2][5]) = (10.0, 10.0, 400.0);
+        let found = timings(&[&samples[0], &[], &samples[1], &samples[2]]);
+        let times = found.iter().map(|timing| timing.map(|it| it.time.mid.round()));
+        assert_eq!(times.collect::<Vec<_>>(), [Some(17.0), None, Some(34.0), Some(136.0)]);
+    }
+
+    #[test]
+    fn a_phase_that_all_meet_is_no_part_of_their_own_spreads() {
+        let samples = [1.0, 3.0].map(|time| [1.0, 1.0, 1.7, 1.7, 1.7, 1.7].map(|pace| time * pace));
+        let found = timings(&[&samples[0], &samples[1]])[1].unwrap();
+        assert!(found.own_spread < 0.021 && found.time.high > 3.0 * 1.7, "{found:?}");
     }
 
     #[test]
     fn a_steady_drift_widens_the_interval_whichever_way_it_goes() {
         let mut drifting: Vec<f64> = (100..130).map(f64::from).collect();
-        assert_eq!(estimate(&drifting).high.round(), 122.0);
+        assert_eq!(estimate(&drifting).high.round(), 123.0);
         drifting.reverse();
-        assert_eq!(estimate(&drifting).high.round(), 122.0);
+        assert_eq!(estimate(&drifting).high.round(), 123.0);
     }
 
     #[test]

@@ -59,7 +59,7 @@ fn a_solver_that_is_slower_than_before_is_a_finding() {
     let (header, _) = results.split_once('\n').unwrap();
     for (nanoseconds, status, verdict) in [("0.001", 1, "1 slower"), ("1e12", 0, "1 faster")] {
         let times = [nanoseconds; 3].join(",");
-        let row = format!("2,field,a.txt,true,2,16,deque,{times},,,,,,true,2,2,64,,");
+        let row = format!("2,field,a.txt,true,2,16,deque,{times},,,,,,true,2,2,64,,,");
         fs::write(&path, format!("{header}\n{row}\n")).unwrap();
         assert_says(&compare("--against before").assert().code(status), &[verdict]);
     }

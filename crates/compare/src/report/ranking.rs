@@ -35,8 +35,9 @@ impl<'a> Ranking<'a> {
         let lines: Vec<&Line> =
             section.lines.iter().filter(|line| line.time(baseline).is_some()).collect();
         let speeds = solvers.iter().filter_map(|&solver| {
-            let speed =
-                |line: &&Line| Some(line.time(baseline)?.divided_by(line.time(solver.name)?));
+            let speed = |line: &&Line| {
+                Some(line.row(baseline)?.own_time()?.divided_by(line.row(solver.name)?.own_time()?))
+            };
             let speeds: Vec<Estimate> = lines.iter().filter_map(speed).collect();
             Some((solver, Estimate::geometric_mean(&speeds)?, speeds.len()))
         });

@@ -64,8 +64,8 @@ fn solvers_are_ranked_by_geometric_mean_and_one_that_missed_a_workload_gets_no_r
 Jailbreak: bitset and regions tie for first place. bitset is on average 4.0× as fast as deque.
 
 Jailbreak (noise and maze, 100 × 100), speed against deque
-   1= bitset     4.0×  3.88–4.12
-   1= regions    4.0×  3.84–4.08
+   1= bitset     4.0×  3.92–4.08
+   1= regions    4.0×  3.88–4.04
    3. deque      1.0×
       relax      800×  ran 1 of 2
 
@@ -117,6 +117,27 @@ fn a_regression_must_exceed_the_threshold_the_noise_and_the_machines_own_change(
         &report,
         &["1 slower, 0 faster", "bitset is slower on jailbreak-noise-100: 100 ns → 340 ns, +240%"],
     );
+}
+
+#[test]
+fn on_a_noisy_machine_the_other_solvers_show_who_became_slower() {
+    let run = |times: [f64; 3]| {
+        let mut run = made_up(&["bitset", "deque", "relax"], &[("noise", &times)]);
+        for row in &mut run.rows {
+            row.ci95_low_ns_per_map = row.mean_ns_per_map.map(|time| time / 1.7);
+            row.ci95_high_ns_per_map = row.mean_ns_per_map.map(|time| time * 1.7);
+        }
+        run
+    };
+    for (after, verdict) in [
+        ([130.0, 100.0, 100.0], "1 slower"),
+        ([195.0, 150.0, 150.0], "1 slower"),
+        ([165.0, 150.0, 145.0], "0 slower"),
+        ([100.0, 50.0, 50.0], "0 slower"),
+        ([200.0, 200.0, 200.0], "3 slower"),
+    ] {
+        assert_has(&against(&run([100.0; 3]), &run(after), 15.0).unwrap().to_string(), &[verdict]);
+    }
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn a_cell_shows_its_ratio_time_and_interval_and_a_family_its_sentence() {
     let results = made_up(&["deque", "relax"], &[("relax-trap", &[1000.0, 20_000.0])]);
     write_report(&results, None, folder.path()).unwrap();
     let page = read(&folder, "index.html");
-    let cell = r#"0.050×<small>20.0 µs</small><small class="interval">19.4–20.6 µs</small>"#;
+    let cell = r#"0.050×<small>20.0 µs</small><small class="interval">19.6–20.4 µs</small>"#;
     assert_has(&page, &[cell, "labels the hall again", "Jailbreak, 100 × 100", "0-1 BFS"]);
     assert!(!page.contains("http"), "the page needs nothing from the network");
 }
