@@ -31,7 +31,7 @@ fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
         ("class/ann/main.rs".to_owned(), solution_with("sealed-floor")),
         ("class/bob/main.rs".to_owned(), SOLUTION.to_owned()),
         ("class/broken.rs".to_owned(), "fn main() {".to_owned()),
-        ("class/greedy.rs".to_owned(), main("std::hint::black_box(vec![1u8; 300 << 20]);")),
+        ("class/greedy.rs".to_owned(), main("std::hint::black_box(vec![1u8; 40 << 20]);")),
         ("class/loop.rs".to_owned(), main("loop {}")),
         ("class/notes.rb".to_owned(), String::new()),
         ("class/._hidden.rs".to_owned(), String::new()),
@@ -39,7 +39,8 @@ fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
     let tests = [("2.in", TWO_DOORS), ("2.out", "2"), ("10.in", SEALED_FLOOR), ("10.ans", "1")];
     files.extend(tests.map(|(name, text)| (format!("tests/{name}"), text.to_owned())));
     let folder = folder_with(files);
-    let arguments = "judge class --tests tests --time-limit 0.5 --json --out graded";
+    let arguments =
+        "judge class --tests tests --time-limit 1 --memory-limit 32 --json --out graded";
     let run = jailbreak(folder.path(), arguments).assert().code(1);
     assert_says(&run, &["notes.rb is left out"]);
 
@@ -60,8 +61,8 @@ fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
     ));
     // Each is measured by itself, and not with us or with its neighbours.
     let figure = |row: usize, name: &str| lines[row][name].as_f64().unwrap();
-    assert!(figure(2, "peak_mib") < 16.0 && figure(4, "peak_mib") > 256.0);
-    assert!(figure(5, "cpu_seconds") > 0.5);
+    assert!(figure(2, "peak_mib") < 16.0 && figure(4, "peak_mib") > 32.0);
+    assert!(figure(5, "cpu_seconds") > 1.0);
 
     let read = |name: &str| fs::read_to_string(folder.path().join("graded").join(name)).unwrap();
     assert!(read("results.csv").contains(r#""class/ann/main.rs","wrong-answer",1,2,10,"#));
