@@ -41,7 +41,8 @@ fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
     let folder = folder_with(files);
     let arguments =
         "judge class --tests tests --time-limit 1 --memory-limit 32 --json --out graded";
-    let run = jailbreak(folder.path(), arguments).assert().code(1);
+    // A backtrace would take the crash past that memory limit.
+    let run = jailbreak(folder.path(), arguments).env("RUST_BACKTRACE", "0").assert().code(1);
     assert_says(&run, &["notes.rb is left out"]);
 
     let lines = json_lines(&run);
