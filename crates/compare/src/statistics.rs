@@ -222,8 +222,8 @@ mod tests {
     #[test]
     fn times_repeat_and_intervals_cover_the_next_run_under_short_and_long_phases() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        // Phases that last a third of a run can fill most of one, which no estimate can undo.
-        for (change, least) in [(0.5, 0.95), (0.2, 0.93), (0.1, 0.8)] {
+        // Phases that last a third of a run can leave it fewer than two quick stretches.
+        for (change, least) in [(0.5, 0.95), (0.2, 0.93), (0.1, 0.85)] {
             let runs: Vec<_> = (0..400).map(|_| made_up_run(&mut random, change)).collect();
             let share = |holds: fn(&Estimate, &Estimate) -> bool| {
                 let pairs = runs.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
