@@ -1,8 +1,8 @@
 //! Jailbreak without distance fields: each tile keeps the cells that every search has reached.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::{Balls, Contact, Counter, Marks, Waves};
-use jailbreak_core::{Grid, Place, Point};
+use jailbreak_core::internal::{Balls, Contact, Counter, Waves};
+use jailbreak_core::{Grid, Mask, Place, Point};
 
 use crate::flood::{Flood, Question};
 use crate::square::{Cells, any};
@@ -73,7 +73,7 @@ impl<S: Simd, C: Counter, R: Recorder> Balls for TileBalls<'_, S, C, R> {
     }
 
     #[inline(always)]
-    fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Marks) {
+    fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Mask) {
         self.trails[nth].way_back(&self.flood.tiles, spot, |cell| marks.insert(cell));
     }
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, ensure};
-use jailbreak::internal::{printable, shown};
 use jailbreak::{Case, Problem, ReadError, Reader};
 use jailbreak_judge::files;
+use jailbreak_words::{printable, shown};
 
 use crate::{Status, counted, note, output, print};
 

@@ -19,7 +19,8 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use jailbreak::internal::{Vectors, counted, printable};
+use jailbreak::internal::Vectors;
+use jailbreak_words::{counted, printable};
 
 /// Cheapest paths on grids where floor is free and a door costs 1
 ///

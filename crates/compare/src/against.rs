@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use jailbreak::internal::counted;
+use jailbreak_words::counted;
 
 use crate::machine::Machine;
 use crate::report::words::{change, duration, listed_or_counted};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use jailbreak::internal::printable;
 use jailbreak::{ALGORITHMS, Algorithm, Case, Grid};
+use jailbreak_words::printable;
 
 use crate::against::{DEFAULT_THRESHOLD, Earlier};
 use crate::machine::Machine;

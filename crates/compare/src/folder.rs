@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
-use jailbreak::internal::shown;
+use jailbreak_words::shown;
 
 pub(crate) const RESULTS: &str = "results.csv";
 pub(crate) const SAMPLES: &str = "samples.csv";

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use jailbreak::internal::printable;
+use jailbreak_words::printable;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -9,7 +9,8 @@ mod field;
 mod flood;
 mod grid;
 mod join;
-mod marks;
+mod mask;
+mod places;
 mod problem;
 mod reduction;
 mod route;
@@ -18,13 +19,14 @@ mod searcher;
 mod solver;
 mod walks;
 mod waves;
-mod words;
 mod work;
 
 pub use algorithm::Algorithm;
 pub use field::Field;
 pub use grid::{Cell, Grid, MapError, Place, Point};
 pub use join::{JoinError, Tree};
+pub use mask::Mask;
+pub use places::Places;
 pub use problem::{Case, Maze, Prison, Problem, UnknownProblem};
 pub use reduction::plan::Plan;
 pub use route::Route;
@@ -42,11 +44,10 @@ pub mod internal {
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Word, bits, check_size};
     pub use crate::join::quick as join_quick;
-    pub use crate::marks::Marks;
     pub use crate::reduction::balls::{Balls, Contact};
     pub use crate::route::Way;
     pub use crate::rules::Rules;
     pub use crate::waves::{Wave, Waves};
-    pub use crate::words::{counted, printable, shown};
+
     pub use crate::work::{Counter, Meter};
 }

@@ -14,8 +14,10 @@ mod search;
 mod stops;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Balls, Counter, Entry, Marks, UNREACHED, Vectors, Waves, Way};
-use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
+use jailbreak_core::internal::{Balls, Counter, Entry, UNREACHED, Vectors, Waves, Way};
+use jailbreak_core::{
+    Algorithm, Field, Grid, Mask, Maze, Place, Plan, Point, Prison, Scratch, Solver,
+};
 
 use crate::search::{Memory, Slides};
 
@@ -57,7 +59,7 @@ fn terminals<'a>(
 
 /// A test for the cells of `targets`, which is quick however many they are.
 fn membership(grid: &Grid, targets: &[Place]) -> impl Fn(Point) -> bool + use<> {
-    let mut marks = Marks::new(grid);
+    let mut marks = Mask::new(grid);
     targets.iter().flat_map(|&target| grid.cells_of(target)).for_each(|cell| marks.insert(cell));
     move |cell| marks.contains(cell)
 }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fearless_simd::Simd;
-use jailbreak_core::internal::{Balls, Contact, Counter, Marks, UNREACHED, bits};
-use jailbreak_core::{Field, Grid, Place, Point};
+use jailbreak_core::internal::{Balls, Contact, Counter, UNREACHED, bits};
+use jailbreak_core::{Field, Grid, Mask, Place, Point};
 
 use crate::stops::{Heading, Stops};
 
@@ -199,7 +199,7 @@ impl<S: Simd, C: Counter> Balls for Slides<'_, S, C> {
     }
 
     #[inline(always)]
-    fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Marks) {
+    fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Mask) {
         self.way_back(nth, spot, |cell| marks.insert(cell));
     }
 }

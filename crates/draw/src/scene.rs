@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use jailbreak_core::internal::{UNREACHED, counted};
+use jailbreak_core::internal::UNREACHED;
 use jailbreak_core::{Case, Cell, Field, Grid, Place, Plan, Point, Problem, Route, Tree};
+use jailbreak_words::counted;
 
 /// A map, and the answer to a question about it.
 #[derive(Debug)]

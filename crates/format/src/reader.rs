@@ -6,8 +6,9 @@ use std::fmt;
 use std::io::Read;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Vectors, check_size, counted};
+use jailbreak_core::internal::{Vectors, check_size};
 use jailbreak_core::{Case, Grid, Problem};
+use jailbreak_words::counted;
 
 use crate::header::{Line, clean_sides, is_mistyped_number, is_sides, is_title};
 use crate::lines::{Lines, MAX_LINE_BYTES, MAX_ROW_BYTES};

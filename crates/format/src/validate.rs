@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 
-use jailbreak_core::internal::{can_escape, counted};
+use jailbreak_core::internal::can_escape;
 use jailbreak_core::{Cell, Grid, Point, Prison, Problem};
+use jailbreak_words::counted;
 
 use crate::ReadError;
 use crate::error::visible;

@@ -29,15 +29,15 @@ mod stream;
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jailbreak_core::internal::{Hazard, Meter, Vectors, counted, printable, shown};
+    pub use jailbreak_core::internal::{Hazard, Meter, Vectors};
     pub use jailbreak_format::{case_text, read_answers};
 
     pub use crate::stream::{Event, InOrder};
 }
 
 pub use jailbreak_core::{
-    Algorithm, Case, Cell, Field, Grid, JoinError, MapError, Maze, Place, Plan, Point, Prison,
-    Problem, Route, Scratch, Solver, Tree, UnknownProblem,
+    Algorithm, Case, Cell, Field, Grid, JoinError, MapError, Mask, Maze, Place, Places, Plan,
+    Point, Prison, Problem, Route, Scratch, Solver, Tree, UnknownProblem,
 };
 pub use jailbreak_format::{
     Legend, Map, ReadError, Reader, parse, parse_grid, read_map, validate, write,

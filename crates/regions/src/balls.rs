@@ -1,7 +1,7 @@
 //! The three searches of one contracted map, and the ways back through it.
 
-use jailbreak_core::internal::{Balls, Contact, Counter, Marks, UNREACHED, Waves};
-use jailbreak_core::{Grid, Place};
+use jailbreak_core::internal::{Balls, Contact, Counter, UNREACHED, Waves};
+use jailbreak_core::{Grid, Mask, Place};
 
 use crate::graph::{Graph, HUB};
 use crate::search::{Errand, Search};
@@ -42,7 +42,7 @@ impl<C: Counter> Balls for GraphBalls<'_, C> {
         Some((least, costs.position(|cost| cost == least)? as u32))
     }
 
-    fn mark_way_back(&self, nth: usize, mut node: u32, marks: &mut Marks) {
+    fn mark_way_back(&self, nth: usize, mut node: u32, marks: &mut Mask) {
         let (graph, labels) = (self.graph, &self.labels[nth]);
         while labels[node as usize] > 0 {
             let leads_back = |&(_, from): &(u32, u32)| {

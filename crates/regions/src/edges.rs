@@ -1,6 +1,6 @@
 //! The edges of the graph, each stored as two halves that point opposite ways.
 
-use jailbreak_core::internal::Marks;
+use jailbreak_core::Mask;
 
 /// In place of a half-edge.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -25,7 +25,7 @@ impl Gap {
 
     /// Marks the cells on both sides. A way over this edge passes both, and one at least is a door.
     #[inline(always)]
-    pub(crate) fn mark(self, words_per_row: usize, marks: &mut Marks) {
+    pub(crate) fn mark(self, words_per_row: usize, marks: &mut Mask) {
         let (cell, in_column) = (self.0 as usize >> 1, self.0 & 1 == 1);
         marks.insert_bit(cell);
         marks.insert_bit(cell - if in_column { 64 * words_per_row } else { 1 });

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
-use jailbreak::internal::shown;
+use jailbreak_words::shown;
 
 use crate::Progress;
 

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use jailbreak::internal::shown;
+use jailbreak_words::shown;
 
 use crate::manifest::{Entry, File, Manifest};
 use crate::{Progress, folder};

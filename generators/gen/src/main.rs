@@ -10,9 +10,10 @@ use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 use jailbreak::Problem;
-use jailbreak::internal::{case_text, printable};
+use jailbreak::internal::case_text;
 use jailbreak_corpus::{Disagreement, Progress};
 use jailbreak_families::{Family, Size, cliffs, families};
+use jailbreak_words::printable;
 use rayon::prelude::*;
 
 /// Writes a folder of test inputs and their answers, for the problems Jailbreak and Algospot

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use jailbreak::internal::counted;
 use jailbreak::{ALGORITHMS, Algorithm};
 use jailbreak_compare::Comparison;
 use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
+use jailbreak_words::counted;
 use workloads::Content;
 
 use crate::maps::file::Characters;

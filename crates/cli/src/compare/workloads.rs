@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use jailbreak::internal::{printable, shown};
 use jailbreak::{Case, Grid, Legend, Map, Reader};
 use jailbreak_format::{Format, is_judges_input};
 use jailbreak_judge::files;
+use jailbreak_words::{printable, shown};
 
 use crate::maps::file::{Characters, note_oddities};
 use crate::output::extension;

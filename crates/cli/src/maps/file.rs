@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use jailbreak::internal::printable;
 use jailbreak::{Grid, Legend, Map};
 use jailbreak_format::Format;
+use jailbreak_words::printable;
 
 use super::place::Named;
 use crate::{input, note};

@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
-use jailbreak::internal::printable;
 use jailbreak::{Map, Place, Point};
 use jailbreak_format::Format;
+use jailbreak_words::printable;
 
 #[derive(Clone, Copy)]
 pub(super) enum Named {

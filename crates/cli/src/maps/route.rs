@@ -1,9 +1,9 @@
 //! `jailbreak route`.
 
 use anyhow::Result;
-use jailbreak::internal::printable;
 use jailbreak::{Point, Route};
 use jailbreak_draw::Scene;
+use jailbreak_words::printable;
 
 use super::file::MapFile;
 use super::place::{self, Named};

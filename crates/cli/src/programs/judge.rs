@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use jailbreak::Problem;
-use jailbreak::internal::counted;
 use jailbreak_judge::{Depth, Grade, Submissions, Suite, Verdict};
+use jailbreak_words::counted;
 
 use super::{LimitOptions, feedback, shown, tables};
 use crate::{Status, note, print};

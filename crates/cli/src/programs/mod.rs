@@ -13,8 +13,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use jailbreak::Problem;
-use jailbreak::internal::shown;
 use jailbreak_judge::{Error, PLATFORM_NOTE, Progress, SUPERVISE, Settings};
+use jailbreak_words::shown;
 
 use crate::{Status, note, print, progress};
 

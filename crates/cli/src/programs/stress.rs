@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use jailbreak::Problem;
-use jailbreak::internal::printable;
 use jailbreak_judge::{Limits, Outcome, Program, Trial};
+use jailbreak_words::printable;
 
 use super::{LimitOptions, report, shown};
 use crate::{Status, note, picture, print};

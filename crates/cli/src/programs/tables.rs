@@ -1,7 +1,7 @@
 //! What `judge` prints: a line for each test, a line for each submission, or JSON.
 
-use jailbreak::internal::{counted, printable};
 use jailbreak_judge::{Fault, Grade, Usage, Verdict};
+use jailbreak_words::{counted, printable};
 use unicode_width::UnicodeWidthStr;
 
 use super::{report, shown};

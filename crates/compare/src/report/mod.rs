@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use askama::Template;
-use jailbreak::internal::printable;
+use jailbreak_words::printable;
 
 use self::page::{Page, ReadmeChart};
 use crate::against::{Against, Earlier};

@@ -1,6 +1,6 @@
 //! Sorts the rows of a run into lines, one for each workload, and the lines into sections.
 
-use jailbreak::internal::counted;
+use jailbreak_words::counted;
 
 use super::words::listed_or_counted;
 use crate::results::{Job, Row};

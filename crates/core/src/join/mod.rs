@@ -7,7 +7,7 @@ mod exact;
 mod quick;
 mod table;
 
-use crate::marks::doors_among;
+use crate::mask::doors_among;
 use crate::searcher::Searcher;
 use crate::walks::Walks;
 use crate::{Cell, Grid, Place, Point};

@@ -12,7 +12,7 @@
 //! ```
 
 use crate::field::UNREACHED;
-use crate::marks::Marks;
+use crate::mask::Mask;
 use crate::{Place, Plan, Prison};
 
 /// Where a ball touched another terminal.
@@ -50,7 +50,7 @@ pub trait Balls {
 
     /// Marks the doors of a cheapest way from `spot` back to the source of the `nth` ball.
     /// It may mark floor too.
-    fn mark_way_back(&self, nth: usize, spot: Self::Spot, marks: &mut Marks);
+    fn mark_way_back(&self, nth: usize, spot: Self::Spot, marks: &mut Mask);
 
     /// Solves `prison`, whose map must be the one that is loaded.
     #[inline(always)]
@@ -61,7 +61,7 @@ pub trait Balls {
     /// Plans the escape from `prison`, whose map must be the one that is loaded.
     #[inline(always)]
     fn plan(&mut self, prison: &Prison) -> Option<Plan> {
-        let (Legs { ends, .. }, mut marks) = (best_legs(self, prison)?, Marks::new(prison.grid()));
+        let (Legs { ends, .. }, mut marks) = (best_legs(self, prison)?, Mask::new(prison.grid()));
         for (nth, end) in ends.into_iter().enumerate() {
             if let Some(spot) = end {
                 self.mark_way_back(nth, spot, &mut marks);

@@ -1,7 +1,7 @@
 //! The three-search reduction on distance fields.
 
 use crate::field::UNREACHED;
-use crate::marks::Marks;
+use crate::mask::Mask;
 use crate::route::way_back::way_back;
 use crate::{Field, Grid, Place, Plan, Point, Prison, Solver};
 
@@ -34,7 +34,7 @@ pub(crate) fn plan<S: Solver + ?Sized>(
             vec![(first, end), (third, third_end)]
         }
     };
-    let mut marks = Marks::new(grid);
+    let mut marks = Mask::new(grid);
     for (terminal, end) in legs {
         let leg = way_back(grid, &mut fields[terminal], grid.starts(terminals[terminal]), end)?;
         leg.into_iter().for_each(|cell| marks.insert(cell));

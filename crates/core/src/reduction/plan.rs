@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::marks::Marks;
+use crate::mask::Mask;
 use crate::walks::Walks;
 use crate::{Maze, Place, Point, Prison, Route};
 
@@ -28,7 +28,7 @@ enum Kind {
 
 impl Plan {
     /// The plan that opens the doors among `marks`.
-    pub(crate) fn of_prison(prison: &Prison, marks: Marks) -> Self {
+    pub(crate) fn of_prison(prison: &Prison, marks: Mask) -> Self {
         let (grid, prisoners) = (prison.grid(), prison.prisoners().to_vec());
         let walks = Walks::new(grid, marks.doors(grid), prisoners, Place::Outside);
         Self(Kind::Prison(walks, OnceLock::new()))

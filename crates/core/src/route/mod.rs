@@ -3,7 +3,7 @@
 mod nearby;
 pub(crate) mod way_back;
 
-use crate::marks::doors_among;
+use crate::mask::doors_among;
 use crate::searcher::Searcher;
 use crate::{Grid, Place, Point};
 

@@ -2,8 +2,9 @@
 
 use std::io::{self, BufReader, ErrorKind, Read};
 
-use jailbreak_core::internal::{Vectors, Word, check_size, printable};
+use jailbreak_core::internal::{Vectors, Word, check_size};
 use jailbreak_core::{Grid, MapError};
+use jailbreak_words::printable;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::legend::{NO_WEIGHTS, admit};

@@ -3,7 +3,8 @@
 //! A map that does not state its width has nothing to check a row against, so this must notice
 //! whatever would shift its cells: a value such as `0.5`, an empty field, a space meant as floor.
 
-use jailbreak_core::internal::{check_size, printable};
+use jailbreak_core::internal::check_size;
+use jailbreak_words::printable;
 
 use super::legend::{Alphabet, NO_WEIGHTS, admit};
 use crate::error::visible;

@@ -1,6 +1,7 @@
 //! Maps of text: plain rows, CSV and Moving AI.
 
-use jailbreak_core::internal::{Vectors, check_size, counted};
+use jailbreak_core::internal::{Vectors, check_size};
+use jailbreak_words::counted;
 
 use super::heading::{Heading, Sides, Size, is_blank};
 use super::legend::Legend;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use jailbreak::internal::printable;
+use jailbreak_words::printable;
 
 use crate::{Fault, Finding, Limits, Trial, Usage};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use jailbreak::internal::shown;
+use jailbreak_words::shown;
 
 use crate::program::Language;
 use crate::{Error, files};

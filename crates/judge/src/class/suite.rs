@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jailbreak::Problem;
-use jailbreak::internal::{counted, read_answers, shown};
+use jailbreak::internal::read_answers;
 use jailbreak_corpus::{input_text, right_answers};
+use jailbreak_words::{counted, shown};
 
 use crate::{Error, Input, Progress, files};
 

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jailbreak::Problem;
-use jailbreak::internal::counted;
 use jailbreak_mistakes::Mistake;
+use jailbreak_words::counted;
 
 use crate::run::Patience;
 use crate::{Error, Fault, Input, Program, Progress, Trial};

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jailbreak::internal::{printable, shown};
+use jailbreak_words::{printable, shown};
 
 use super::language::{JAVA, Language, NODE, SourceCopy};
 use crate::Error;

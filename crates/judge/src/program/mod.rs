@@ -171,6 +171,6 @@ fn scratch_folder() -> std::io::Result<TempDir> {
 
 /// Makes messages speak of the source, and not of its copy.
 fn as_the_author_knows_it(messages: &str, folder: &Path, [copy, source]: &[String; 2]) -> String {
-    let source = jailbreak::internal::printable(source);
+    let source = jailbreak_words::printable(source);
     messages.replace(&folder.join("").display().to_string(), "").replace(copy, &source)
 }

@@ -1,0 +1,168 @@
+//! A set of cells with a bit for each. It sorts them and drops repeats without comparing any two.
+
+use std::fmt;
+
+use crate::grid::{Word, bits};
+use crate::{Cell, Grid, Point};
+
+/// Some cells of a map, at one bit for each cell of that map.
+///
+/// ```
+/// use jailbreak::{Cell, Mask};
+///
+/// let grid = jailbreak::parse_grid(".#\n*.\n")?;
+/// let mut mask = Mask::of(&grid, Cell::Floor);
+/// mask.insert((0, 1));
+/// assert!(mask.iter().eq([(0, 0), (0, 1), (1, 1)]));
+/// assert!(!mask.contains((1, 0)));
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Mask {
+    height: usize,
+    width: usize,
+    /// Laid out like the words of a grid.
+    words: Vec<u64>,
+}
+
+impl Mask {
+    /// No cell of a map that has the shape of `grid`.
+    pub fn new(grid: &Grid) -> Self {
+        Self::from_words(grid.height(), grid.width(), vec![0; grid.words().len()])
+    }
+
+    /// Every cell of `grid` that is of this kind.
+    pub fn of(grid: &Grid, cell: Cell) -> Self {
+        let mut words = Vec::with_capacity(grid.words().len());
+        for row in grid.rows() {
+            words.extend(row.iter().enumerate().map(|(index, word)| match cell {
+                Cell::Floor => word.floor,
+                Cell::Door => word.door,
+                Cell::Wall => {
+                    let past_the_end = (64 * (index + 1)).saturating_sub(grid.width());
+                    !word.open() & u64::MAX >> past_the_end
+                }
+            }));
+        }
+        Self::from_words(grid.height(), grid.width(), words)
+    }
+
+    /// Adds a cell.
+    ///
+    /// # Panics
+    ///
+    /// If `point` is off the map.
+    #[inline(always)]
+    pub fn insert(&mut self, point: Point) {
+        let (index, bit) = self.locate(point).expect("a mask holds only cells of its map");
+        self.words[index] |= bit;
+    }
+
+    /// Whether it holds `point`.
+    #[inline(always)]
+    pub fn contains(&self, point: Point) -> bool {
+        self.locate(point).is_some_and(|(index, bit)| self.words[index] & bit != 0)
+    }
+
+    /// Its cells, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = Point> {
+        let per_row = self.width.div_ceil(64);
+        let words = self.words.iter().enumerate().filter(|&(_, &word)| word != 0);
+        words.flat_map(move |(index, &word)| {
+            let (row, first) = (index / per_row, index % per_row * 64);
+            bits(word).map(move |bit| (row, first + bit as usize))
+        })
+    }
+
+    /// The number of its cells.
+    pub fn count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The height and the width of its map.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.height, self.width)
+    }
+
+    #[inline(always)]
+    fn locate(&self, (row, column): Point) -> Option<(usize, u64)> {
+        (row < self.height && column < self.width)
+            .then(|| (row * self.width.div_ceil(64) + column / 64, 1 << (column % 64)))
+    }
+}
+
+#[doc(hidden)]
+impl Mask {
+    /// Takes whole rows of words, with no bit past the end of a row.
+    pub fn from_words(height: usize, width: usize, words: Vec<u64>) -> Self {
+        assert_eq!(words.len(), height * width.div_ceil(64));
+        Self { height, width, words }
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// Adds the cell that is bit `cell % 64` of word `cell / 64` of the grid.
+    #[inline(always)]
+    pub fn insert_bit(&mut self, cell: usize) {
+        self.words[cell / 64] |= 1 << (cell % 64);
+    }
+
+    /// Keeps only those that are among the `cells` of each word of `grid`.
+    pub fn among(mut self, grid: &Grid, cells: impl Fn(Word) -> u64) -> Self {
+        self.words.iter_mut().zip(grid.words()).for_each(|(own, &word)| *own &= cells(word));
+        self
+    }
+
+    /// Adds the cells of a mask of the same shape.
+    pub fn insert_all(&mut self, other: &Self) {
+        assert_eq!(self.shape(), other.shape(), "the masks are of different maps");
+        self.words.iter_mut().zip(&other.words).for_each(|(own, word)| *own |= word);
+    }
+
+    /// Those that are doors of `grid`, in reading order.
+    pub fn doors(self, grid: &Grid) -> Vec<Point> {
+        let mut doors = Vec::new();
+        self.among(grid, |word| word.door).iter().for_each(|door| doors.push(door));
+        doors
+    }
+}
+
+impl fmt::Debug for Mask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mask of {} cells in {}x{}", self.count(), self.height, self.width)
+    }
+}
+
+/// The doors among `cells`, each once and in reading order.
+pub(crate) fn doors_among(grid: &Grid, cells: &[Point]) -> Vec<Point> {
+    // A few cells of a large map are not worth a pass over all of it.
+    if cells.len() < grid.words().len() {
+        let mut doors: Vec<Point> = cells.iter().copied().filter(|&at| grid.is_door(at)).collect();
+        doors.sort_unstable();
+        doors.dedup();
+        return doors;
+    }
+    let mut mask = Mask::new(grid);
+    cells.iter().for_each(|&cell| mask.insert(cell));
+    mask.doors(grid)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mask_of_a_kind_holds_just_the_cells_of_that_kind() {
+        let kinds = [Cell::Floor, Cell::Door, Cell::Wall];
+        for width in [1, 63, 64, 65, 128, 130] {
+            let grid = Grid::from_fn(3, width, |(row, column)| kinds[(row + column) % 3]).unwrap();
+            for kind in kinds {
+                let cells = grid.points().filter(|&at| grid.get(at) == Some(kind));
+                assert!(Mask::of(&grid, kind).iter().eq(cells), "{kind:?} {width}");
+            }
+        }
+    }
+}
