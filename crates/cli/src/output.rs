@@ -1,11 +1,10 @@
-//! Output files. Each appears whole or not at all, and none is ever the input.
+//! Where a command sends its result: a file or standard output, and never the input.
 
-use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Result, ensure};
+use jailbreak_output::NewFile;
 use same_file::Handle;
 
 use crate::input::{STDIN, name};
@@ -16,9 +15,7 @@ pub(crate) const STDOUT: &str = "-";
 /// A place to write to. It is made before the work starts, so that a bad path wastes none.
 pub(crate) enum Output {
     Stdout,
-    /// A device or a named pipe, which cannot be replaced.
-    Stream(File, String),
-    File(AtomicWriteFile, String),
+    File(NewFile),
 }
 
 impl Output {
@@ -26,37 +23,27 @@ impl Output {
         if path == STDOUT {
             return Ok(Self::Stdout);
         }
-        let (name, existing) = (name(path), fs::metadata(path).ok());
-        let cannot = || format!("cannot write {name}");
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Ok(Self::Stream(File::create(path).with_context(cannot)?, name));
-        }
-        if let Ok(file) = Handle::from_path(path) {
+        if let Some(file) = regular_file(path) {
             ensure!(
                 regular_file(input).is_none_or(|input| input != file),
-                "{name} is the input file, which would be lost"
+                "{} is the input file, which would be lost",
+                name(path)
             );
             if Handle::stdout().is_ok_and(|stdout| stdout == file) {
                 return Ok(Self::Stdout);
             }
-            // Replacing a file needs no right to write to it, so that is tried first.
-            File::options().write(true).open(path).with_context(cannot)?;
         }
-        // A link stays, and its target is replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        Ok(Self::File(AtomicWriteFile::open(target).with_context(cannot)?, name))
+        NewFile::create(path).map(Self::File)
     }
 
     pub(crate) fn write(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let (result, name) = match self {
+        match self {
             Self::Stdout => {
                 let mut out = io::stdout().lock();
-                return Ok(fill(&mut out).and_then(|()| out.flush())?);
+                Ok(fill(&mut out).and_then(|()| out.flush())?)
             }
-            Self::Stream(mut file, name) => (fill(&mut file), name),
-            Self::File(mut file, name) => (fill(&mut file).and_then(|()| file.commit()), name),
-        };
-        result.with_context(|| format!("cannot write {name}"))
+            Self::File(file) => file.write(fill),
+        }
     }
 }
 

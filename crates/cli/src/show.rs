@@ -1,10 +1,12 @@
 //! `jailbreak show`.
 
+use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use jailbreak_draw::Scene;
+use roxmltree::{Document, ParsingOptions};
 
 use crate::explain::explanation;
 use crate::output::{Output, STDOUT, extension};
@@ -78,5 +80,21 @@ fn svg(path: &Path, options: &Options) -> Result<Picture> {
         input::name(path)
     );
     ensure!(path != STDOUT || !options.explain, "--svg - and --explain both want standard output");
-    Output::prepare(path, &options.file).map(Picture::Svg)
+    let out = Output::prepare(path, &options.file)?;
+    // In `show --svg *.in`, the shell puts an input where the picture's name should be.
+    let has_content = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+    ensure!(
+        matches!(out, Output::Stdout) || !has_content || is_svg(path),
+        "{} is not an SVG, so it stays; --svg takes the name of the picture to write",
+        input::name(path)
+    );
+    Ok(Picture::Svg(out))
+}
+
+fn is_svg(path: &Path) -> bool {
+    fs::read_to_string(path).is_ok_and(|text| {
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        let document = Document::parse_with_options(&text, options);
+        document.is_ok_and(|document| document.root_element().has_tag_name("svg"))
+    })
 }

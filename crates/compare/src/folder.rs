@@ -1,12 +1,9 @@
 //! The folder of a run. A file in it is replaced only if a run wrote it.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
-use jailbreak_words::shown;
+use anyhow::Result;
+use jailbreak_output::{Folder, Owner, Progress, Written};
 
 pub(crate) const RESULTS: &str = "results.csv";
 pub(crate) const SAMPLES: &str = "samples.csv";
@@ -14,7 +11,7 @@ pub(crate) const MACHINE: &str = "machine.json";
 pub(crate) const PAGE: &str = "index.html";
 pub(crate) const CHART: &str = "ranking.svg";
 
-/// Each file, and a text that it has held in every release.
+/// Each file, and a text by which it is known in a folder from before 0.1.2, which has no record.
 const MARKS: [(&str, &str); 5] = [
     (RESULTS, "schema_version,job,family,realistic,side_cells,pool_maps,"),
     (SAMPLES, "schema_version,job,family,side_cells,contender,ns_per_map"),
@@ -23,51 +20,29 @@ const MARKS: [(&str, &str); 5] = [
     (CHART, r##"font-size="13" color="#1d2127" fill="currentColor">"##),
 ];
 
-/// Fails if a run could not be saved in `folder`, or only by replacing somebody else's file.
-pub fn prepare(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
-    MARKS.iter().try_for_each(|(name, _)| check_ours(folder, name))?;
-    // It is dropped before it takes the place of the file.
-    AtomicWriteFile::open(folder.join(PAGE)).map(drop).with_context(|| cannot_write(folder))
-}
-
-/// Writes all the files, or none if one of them is in the way.
-pub(crate) fn write(
-    folder: &Path,
-    files: impl IntoIterator<Item = (&'static str, String)> + Clone,
-) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
-    files.clone().into_iter().try_for_each(|(name, _)| check_ours(folder, name))?;
-    files.into_iter().try_for_each(|(name, text)| {
-        let path = folder.join(name);
-        let written = AtomicWriteFile::open(&path)
-            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.commit()));
-        written.with_context(|| cannot_write(&path))
-    })
-}
-
-fn check_ours(folder: &Path, name: &str) -> Result<()> {
-    let path = folder.join(name);
-    let is_ours = match fs::symlink_metadata(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => true,
-        Err(error) => return Err(error).with_context(|| cannot_write(&path)),
-        Ok(metadata) => {
-            // A run in which all were skipped has no samples, and so not even their header.
-            let is_marked = |text: String| {
-                (name == SAMPLES && text.is_empty())
-                    || MARKS.iter().any(|&(file, mark)| file == name && text.contains(mark))
-            };
-            metadata.is_file() && fs::read_to_string(&path).is_ok_and(is_marked)
+/// Waits for its turn, and fails if a run could be saved only by replacing somebody else's file.
+pub fn open(path: &Path, progress: Progress) -> Result<Folder> {
+    let mut folder = Folder::open(path, Owner::Compare, progress)?;
+    for (name, mark) in MARKS {
+        let Some(content) = folder.unlisted(name)? else { continue };
+        // A run in which all were skipped has no samples, and so not even their header.
+        let has_no_samples = name == SAMPLES && content.is_empty();
+        if has_no_samples || String::from_utf8_lossy(&content).contains(mark) {
+            folder.adopt([Written::new(name, &content)]);
         }
-    };
-    ensure!(
-        is_ours,
-        "{} is not from an earlier comparison, so it stays; move it or choose another folder",
-        shown(&path)
-    );
-    Ok(())
+    }
+    folder.check(MARKS.map(|(name, _)| name))?;
+    Ok(folder)
 }
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write to {}", shown(path))
+/// Fails if [`open`] would.
+pub fn prepare(path: &Path) -> Result<()> {
+    open(path, &|_, _, _| {}).map(drop)
+}
+
+pub(crate) fn write(
+    path: &Path,
+    files: impl IntoIterator<Item = (&'static str, String)>,
+) -> Result<()> {
+    open(path, &|_, _, _| {})?.write(&Vec::from_iter(files))
 }

@@ -7,38 +7,28 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use jailbreak_output::{Folder, Progress, Written, sha256};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
-
-use crate::manifest::sha256;
-use crate::{Progress, folder};
 
 /// Contents by path, with forward slashes.
 pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 
 /// Writes `files` to the folder `name` in `out`, and to `name.zip` beside it.
 pub(crate) fn save(out: &Path, name: &str, files: &Files, progress: Progress) -> Result<()> {
-    let _turn = folder::lock(out, progress)?;
-    let (root, zip) = (out.join(name), out.join(format!("{name}.zip")));
-    let old = match folder::read(&zip)? {
-        Some(bytes) => unpack(&bytes).with_context(|| folder::in_the_way(&zip))?,
-        None => Files::new(),
-    };
-
-    let mut outdated = Vec::new();
-    for path in files.keys().chain(old.keys().filter(|&path| !files.contains_key(path))) {
-        let Some(found) = folder::read(&root.join(path))? else { continue };
-        match (files.get(path), old.get(path)) {
-            (Some(new), _) if *new == found => {}
-            (_, Some(old)) if *old == found => outdated.push(root.join(path)),
-            (new, _) => ensure!(new.is_none(), folder::in_the_way(&root.join(path))),
-        }
+    let mut folder = Folder::without_record(out, "gen", progress)?;
+    let (zip, inside) = (format!("{name}.zip"), |path: &String| format!("{name}/{path}"));
+    if let Some(bytes) = folder.unlisted(&zip)?
+        && let Some(old) = unpack(&bytes)
+    {
+        folder.adopt(old.iter().map(|(path, content)| Written::new(&inside(path), content)));
+        folder.adopt([Written::new(&zip, &bytes)]);
     }
-    // In this order, an interrupted run leaves only files that match the zip beside them.
-    outdated.iter().try_for_each(|path| folder::remove(path))?;
-    folder::write(&zip, &pack(files)?)?;
-    files.iter().try_for_each(|(path, content)| folder::write(&root.join(path), content))
+    let packed = pack(files)?;
+    let mut all = vec![(zip, &packed)];
+    all.extend(files.iter().map(|(path, content)| (inside(path), content)));
+    folder.replace_listed(&all, |_| false)
 }
 
 /// The same files give the same bytes: nothing of the clock or the platform goes in.

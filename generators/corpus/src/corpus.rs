@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use jailbreak::Problem;
 use jailbreak_mistakes::mistakes;
+use jailbreak_output::{Progress, Written, in_parallel};
 use rayon::prelude::*;
 
-use crate::manifest::{Entry, File};
+use crate::manifest::Entry;
 use crate::store::{self, Pair};
 use crate::test::tests_where;
-use crate::{Progress, Test, in_parallel, right_answers};
+use crate::{Test, right_answers};
 
 /// Which corpus to write, and where.
 #[derive(Debug)]
@@ -28,7 +29,9 @@ pub struct Options<'a> {
 /// Writes a corpus, and returns each test with its entry in the manifest.
 pub fn write_corpus(options: &Options, progress: Progress) -> Result<Vec<(Test, Entry)>> {
     // A folder that cannot be used is refused before the work, not after it.
-    store::read_manifest(options.out)?;
+    if options.out.exists() {
+        store::open(options.out, progress)?;
+    }
 
     let only = options.only.map(|name| name.strip_suffix(".in").unwrap_or(name));
     let is_wanted =
@@ -57,8 +60,8 @@ fn entry(test: &Test, [input, output]: &[Vec<u8>; 2], options: &Options) -> Entr
     Entry {
         command: format!("gen --seed {} --answers {} --only {name}", options.seed, options.answers),
         cases: test.cases.len(),
-        input: File::new(format!("{name}.in"), input),
-        answers: File::new(format!("{name}.{}", options.answers), output),
+        input: Written::new(&format!("{name}.in"), input),
+        answers: Written::new(&format!("{name}.{}", options.answers), output),
         catches: caught.map(|mistake| mistake.name.to_owned()).collect(),
         name,
     }

@@ -17,12 +17,10 @@ mod archive;
 mod package;
 mod statement;
 
-mod folder;
-mod progress;
+pub use jailbreak_output::{Progress, in_parallel};
 
 pub use crate::corpus::{Options, write_corpus};
 pub use crate::manifest::Entry;
 pub use crate::package::write_package;
-pub use crate::progress::{Progress, in_parallel};
 pub use crate::statement::statement;
 pub use crate::test::{Disagreement, Test, answers_text, input_text, right_answers, tests};

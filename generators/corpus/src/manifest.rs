@@ -1,10 +1,8 @@
 //! `manifest.json`: what a corpus holds, and which files `gen` wrote. See docs/corpora.md.
 
-use std::path::{Component, Path};
-
 use anyhow::{Result, ensure};
+use jailbreak_output::Written;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 const FORMAT: &str = "jailbreak-corpus";
 const VERSION: u32 = 1;
@@ -15,9 +13,9 @@ pub(crate) struct Manifest {
     version: u32,
     generator: String,
     pub(crate) tests: Vec<Entry>,
-    /// Only while a run is under way: the earlier files that it is about to replace or remove.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) replacing: Vec<File>,
+    /// Left by an interrupted run before 0.1.2: the earlier files that it was about to remove.
+    #[serde(default, skip_serializing)]
+    replacing: Vec<Written>,
 }
 
 /// What the manifest says of one test.
@@ -26,31 +24,14 @@ pub struct Entry {
     pub(crate) name: String,
     pub(crate) command: String,
     pub(crate) cases: usize,
-    pub(crate) input: File,
-    pub(crate) answers: File,
+    pub(crate) input: Written,
+    pub(crate) answers: Written,
     /// The names of the known mistakes that get it wrong.
     pub catches: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct File {
-    /// From the corpus's folder, with forward slashes.
-    pub(crate) path: String,
-    sha256: String,
-}
-
-impl File {
-    pub(crate) fn new(path: String, content: &[u8]) -> Self {
-        Self { path, sha256: sha256(content) }
-    }
-}
-
-pub(crate) fn sha256(content: &[u8]) -> String {
-    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 impl Entry {
-    pub(crate) fn files(&self) -> [&File; 2] {
+    pub(crate) fn files(&self) -> [&Written; 2] {
         [&self.input, &self.answers]
     }
 }
@@ -76,16 +57,12 @@ impl Manifest {
             value["version"]
         );
         let manifest: Self = serde_json::from_value(value)?;
-        for File { path, .. } in manifest.files() {
-            let inside =
-                Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-            ensure!(inside, "it names {path:?}, which is outside the corpus");
-        }
+        manifest.files().try_for_each(Written::ensure_inside)?;
         Ok(manifest)
     }
 
     /// Every file that `gen` may have left in the corpus.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Written> {
         self.tests.iter().flat_map(Entry::files).chain(&self.replacing)
     }
 

@@ -1,15 +1,12 @@
-//! Puts a corpus on disk without harming anything else there.
-//!
-//! A file is `gen`'s own only while it has the hash that the manifest records. The manifest goes
-//! first and lists old and new files alike, so after an interruption both are still recognised.
+//! Puts a corpus on disk. Its manifest is the record of which files there are `gen`'s own.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use jailbreak_output::{Folder, Progress, Written};
 use jailbreak_words::shown;
 
-use crate::manifest::{Entry, File, Manifest};
-use crate::{Progress, folder};
+use crate::manifest::{Entry, Manifest};
 
 const MANIFEST: &str = "manifest.json";
 
@@ -20,55 +17,30 @@ pub(crate) struct Pair {
     pub(crate) texts: [Vec<u8>; 2],
 }
 
-/// The manifest of the corpus in `out`, or an empty one.
-pub(crate) fn read_manifest(out: &Path) -> Result<Manifest> {
-    let path = out.join(MANIFEST);
-    let Some(text) = folder::read(&path)? else { return Ok(Manifest::new(Vec::new())) };
-    Manifest::parse(&text).with_context(|| {
-        let path = shown(&path);
+/// The folder `out`, and the tests that it holds.
+pub(crate) fn open(out: &Path, progress: Progress) -> Result<(Folder, Vec<Entry>)> {
+    let mut folder = Folder::without_record(out, "gen", progress)?;
+    let Some(text) = folder.unlisted(MANIFEST)? else { return Ok((folder, Vec::new())) };
+    let manifest = Manifest::parse(&text).with_context(|| {
+        let path = shown(&out.join(MANIFEST));
         format!("{path} is not a manifest that gen can use; move it, or choose another --out")
-    })
+    })?;
+    folder.adopt(manifest.files().cloned().chain([Written::new(MANIFEST, &text)]));
+    Ok((folder, manifest.tests))
 }
 
 /// Writes `pairs`. They replace the old tests of the same names, or all if they are `whole`.
 pub(crate) fn save(out: &Path, pairs: &[Pair], whole: bool, progress: Progress) -> Result<()> {
-    let _turn = folder::lock(out, progress)?;
-    let old = read_manifest(out)?;
-    let found_at = |path: &str| -> Result<Option<File>> {
-        Ok(folder::read(&out.join(path))?.map(|content| File::new(path.to_owned(), &content)))
-    };
-
-    let is_kept = |old: &&Entry| !whole && pairs.iter().all(|pair| pair.entry.name != old.name);
-    let kept = old.tests.iter().filter(is_kept);
-    let mut entries: Vec<Entry> =
-        kept.chain(pairs.iter().map(|pair| &pair.entry)).cloned().collect();
+    let (mut folder, mut entries) = open(out, progress)?;
+    entries.retain(|old| !whole && pairs.iter().all(|pair| pair.entry.name != old.name));
+    entries.extend(pairs.iter().map(|pair| pair.entry.clone()));
     entries.sort_by(|a, b| a.name.cmp(&b.name));
-    let mut manifest = Manifest::new(entries);
+    let manifest = Manifest::new(entries);
 
-    let mut missing = Vec::new();
-    for (file, text) in
-        pairs.iter().flat_map(|pair| pair.entry.files().into_iter().zip(&pair.texts))
-    {
-        let (path, found) = (out.join(&file.path), found_at(&file.path)?);
-        let is_own = found.as_ref().is_none_or(|found| old.files().any(|own| own == found));
-        ensure!(is_own, folder::in_the_way(&path));
-        if found.as_ref() != Some(file) {
-            missing.push((path, text));
-        }
+    let json = manifest.to_json()?.into_bytes();
+    let mut files = vec![(MANIFEST, &json)];
+    for Pair { entry, texts } in pairs {
+        files.extend(entry.files().map(|file| file.path.as_str()).into_iter().zip(texts));
     }
-    let mut outdated = Vec::new();
-    for file in old.files().filter(|&old| manifest.files().all(|new| new != old)) {
-        if found_at(&file.path)?.as_ref() == Some(file) && !outdated.contains(file) {
-            outdated.push(file.clone());
-        }
-    }
-
-    manifest.replacing = outdated;
-    folder::write(&out.join(MANIFEST), manifest.to_json()?.as_bytes())?;
-    // Old files go first, so that a new input never lies beside an old answer.
-    for file in std::mem::take(&mut manifest.replacing) {
-        folder::remove(&out.join(file.path))?;
-    }
-    missing.into_iter().try_for_each(|(path, text)| folder::write(&path, text))?;
-    folder::write(&out.join(MANIFEST), manifest.to_json()?.as_bytes())
+    folder.replace_listed(&files, |name| manifest.files().any(|file| file.path == name))
 }

@@ -8,11 +8,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
-use indicatif::{ProgressBar, ProgressStyle};
 use jailbreak::Problem;
 use jailbreak::internal::case_text;
-use jailbreak_corpus::{Disagreement, Progress};
+use jailbreak_corpus::Disagreement;
 use jailbreak_families::{Family, Size, cliffs, families};
+use jailbreak_output::with_bar;
 use jailbreak_words::printable;
 use rayon::prelude::*;
 
@@ -102,23 +102,9 @@ fn main() -> ExitCode {
     ExitCode::from(if error.is::<Disagreement>() { 1 } else { 2 })
 }
 
-/// Shows a bar while `work` runs, if standard error is a terminal and `NO_COLOR` is not set.
-fn with_bar<T>(work: impl FnOnce(Progress) -> Result<T>) -> Result<T> {
-    let plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let bar = if plain { ProgressBar::hidden() } else { ProgressBar::no_length() };
-    bar.set_style(ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}")?);
-    let result = work(&|step, done, all| {
-        bar.set_length(all as u64);
-        bar.set_position(done as u64);
-        bar.set_message(step.to_owned());
-    });
-    bar.finish_and_clear();
-    result
-}
-
 fn write_corpus(CorpusOptions { out, seed, answers, only }: &CorpusOptions) -> Result<()> {
     let options = jailbreak_corpus::Options { out, seed: *seed, answers, only: only.as_deref() };
-    let tests = with_bar(|progress| jailbreak_corpus::write_corpus(&options, progress))?;
+    let tests = with_bar(|_| {}, |progress| jailbreak_corpus::write_corpus(&options, progress))?;
     let mut notes = io::stderr().lock();
     writeln!(notes, "Wrote {} with seed {seed}; all solvers agree.", printable(out.display()))?;
     Problem::ALL.into_iter().try_for_each(|problem| summary::write(&mut notes, problem, &tests))
@@ -126,8 +112,10 @@ fn write_corpus(CorpusOptions { out, seed, answers, only }: &CorpusOptions) -> R
 
 fn write_packages(only: Option<Problem>, seed: u64, out: &Path) -> Result<()> {
     for problem in only.map_or(Problem::ALL.to_vec(), |problem| vec![problem]) {
-        let tests =
-            with_bar(|progress| jailbreak_corpus::write_package(problem, seed, out, progress))?;
+        let tests = with_bar(
+            |_| {},
+            |progress| jailbreak_corpus::write_package(problem, seed, out, progress),
+        )?;
         let path = printable(out.join(problem.rules().name).display());
         // The next package must be written even if nobody reads this.
         let _ = writeln!(io::stderr(), "Wrote {path} and {path}.zip: {tests} tests, seed {seed}.");

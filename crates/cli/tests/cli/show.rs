@@ -57,6 +57,20 @@ fn each_flag_writes_the_picture_of_the_case() {
 }
 
 #[test]
+fn svg_replaces_only_an_svg_or_an_empty_file() {
+    let others = [("a.in", TWO), ("notes.svg", "notes"), ("page", "<html><svg/></html>")];
+    let folder = folder_with(&[&others[..], &[("b.in", TWO), ("empty", "")]].concat());
+    let show = |out| jailbreak(folder.path(), &format!("show --svg {out} b.in")).assert();
+    for (name, content) in others {
+        assert_says(&show(name).code(2), &["is not an SVG"]);
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), content);
+    }
+    // The second time, it holds the picture.
+    show("empty").success();
+    show("empty").success();
+}
+
+#[test]
 fn a_large_map_is_pointed_to_svg_which_stays_small() {
     let folder = tempfile::tempdir().unwrap();
     for family in ["noise", "door-corridor"] {

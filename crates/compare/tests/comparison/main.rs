@@ -253,7 +253,7 @@ fn only_files_from_a_comparison_are_replaced() {
         let folder = tempdir().unwrap();
         fs::write(folder.path().join(name), "mine").unwrap();
         let error = comparison.run(&folder).unwrap_err().to_string();
-        assert_has(&error, &[name, "is not from an earlier comparison"]);
+        assert_has(&error, &[name, "was not written by compare"]);
         assert_eq!(
             (read(&folder, name).as_str(), fs::read_dir(&folder).unwrap().count()),
             ("mine", 1)

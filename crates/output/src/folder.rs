@@ -1,0 +1,311 @@
+//! A folder that a command writes to again and again, and that may hold other people's files.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use jailbreak_words::shown;
+
+use crate::file::{NewFile, write_file};
+use crate::progress::Progress;
+use crate::record::{self, Owner, Written};
+
+/// An output folder, for one run at a time.
+///
+/// A file in it is ours only while it has the content that we wrote. No other file is replaced or
+/// removed. Names are relative, with forward slashes.
+#[derive(Debug)]
+pub struct Folder {
+    path: PathBuf,
+    command: &'static str,
+    record: Option<PathBuf>,
+    ours: BTreeSet<Written>,
+    _turn: File,
+}
+
+/// What lies at a name.
+enum Found {
+    Nothing,
+    Ours(Vec<u8>),
+    /// With its content, if it is a plain file.
+    Foreign(Option<Vec<u8>>),
+}
+
+impl Folder {
+    /// Makes the folder, and waits until no other run has it open.
+    pub fn open(path: &Path, owner: Owner, progress: Progress) -> Result<Self> {
+        let folder = Self::without_record(path, owner.name(), progress)?;
+        let record = owner.record_in(path);
+        let ours = record::read(&record)?.unwrap_or_default();
+        NewFile::create(&record)
+            .map_err(|error| anyhow!("{}", error.root_cause()).context(cannot_write_to(path)))?;
+        Ok(Self { record: Some(record), ours, ..folder })
+    }
+
+    /// The same for a command whose output lists its own files, which it must [`adopt`](Self::adopt).
+    pub fn without_record(path: &Path, command: &'static str, progress: Progress) -> Result<Self> {
+        let turn = take_turn(path, progress).with_context(|| cannot_write_to(path))?;
+        let ours = BTreeSet::new();
+        Ok(Self { path: path.to_owned(), command, record: None, ours, _turn: turn })
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Takes these files as ours too.
+    pub fn adopt(&mut self, files: impl IntoIterator<Item = Written>) {
+        self.ours.extend(files);
+    }
+
+    /// The content of a plain file that was never ours, to see whether it can be adopted.
+    pub fn unlisted(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        Ok(match self.find(name)? {
+            Found::Foreign(content) if self.ours.iter().all(|file| file.path != name) => content,
+            _ => None,
+        })
+    }
+
+    /// The content of our file, or `None` if there is nothing. Anything else is in the way.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        match self.find(name)? {
+            Found::Nothing => Ok(None),
+            Found::Ours(content) => Ok(Some(content)),
+            Found::Foreign(_) => Err(self.in_the_way(name)),
+        }
+    }
+
+    /// Fails if anything is in the way of these files. Call it before the work.
+    pub fn check(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+        names.into_iter().try_for_each(|name| self.read(name.as_ref()).map(drop))
+    }
+
+    /// Which of `files` are not there yet as they should be. Fails if anything is in their way.
+    fn outdated<'a>(
+        &self,
+        files: &'a [(impl AsRef<str>, impl AsRef<[u8]>)],
+    ) -> Result<Vec<(&'a str, &'a [u8])>> {
+        let mut outdated = Vec::new();
+        for (name, new) in files.iter().map(|(name, new)| (name.as_ref(), new.as_ref())) {
+            match self.find(name)? {
+                Found::Ours(old) | Found::Foreign(Some(old)) if old == new => {}
+                Found::Foreign(_) => return Err(self.in_the_way(name)),
+                Found::Nothing | Found::Ours(_) => outdated.push((name, new)),
+            }
+        }
+        Ok(outdated)
+    }
+
+    /// Writes all of `files` in order, or none if anything is in the way. Other files stay ours.
+    pub fn write(&mut self, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<()> {
+        let new: BTreeSet<Written> =
+            files.iter().map(|(name, new)| Written::new(name.as_ref(), new.as_ref())).collect();
+        new.iter().try_for_each(Written::ensure_inside)?;
+        let outdated = self.outdated(files)?;
+        // The record goes first, so that old and new files are both ours after an interruption.
+        self.ours.extend(new.iter().cloned());
+        self.save_record()?;
+        for (name, content) in outdated {
+            let path = self.path.join(name);
+            let parent = path.parent().unwrap_or(&self.path);
+            fs::create_dir_all(parent).with_context(|| cannot_write_to(parent))?;
+            write_file(&path, content)?;
+        }
+        let names: BTreeSet<&str> = new.iter().map(|file| file.path.as_str()).collect();
+        self.ours.retain(|file| new.contains(file) || !names.contains(file.path.as_str()));
+        self.save_record()
+    }
+
+    /// Removes those of our files whose names are stale. One that has been changed stays.
+    pub fn remove(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<()> {
+        for Written { path: name, .. } in self.ours.iter().filter(|file| is_stale(&file.path)) {
+            if let Found::Ours(_) = self.find(name)? {
+                let path = self.path.join(name);
+                fs::remove_file(&path)
+                    .with_context(|| format!("cannot remove {}", shown(&path)))?;
+                // This fails, as it should, for a subfolder that is not empty.
+                for parent in path.ancestors().skip(1).take(name.matches('/').count()) {
+                    let _ = fs::remove_dir(parent);
+                }
+            }
+        }
+        self.ours.retain(|file| !is_stale(&file.path));
+        self.save_record()
+    }
+
+    /// Writes `files`, of which the first lists the others, and removes what is neither among them
+    /// nor kept. It is for a folder [`without_record`](Self::without_record).
+    ///
+    /// Old files go before the list changes. So after an interruption all that is there matches
+    /// the list, and a new input never lies beside an old answer.
+    pub fn replace_listed(
+        &mut self,
+        files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+        is_kept: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        let outdated = self.outdated(files)?;
+        self.remove(|name| match files.iter().position(|(new, _)| new.as_ref() == name) {
+            Some(0) => false,
+            Some(_) => outdated.iter().any(|&(old, _)| old == name),
+            None => !is_kept(name),
+        })?;
+        self.write(files)
+    }
+
+    fn find(&self, name: &str) -> Result<Found> {
+        let path = self.path.join(name);
+        let content = match path.symlink_metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Found::Nothing),
+            Ok(metadata) if !metadata.is_file() => return Ok(Found::Foreign(None)),
+            metadata => metadata.and_then(|_| fs::read(&path)),
+        };
+        let content = content.with_context(|| format!("cannot read {}", shown(&path)))?;
+        Ok(match self.ours.contains(&Written::new(name, &content)) {
+            true => Found::Ours(content),
+            false => Found::Foreign(Some(content)),
+        })
+    }
+
+    fn save_record(&self) -> Result<()> {
+        self.record.as_ref().map_or(Ok(()), |path| record::write(path, &self.ours))
+    }
+
+    fn in_the_way(&self, name: &str) -> anyhow::Error {
+        anyhow!(
+            "{} was not written by {}, or has been changed since; move it, or choose another --out",
+            shown(&self.path.join(name)),
+            self.command
+        )
+    }
+}
+
+/// Makes the first of `stem-1`, `stem-2` and so on that is free.
+pub fn numbered_folder(stem: &str) -> Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let path = PathBuf::from(format!("{stem}-{number}"));
+        match fs::create_dir(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            made => return made.with_context(|| cannot_write_to(&path)).map(|()| path),
+        }
+    }
+}
+
+/// The turn lasts until the result is dropped.
+fn take_turn(folder: &Path, progress: Progress) -> io::Result<File> {
+    if folder.is_file() {
+        return Err(io::Error::other("it is a file, not a folder"));
+    }
+    fs::create_dir_all(folder)?;
+    // Windows can lock only a file.
+    let turn = if cfg!(windows) { File::create(folder.join(".lock")) } else { File::open(folder) }?;
+    match turn.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            progress("waiting for another run that writes to this folder", 0, 1);
+            turn.lock()?;
+        }
+        locked => locked?,
+    }
+    Ok(turn)
+}
+
+fn cannot_write_to(folder: &Path) -> String {
+    format!("cannot write to {}", shown(folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use tempfile::tempdir;
+
+    use super::*;
+    use crate::recorded_files;
+
+    fn open(path: &Path) -> Folder {
+        Folder::open(path, Owner::Judge, &|_, _, _| {}).unwrap()
+    }
+
+    #[test]
+    fn a_run_renews_some_files_and_keeps_the_others() {
+        let root = tempdir().unwrap();
+        let root = root.path();
+        open(root).write(&[("table", "1"), ("ann/page", "a"), ("bob/page", "b")]).unwrap();
+        open(root).write(&[("table", "2")]).unwrap();
+        let mut folder = open(root);
+        assert_eq!(folder.read("table").unwrap().unwrap(), b"2");
+        assert_eq!(recorded_files(root).len(), 4);
+
+        fs::write(root.join("bob/page"), "edited").unwrap();
+        folder.remove(|name| name.ends_with("page")).unwrap();
+        assert!(!root.join("ann").exists() && root.join("bob/page").exists());
+        assert_eq!(
+            recorded_files(root),
+            ["table", ".jailbreak-judge.json"].map(|it| root.join(it))
+        );
+    }
+
+    #[test]
+    fn anything_else_in_the_way_stops_all_writing() {
+        let root = tempdir().unwrap();
+        let root = root.path();
+        open(root).write(&[("edited", "1"), ("fine", "1")]).unwrap();
+        let mut other = Folder::open(root, Owner::Compare, &|_, _, _| {}).unwrap();
+        other.write(&[("another command's", "1")]).unwrap();
+        drop(other);
+        fs::write(root.join("edited"), "marks").unwrap();
+        fs::write(root.join("foreign"), "marks").unwrap();
+        fs::create_dir(root.join("folder")).unwrap();
+        let mut folder = open(root);
+        for name in ["edited", "foreign", "folder", "another command's"] {
+            assert!(folder.check([name]).unwrap_err().to_string().contains("not written by judge"));
+            folder.write(&[("fine", "2"), (name, "2")]).unwrap_err();
+        }
+        folder.write(&[("fine", "2"), ("../outside", "2")]).unwrap_err();
+        assert_eq!(fs::read(root.join("fine")).unwrap(), b"1");
+    }
+
+    #[test]
+    fn old_and_new_files_are_both_ours_after_an_interruption() {
+        let root = tempdir().unwrap();
+        open(root.path()).write(&[("a", "1"), ("b", "1")]).unwrap();
+        // `c/d` fails, because by then `c` is a file.
+        open(root.path()).write(&[("a", "2"), ("c", ""), ("c/d", ""), ("b", "2")]).unwrap_err();
+        let read = |name| open(root.path()).read(name).unwrap().unwrap();
+        assert_eq!([read("a"), read("b")], [b"2", b"1"]);
+    }
+
+    #[test]
+    fn a_record_of_version_1_opens_and_a_later_one_is_refused() {
+        let root = tempdir().unwrap();
+        let empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+        fs::write(root.path().join("a"), "").unwrap();
+        for (version, path, opens) in [(1, "a", true), (2, "a", false), (1, "../a", false)] {
+            let record = format!(
+                r#"{{"format": "jailbreak-output", "version": {version},
+                    "files": [{{"path": "{path}", "sha256": "{empty}"}}]}}"#
+            );
+            fs::write(root.path().join(".jailbreak-stress.json"), record).unwrap();
+            let folder = Folder::open(root.path(), Owner::Stress, &|_, _, _| {});
+            assert_eq!(folder.is_ok_and(|folder| folder.check(["a"]).is_ok()), opens);
+        }
+    }
+
+    #[test]
+    fn a_second_run_waits_and_then_knows_the_files_of_the_first() {
+        let root = tempdir().unwrap();
+        let (mut first, (is_waiting, waits)) = (open(root.path()), mpsc::channel());
+        std::thread::scope(|scope| {
+            let progress = move |_: &str, _, _| is_waiting.send(()).unwrap();
+            let path = root.path();
+            let second = scope.spawn(move || Folder::open(path, Owner::Judge, &progress));
+            waits.recv().unwrap();
+            first.write(&[("a", "1")]).unwrap();
+            drop(first);
+            assert_eq!(second.join().unwrap().unwrap().read("a").unwrap().unwrap(), b"1");
+        });
+    }
+}

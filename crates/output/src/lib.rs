@@ -1,0 +1,14 @@
+//! How the commands write files and folders without harming others, and how they show progress.
+//!
+//! This crate is internal to `jailbreak` and makes no promise of a stable interface.
+#![doc(hidden)]
+
+mod file;
+mod folder;
+mod progress;
+mod record;
+
+pub use crate::file::{NewFile, write_file};
+pub use crate::folder::{Folder, numbered_folder};
+pub use crate::progress::{Progress, bar, in_parallel, with_bar};
+pub use crate::record::{Owner, Written, recorded_files, sha256};
