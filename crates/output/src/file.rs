@@ -30,22 +30,35 @@ enum Sink {
 }
 
 impl NewFile {
-    /// Nothing changes on disk until [`write`](Self::write).
+    /// Nothing changes on disk until it is finished.
     pub fn create(path: &Path) -> Result<Self> {
         let sink = Sink::open(path).with_context(|| cannot_write(path))?;
         Ok(Self { path: path.to_owned(), sink })
     }
 
-    /// If `fill` fails, the old file stays.
-    pub fn write(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let written = match self.sink {
-            Sink::Stream(mut file) => fill(&mut file),
-            Sink::Whole { mut file, stand_in, target } => fill(&mut file).and_then(|()| {
-                file.commit()?;
-                if stand_in == target { Ok(()) } else { fs::rename(stand_in, target) }
-            }),
-        };
-        written.with_context(|| cannot_write(&self.path))
+    /// Fills and finishes it. If `fill` fails, the old file stays.
+    pub fn write(mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        fill(self.sink.file()).with_context(|| cannot_write(&self.path))?;
+        self.finish()
+    }
+
+    /// Puts what was written in the place of the old file.
+    pub fn finish(self) -> Result<()> {
+        let Sink::Whole { file, stand_in, target } = self.sink else { return Ok(()) };
+        let rename = |()| if stand_in == target { Ok(()) } else { fs::rename(stand_in, target) };
+        file.commit().and_then(rename).with_context(|| cannot_write(&self.path))
+    }
+}
+
+impl Write for NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.sink.file().write(bytes);
+        written
+            .map_err(|it| io::Error::new(it.kind(), format!("{}: {it}", cannot_write(&self.path))))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.file().flush()
     }
 }
 
@@ -55,6 +68,13 @@ pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 }
 
 impl Sink {
+    fn file(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stream(file) => file,
+            Self::Whole { file, .. } => file,
+        }
+    }
+
     fn open(path: &Path) -> io::Result<Self> {
         // Replacing a file needs no right to write to it, so that is tried first.
         let mode = match File::options().write(true).open(path) {

@@ -9,8 +9,10 @@ use anyhow::{Context, Result, anyhow};
 use jailbreak_words::shown;
 
 use crate::file::{NewFile, write_file};
-use crate::progress::Progress;
 use crate::record::{self, Owner, Written};
+
+/// Hears that the run has to wait. Any [`Progress`](crate::Progress) will do.
+type Waiting<'a> = &'a dyn Fn(&str, usize, usize);
 
 /// An output folder, for one run at a time.
 ///
@@ -35,7 +37,7 @@ enum Found {
 
 impl Folder {
     /// Makes the folder, and waits until no other run has it open.
-    pub fn open(path: &Path, owner: Owner, progress: Progress) -> Result<Self> {
+    pub fn open(path: &Path, owner: Owner, progress: Waiting) -> Result<Self> {
         let folder = Self::without_record(path, owner.name(), progress)?;
         let record = owner.record_in(path);
         let ours = record::read(&record)?.unwrap_or_default();
@@ -45,7 +47,7 @@ impl Folder {
     }
 
     /// The same for a command whose output lists its own files, which it must [`adopt`](Self::adopt).
-    pub fn without_record(path: &Path, command: &'static str, progress: Progress) -> Result<Self> {
+    pub fn without_record(path: &Path, command: &'static str, progress: Waiting) -> Result<Self> {
         let turn = take_turn(path, progress).with_context(|| cannot_write_to(path))?;
         let ours = BTreeSet::new();
         Ok(Self { path: path.to_owned(), command, record: None, ours, _turn: turn })
@@ -195,7 +197,7 @@ pub fn numbered_folder(stem: &str) -> Result<PathBuf> {
 }
 
 /// The turn lasts until the result is dropped.
-fn take_turn(folder: &Path, progress: Progress) -> io::Result<File> {
+fn take_turn(folder: &Path, progress: Waiting) -> io::Result<File> {
     if folder.is_file() {
         return Err(io::Error::other("it is a file, not a folder"));
     }

@@ -25,7 +25,7 @@ pub struct Test {
 /// The solvers gave different answers, so none can be trusted.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}; nothing was written")]
-pub struct Disagreement(String);
+pub struct Disagreement(pub String);
 
 /// The tests of `problem`, from the smallest to the largest.
 pub fn tests(problem: Problem, seed: u64, progress: Progress) -> Vec<Test> {

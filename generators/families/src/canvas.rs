@@ -7,6 +7,7 @@ use jailbreak_core::internal::can_escape;
 use jailbreak_core::{Case, Grid, MapError, Maze, Point, Prison, Problem};
 
 use crate::Size;
+use crate::mix::Mix;
 use crate::sampler::Dice;
 
 pub(crate) struct Canvas {
@@ -17,12 +18,21 @@ pub(crate) struct Canvas {
     pub(crate) dice: Dice,
     /// Left unset, they are placed at random.
     pub(crate) prisoners: Option<[Point; 2]>,
+    mix: Mix,
 }
 
 impl Canvas {
     /// All wall.
-    pub(crate) fn new(problem: Problem, (height, width): Size, dice: Dice) -> Self {
-        Self { problem, height, width, cells: vec![Wall; height * width], dice, prisoners: None }
+    pub(crate) fn new(problem: Problem, (height, width): Size, mix: Mix, dice: Dice) -> Self {
+        Self {
+            problem,
+            height,
+            width,
+            cells: vec![Wall; height * width],
+            dice,
+            prisoners: None,
+            mix,
+        }
     }
 
     pub(crate) fn fill(&mut self, mut cell: impl FnMut(&mut Dice, Point) -> Cell) {
@@ -33,9 +43,16 @@ impl Canvas {
         }
     }
 
-    /// Independent cells, with these percentages of walls and doors.
+    /// Independent cells, with these percentages of walls and doors unless others were ordered.
     pub(crate) fn scatter(&mut self, walls: usize, doors: usize) {
-        self.fill(|dice, _| match dice.below(100) {
+        // An order may have decimals.
+        let (faces, percentages) = match self.mix.is_given() {
+            true => (1_000_000, self.mix.or([walls, doors], self.problem)),
+            false => (100, [walls as f64, doors as f64]),
+        };
+        let [walls, doors] =
+            percentages.map(|share| (share * (faces / 100) as f64).round() as usize);
+        self.fill(|dice, _| match dice.below(faces) {
             roll if roll < walls => Wall,
             roll if roll < walls + doors => Door,
             _ => Floor,

@@ -8,6 +8,7 @@
 mod adversarial;
 mod canvas;
 mod cliffs;
+mod mix;
 mod realistic;
 mod sampler;
 
@@ -15,6 +16,7 @@ use jailbreak_core::internal::check_size;
 use jailbreak_core::{Case, MapError, Problem};
 
 use crate::canvas::Canvas;
+pub use crate::mix::Mix;
 pub use crate::sampler::Sampler;
 
 /// Height and width.
@@ -34,6 +36,7 @@ pub struct Family {
     /// The size that it has unless another is asked for.
     pub default_size: Size,
     least: Size,
+    takes_mix: bool,
     draw: fn(&mut Canvas),
 }
 
@@ -46,6 +49,12 @@ pub enum Unfit {
     /// The family needs more room.
     #[error("{0} needs a size of at least {height}x{width}", height = .1.0, width = .1.1)]
     Size(&'static str, Size),
+    /// The family draws its walls and doors by a plan.
+    #[error("{0} takes no --doors or --walls; only {names} are random cells", names = mixable())]
+    Planned(&'static str),
+    /// No cells are left for one of them.
+    #[error("--doors and --walls add up to more than 100")]
+    Overfull,
     /// No map has that size.
     #[error(transparent)]
     Map(#[from] MapError),
@@ -71,10 +80,24 @@ pub fn family(name: &str) -> Option<&'static Family> {
     families().chain(cliffs()).find(|family| family.name == name)
 }
 
+fn mixable() -> String {
+    let names = families().filter(|family| family.takes_mix).map(|family| family.name);
+    names.collect::<Vec<_>>().join(", ")
+}
+
 impl Family {
     const fn new(name: &'static str, summary: &'static str, draw: fn(&mut Canvas)) -> Self {
         let (default_size, least) = ((100, 100), (1, 1));
-        Self { name, summary, realistic: false, only: None, default_size, least, draw }
+        Self {
+            name,
+            summary,
+            realistic: false,
+            only: None,
+            default_size,
+            least,
+            takes_mix: false,
+            draw,
+        }
     }
 
     const fn needs(self, height: usize, width: usize) -> Self {
@@ -83,6 +106,15 @@ impl Family {
 
     const fn only_for(self, problem: Problem) -> Self {
         Self { only: Some(problem), ..self }
+    }
+
+    const fn of_random_cells(self) -> Self {
+        Self { takes_mix: true, ..self }
+    }
+
+    /// Whether its shares of walls and doors can be ordered.
+    pub fn takes_mix(&self) -> bool {
+        self.takes_mix
     }
 
     /// The least height and width that it can fill.
@@ -98,6 +130,24 @@ impl Family {
         seed: u64,
         index: u64,
     ) -> Result<Case, Unfit> {
+        self.mixed(Mix::default(), problem, size, seed, index)
+    }
+
+    /// Like [`generate`](Self::generate), with other shares of walls and doors.
+    pub fn mixed(
+        &self,
+        mix: Mix,
+        problem: Problem,
+        size: Size,
+        seed: u64,
+        index: u64,
+    ) -> Result<Case, Unfit> {
+        if mix.is_given() && !self.takes_mix {
+            return Err(Unfit::Planned(self.name));
+        }
+        if mix.total() > 100.0 {
+            return Err(Unfit::Overfull);
+        }
         if let Some(only) = self.only.filter(|&only| only != problem) {
             return Err(Unfit::Problem(self.name, only));
         }
@@ -108,7 +158,8 @@ impl Family {
         if problem == Problem::Jailbreak && size == (1, 1) {
             return Err(Unfit::Size("a prison", (1, 2)));
         }
-        let mut canvas = Canvas::new(problem, size, sampler::Dice::new(seed, index, self.name));
+        let mut canvas =
+            Canvas::new(problem, size, mix, sampler::Dice::new(seed, index, self.name));
         (self.draw)(&mut canvas);
         Ok(canvas.finish()?)
     }

@@ -9,11 +9,15 @@ use crate::canvas::Canvas;
 pub(crate) const FAMILIES: &[Family] = &[
     realistic("noise-sparse", "random cells: 15% walls, 30% doors", |canvas| {
         canvas.scatter(15, 30)
-    }),
-    realistic("noise", "random cells: 25% walls, 35% doors", |canvas| canvas.scatter(25, 35)),
-    realistic("noise-dense", "random cells: 10% walls, 75% doors", |canvas| canvas.scatter(10, 75)),
-    realistic("cellblock", "random cells inside a wall with one to three exits", cellblock),
-    realistic("yard", "open floor with a little clutter, inside a wall", yard),
+    })
+    .of_random_cells(),
+    realistic("noise", "random cells: 25% walls, 35% doors", |canvas| canvas.scatter(25, 35))
+        .of_random_cells(),
+    realistic("noise-dense", "random cells: 10% walls, 75% doors", |canvas| canvas.scatter(10, 75))
+        .of_random_cells(),
+    realistic("cellblock", "random cells inside a wall with one to three exits", cellblock)
+        .of_random_cells(),
+    realistic("yard", "open floor with a little clutter, inside a wall", yard).of_random_cells(),
     realistic("rooms", "rooms with doors, joined by corridors", rooms).needs(5, 5),
     realistic("maze", "a perfect maze: one way between any two cells", |canvas| {
         maze(canvas, 12, 0)

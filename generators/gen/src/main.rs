@@ -1,20 +1,19 @@
 //! `gen`: writes a checked test corpus for both problems, packages for real judges, or one input.
 
+mod family;
 mod summary;
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 use jailbreak::Problem;
-use jailbreak::internal::case_text;
 use jailbreak_corpus::Disagreement;
-use jailbreak_families::{Family, Size, cliffs, families};
+use jailbreak_families::{cliffs, families};
 use jailbreak_output::with_bar;
 use jailbreak_words::printable;
-use rayon::prelude::*;
 
 /// Writes a folder of test inputs and their answers, for the problems Jailbreak and Algospot
 #[derive(Parser)]
@@ -58,29 +57,18 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
-    /// Write one input to standard output, with maps of one family (one kind of map)
-    #[command(after_help = "Example:\n  gen family caves --size 40x100 --cases 5 > caves.in")]
-    Family {
-        /// A name from `gen list`
-        #[arg(value_name = "NAME", value_parser = parse_family)]
-        family: &'static Family,
-        /// jailbreak or algospot [default: jailbreak, if the family has prisons]
-        #[arg(long, value_name = "P")]
-        problem: Option<Problem>,
-        /// Height and width, for both problems [default: 100x100 for most families]
-        #[arg(long, value_name = "HxW", value_parser = parse_size)]
-        size: Option<Size>,
-        /// The number of prisons in the input
-        #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
-        cases: u64,
-        /// Another seed gives other maps; the same seed gives the same bytes
-        #[arg(long, value_name = "N", default_value_t = 1)]
-        seed: u64,
-    },
+    /// Write one input, with maps of one family (one kind of map)
+    #[command(after_help = FAMILY_EXAMPLES)]
+    Family(family::Order),
     /// List the families of maps, and what each looks like
     #[command(after_help = "Example:\n  gen list")]
     List,
 }
+
+const FAMILY_EXAMPLES: &str = "\
+Examples:
+  gen family caves --size 40x100 --cases 5 > caves.in
+  gen family noise --doors 60 --walls 10 --min-answer 20 --out hard.in";
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -88,10 +76,7 @@ fn main() -> ExitCode {
         None => write_corpus(&arguments.corpus),
         Some(Command::Package { problem, seed, out }) => write_packages(problem, seed, &out),
         Some(Command::List) => list(),
-        Some(Command::Family { family, problem, size, cases, seed }) => {
-            let problem = problem.or(family.only).unwrap_or(Problem::Jailbreak);
-            write_family(family, problem, size.unwrap_or(family.default_size), cases, seed)
-        }
+        Some(Command::Family(order)) => order.fill(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
@@ -123,16 +108,6 @@ fn write_packages(only: Option<Problem>, seed: u64, out: &Path) -> Result<()> {
     Ok(())
 }
 
-fn parse_family(name: &str) -> Result<&'static Family> {
-    jailbreak_families::family(name).context("no such family; `gen list` shows them")
-}
-
-fn parse_size(text: &str) -> Result<Size> {
-    let sides = text.split_once(['x', 'X', '×']);
-    let size = sides.and_then(|(height, width)| Some((height.parse().ok()?, width.parse().ok()?)));
-    size.context("expected the height and the width, as in 40x100")
-}
-
 fn list() -> Result<()> {
     let mut out = io::stdout().lock();
     for family in families().chain(cliffs()) {
@@ -145,28 +120,4 @@ fn list() -> Result<()> {
         writeln!(out, "{:15}{kind:13}{problem:11}{}{needs}", family.name, family.summary)?;
     }
     Ok(())
-}
-
-fn write_family(
-    family: &Family,
-    problem: Problem,
-    size: Size,
-    cases: u64,
-    seed: u64,
-) -> Result<()> {
-    ensure!(cases == 1 || problem.rules().has_count(), "an Algospot input holds exactly one maze");
-    let mut out = BufWriter::new(io::stdout().lock());
-    // A batch at a time, so that memory does not grow with the number of cases.
-    let batch = ((1 << 24) / size.0.saturating_mul(size.1).max(1)).clamp(2, 4096);
-    for first in (0..cases).step_by(batch) {
-        let texts: Vec<Vec<u8>> = (first..cases.min(first + batch as u64))
-            .into_par_iter()
-            .map(|index| family.generate(problem, size, seed, index).map(|case| case_text(&case)))
-            .collect::<Result<_, _>>()?;
-        if first == 0 && problem.rules().has_count() {
-            writeln!(out, "{cases}")?;
-        }
-        texts.iter().try_for_each(|text| out.write_all(text))?;
-    }
-    Ok(out.flush()?)
 }

@@ -1,5 +1,6 @@
 //! The `gen` command, run as a child process.
 
+mod family;
 mod package;
 mod store;
 

@@ -1,0 +1,201 @@
+//! `gen family`: one input, made to order.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use jailbreak::internal::{Hazard, Meter, Vectors, case_text, read_answers};
+use jailbreak::{ALGORITHMS, Algorithm, Case, Problem};
+use jailbreak_corpus::{Disagreement, answers_text};
+use jailbreak_families::{Family, Mix, Size};
+use jailbreak_output::NewFile;
+use jailbreak_words::{counted, shown};
+use rayon::prelude::*;
+
+/// `--min-answer` draws so many cells for one case, which takes a second or two, and then gives up.
+const CELLS_TO_DRAW: usize = 1 << 26;
+/// Starting a map costs about as much as drawing this many cells.
+const CELLS_TO_START: usize = 300;
+/// The cases that are held at one time have about this many cells together.
+const BATCH_CELLS: usize = 1 << 24;
+
+#[derive(clap::Args)]
+pub(crate) struct Order {
+    /// A name from `gen list`
+    #[arg(value_name = "NAME", value_parser = parse_family)]
+    family: &'static Family,
+    /// jailbreak or algospot [default: jailbreak, if the family has prisons]
+    #[arg(long, value_name = "P")]
+    problem: Option<Problem>,
+    /// Height and width, for both problems [default: 100x100 for most families]
+    #[arg(long, value_name = "HxW", value_parser = parse_size)]
+    size: Option<Size>,
+    /// The number of prisons in the input
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    cases: u64,
+    /// Another seed gives other maps; the same seed gives the same bytes
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The share of doors among the inner cells, for a family of random cells
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_negative_numbers = true)]
+    doors: Option<f64>,
+    /// The share of walls among the inner cells, for a family of random cells
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_negative_numbers = true)]
+    walls: Option<f64>,
+    /// Draw each case again until its answer is at least this
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    min_answer: u32,
+    /// Write the input to this file, and its answers, checked by all solvers, to FILE.ans
+    #[arg(long, value_name = "FILE.in")]
+    out: Option<PathBuf>,
+}
+
+fn parse_family(name: &str) -> Result<&'static Family> {
+    jailbreak_families::family(name).context("no such family; `gen list` shows them")
+}
+
+fn parse_size(text: &str) -> Result<Size> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(height, width)| Some((height.parse().ok()?, width.parse().ok()?)));
+    size.context("expected the height and the width, as in 40x100")
+}
+
+fn parse_percent(text: &str) -> Result<f64> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));
+    percent.context("expected a percentage from 0 to 100")
+}
+
+impl Order {
+    pub(crate) fn fill(&self) -> Result<()> {
+        let takes_many = self.problem().rules().has_count();
+        ensure!(self.cases == 1 || takes_many, "an Algospot input holds exactly one maze");
+        match &self.out {
+            Some(path) => self.write_with_answers(path),
+            None => self.write(io::stdout().lock(), |_| Ok(())),
+        }
+    }
+
+    fn problem(&self) -> Problem {
+        self.problem.or(self.family.only).unwrap_or(Problem::Jailbreak)
+    }
+
+    fn size(&self) -> Size {
+        self.size.unwrap_or(self.family.default_size)
+    }
+
+    fn area(&self) -> usize {
+        self.size().0.saturating_mul(self.size().1).max(1)
+    }
+
+    /// A batch at a time, so that memory does not grow with the number of cases.
+    fn write(&self, out: impl Write, mut check: impl FnMut(&[Case]) -> Result<()>) -> Result<()> {
+        let mut out = BufWriter::new(out);
+        let batch = (BATCH_CELLS / self.area()).clamp(2, 4096);
+        for first in (0..self.cases).step_by(batch) {
+            let indices = (first..self.cases.min(first + batch as u64)).into_par_iter();
+            let cases: Vec<Case> = indices.map(|index| self.case(index)).collect::<Result<_>>()?;
+            check(&cases)?;
+            if first == 0 && self.problem().rules().has_count() {
+                writeln!(out, "{}", self.cases)?;
+            }
+            let texts: Vec<Vec<u8>> = cases.par_iter().map(case_text).collect();
+            texts.iter().try_for_each(|text| out.write_all(text))?;
+        }
+        Ok(out.flush()?)
+    }
+
+    /// The draws are counted and not timed, so an order succeeds or fails alike on any machine.
+    fn case(&self, index: u64) -> Result<Case> {
+        let mix = Mix { walls: self.walls, doors: self.doors };
+        let draws = (CELLS_TO_DRAW / self.area().saturating_add(CELLS_TO_START)).max(2) as u64;
+        let (mut solver, mut highest) = (None, 0);
+        for draw in 0..draws {
+            // The first draw is the case as it would be without `--min-answer`.
+            let nth = index ^ draw.reverse_bits();
+            let case = self.family.mixed(mix, self.problem(), self.size(), self.seed, nth)?;
+            if self.min_answer > 0 {
+                let solver = solver.get_or_insert_with(|| jailbreak::DEFAULT.solver());
+                highest = highest.max(solver.solve(&case).unwrap_or(0));
+            }
+            if highest >= self.min_answer {
+                return Ok(case);
+            }
+        }
+        let more_doors = if self.family.takes_mix() { "more --doors, " } else { "" };
+        bail!(
+            "cannot reach --min-answer {}: the highest answer in {draws} maps of {} was {highest}; \
+             try {more_doors}a larger --size or another family",
+            self.min_answer,
+            self.family.name
+        )
+    }
+
+    fn write_with_answers(&self, path: &Path) -> Result<()> {
+        let is_input = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"));
+        ensure!(is_input, "--out takes a name that ends in .in, unlike {}", shown(path));
+        let answers_path = path.with_extension("ans");
+        ensure!(
+            !answers_path.is_file() || read_answers(File::open(&answers_path)?).is_ok(),
+            "{} is in the way, and is no file of answers; move it, or choose another --out",
+            shown(&answers_path)
+        );
+        let (mut input_file, answers_file) =
+            (NewFile::create(path)?, NewFile::create(&answers_path)?);
+
+        let (mut answers, mut gave_up) = (Vec::new(), BTreeSet::new());
+        self.write(&mut input_file, |cases| {
+            for checked in cases.par_iter().map(checked).collect::<Result<Vec<_>>>()? {
+                answers.push(checked.answer);
+                gave_up.extend(checked.gave_up);
+            }
+            Ok(())
+        })?;
+        answers_file.write(|out| out.write_all(answers_text(&answers).as_bytes()))?;
+        input_file.finish()?;
+
+        let mut notes = io::stderr().lock();
+        gave_up.iter().try_for_each(|solver| writeln!(notes, "note: skipped {solver}"))?;
+        let (cases, input, answers) =
+            (counted(self.cases, "case"), shown(path), shown(&answers_path));
+        let who = if gave_up.is_empty() { "all" } else { "the other" };
+        Ok(writeln!(notes, "Wrote {input} and {answers}: {cases}; {who} solvers agree.")?)
+    }
+}
+
+struct Checked {
+    answer: i64,
+    /// The solvers for which the case is too much, each with the reason.
+    gave_up: Vec<String>,
+}
+
+fn checked(case: &Case) -> Result<Checked> {
+    let (mut first, mut gave_up) = (None, Vec::new());
+    for &algorithm in ALGORITHMS {
+        let name = algorithm.name();
+        match solve_bounded(algorithm, case) {
+            Ok(answer) => {
+                let (other, expected) = *first.get_or_insert((name, answer));
+                ensure!(answer == expected, Disagreement(format!("{other} and {name} disagree")));
+            }
+            Err(reason) => gave_up.push(format!("{name}, {reason}")),
+        }
+    }
+    let (_, answer) = first.context("no solver could answer")?;
+    Ok(Checked { answer: answer.map_or(-1, i64::from), gave_up })
+}
+
+fn solve_bounded(algorithm: Algorithm, case: &Case) -> Result<Option<u32>, &'static str> {
+    let (budget, reason) = match algorithm.hazard() {
+        None => return Ok(algorithm.solver().solve(case)),
+        Some(Hazard::Time) => {
+            ((1 << 25) + 12 * case.grid().area() as u64, "which needs too many steps on this map")
+        }
+        Some(Hazard::Memory) => (18_000_000, "which needs too much memory on this map"),
+    };
+    let meter = Meter::default();
+    let mut solver = algorithm.metered(Vectors::detect(), meter.clone());
+    meter.within(budget, || solver.solve(case)).ok_or(reason)
+}
