@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use jailbreak::{ALGORITHMS, Algorithm, Field, Grid, Place, Point, Scratch, Solver};
-use jailbreak_core::internal::{Board, Counter, Entry, Waves};
+use jailbreak::{ALGORITHMS, Algorithm, Field, Grid, Point, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, Query, Waves};
 use pathfinding::prelude::dijkstra_reach;
 
 pub fn contenders() -> impl Iterator<Item = Algorithm> {
@@ -34,22 +34,16 @@ struct StdHeap<C> {
 }
 
 impl<C: Counter> Solver for StdHeap<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
-    }
-
-    fn search_from(
-        &mut self,
-        grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        mut limit: u32,
-        field: &mut Field,
-    ) {
-        let Self { board, heap, pops, .. } = self;
-        board.load(grid, targets, field);
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        let Self { board, heap, scratch, pops } = self;
+        if scratch.is_new(grid) {
+            board.load(grid);
+        }
+        board.aim_at(grid, query.targets);
+        field.reset(grid);
         heap.clear();
-        for wave in Waves::new(grid, starts).iter() {
+        let mut limit = query.limit;
+        for wave in Waves::new(grid, query).iter() {
             if wave.distance > limit {
                 break;
             }
@@ -66,7 +60,7 @@ impl<C: Counter> Solver for StdHeap<C> {
                 && distance <= last_level
             {
                 heap.pop();
-                pops.count(1);
+                pops.step_on(|| board.point(at as usize));
                 if board.is_target(at as usize) {
                     (limit, last_level) = (distance, distance);
                 }
@@ -82,9 +76,7 @@ impl<C: Counter> Solver for StdHeap<C> {
         }
     }
 
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
-    }
+    jailbreak_core::searches_by_label!();
 }
 
 const PATHFINDING: Algorithm = Algorithm::of(&Entry {
@@ -104,45 +96,28 @@ struct Pathfinding<C> {
 }
 
 impl<C: Counter> Solver for Pathfinding<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
-    }
-
-    fn search_from(
-        &mut self,
-        grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        mut limit: u32,
-        field: &mut Field,
-    ) {
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
         // The crate wants one start, so a node off the map leads to ours.
         const START: Point = (usize::MAX / 2, 0);
-        let mut first_steps = Vec::new();
-        for wave in Waves::new(grid, starts).iter() {
-            first_steps.extend(wave.cells().map(|start| (start, wave.distance)));
-        }
+        let first_steps = Vec::from_iter(Waves::new(grid, query).starts());
         let successors = |&at: &Point| {
             let steps = grid.neighbours(at).map(|to| (to, u32::from(grid.is_door(to))));
             steps.chain(if at == START { &first_steps[..] } else { &[] }.iter().copied())
         };
-        let to_outside = targets.contains(&Place::Outside);
+        let (to_outside, mut limit) = (query.targets.has_outside(), query.limit);
         field.reset(grid);
         for reached in dijkstra_reach(&START, successors).skip(1) {
             if reached.total_cost > limit {
                 break;
             }
-            self.pops.count(1);
+            self.pops.step_on(|| reached.node);
             field.set(reached.node, reached.total_cost);
-            if targets.contains(&Place::At(reached.node))
-                || (to_outside && grid.on_border(reached.node))
+            if query.targets.has_cell(reached.node) || (to_outside && grid.on_border(reached.node))
             {
                 limit = reached.total_cost;
             }
         }
     }
 
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
-    }
+    jailbreak_core::searches_by_label!();
 }

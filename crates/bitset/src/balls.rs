@@ -1,62 +1,40 @@
 //! Jailbreak without distance fields: each tile keeps the cells that every search has reached.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::{Balls, Contact, Counter, Waves};
+use jailbreak_core::internal::{Balls, Contact, Counter, Query};
 use jailbreak_core::{Grid, Mask, Place, Point};
 
-use crate::flood::{Flood, Question};
-use crate::square::{Cells, any};
+use crate::flood::Flood;
+use crate::search::search;
 use crate::sums::Sums;
 use crate::trail::Recorder;
 
 pub(crate) struct TileBalls<'a, S, C, R> {
-    simd: S,
-    grid: &'a Grid,
-    flood: &'a mut Flood<C>,
-    sums: &'a mut Sums,
-    trails: &'a mut [R; 3],
-    grown: usize,
-    overlap: bool,
-}
-
-impl<'a, S: Simd, C: Counter, R> TileBalls<'a, S, C, R> {
-    #[inline(always)]
-    pub(crate) fn new(
-        simd: S,
-        grid: &'a Grid,
-        flood: &'a mut Flood<C>,
-        sums: &'a mut Sums,
-        trails: &'a mut [R; 3],
-    ) -> Self {
-        flood.tiles.load(simd, grid);
-        sums.clear();
-        Self { simd, grid, flood, sums, trails, grown: 0, overlap: true }
-    }
+    pub(crate) simd: S,
+    pub(crate) grid: &'a Grid,
+    pub(crate) flood: &'a mut Flood,
+    pub(crate) sums: &'a mut Sums,
+    pub(crate) trails: &'a mut [R; 3],
+    pub(crate) counter: &'a C,
+    pub(crate) grown: usize,
 }
 
 impl<S: Simd, C: Counter, R: Recorder> Balls for TileBalls<'_, S, C, R> {
     type Spot = Point;
 
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<Point>> {
-        let Self { simd, grid, flood, sums, trails, grown, overlap } = self;
+        let Self { simd, grid, flood, sums, trails, counter, grown } = self;
         let (simd, trail) = (*simd, &mut trails[*grown]);
-        *grown += 1;
-        if limit == 0 {
-            *overlap = false;
-            return None;
+        if *grown == 0 || limit == 0 {
+            sums.clear(&mut flood.tiles, *grown == 0);
         }
-        let (starts, from_outside) = Waves::apart_from_outside(grid, source);
-        let question = Question { starts: &starts, from_outside, targets: &targets, until: limit };
+        *grown += 1;
+        let query = Query::from(&source).to(&targets[..]).within(limit.checked_sub(1)?);
         let (distance, spot) = simd.vectorize(
             #[inline(always)]
             || {
-                let met = flood.run(simd, question, *sums, trail);
-                let mut somewhere = Cells::splat(simd, 0);
-                for tile in &mut flood.tiles.all {
-                    tile.common.store(tile.common.load(simd) & !tile.unseen.load(simd));
-                    somewhere |= tile.common.load(simd);
-                }
-                *overlap &= any(somewhere);
+                let met = search(simd, flood, (grid, &query), *sums, trail, *counter);
+                sums.end_ball(simd, flood);
                 met
             },
         )?;
@@ -64,16 +42,16 @@ impl<S: Simd, C: Counter, R: Recorder> Balls for TileBalls<'_, S, C, R> {
     }
 
     fn overlap(&self) -> bool {
-        self.overlap
+        self.sums.has_common_cells()
     }
 
     #[inline(always)]
     fn meeting_below(&mut self, bound: u32) -> Option<(u32, Point)> {
-        if self.overlap { self.sums.least_below(self.simd, &self.flood.tiles, bound) } else { None }
+        if self.overlap() { self.sums.least_below(self.simd, self.flood, bound) } else { None }
     }
 
     #[inline(always)]
     fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Mask) {
-        self.trails[nth].way_back(&self.flood.tiles, spot, |cell| marks.insert(cell));
+        self.trails[nth].way_back(self.flood.tiling(), spot, |cell| marks.insert(cell));
     }
 }

@@ -1,139 +1,256 @@
 //! The search itself, level by level and tile by tile.
 //!
-//! Here a door is paid for on leaving it. Level k opens the doors that level k − 1 reached, floods
-//! the floor behind them, and reaches the doors around that floor. So a floor cell's level is its
-//! distance, and a door's is one less.
+//! Level k *walks* the cells at distance k: the doors that level k − 1 came to, and the floor behind
+//! them. It *reaches* that floor and the doors round it, which then wait for level k + 1.
 
-use fearless_simd::Simd;
-use jailbreak_core::internal::{Counter, Waves};
-use jailbreak_core::{Place, Point};
+use fearless_simd::prelude::*;
+use jailbreak_core::Grid;
+use jailbreak_core::internal::square::{
+    Cells, Square, across, any, beside, beside_in_halves, on_rim, run_on, union,
+};
+use jailbreak_core::internal::{Counter, TileSet, Tiling, Zeroed};
 
-use crate::square::{Cells, Square, across, any, beside, beside_in_halves, first, on_rim, union};
-use crate::tiles::{Tile, Tiles};
+use crate::tiles::{Loader, Tile};
 use crate::trail::Recorder;
-use crate::work_list::ListMemory;
 
 /// Cheap steps between two tests for the end of a flood. More help corridors, fewer help doors.
 const QUICK_STEPS: usize = 2;
 
-/// Hears of each set of cells that a search reaches.
+/// Up to so many tiles, it costs less to load and clear all than to keep track.
+const FEW_TILES: usize = 128;
+
+/// What one visit to a tile has found.
+#[derive(Clone, Copy)]
+pub(crate) struct Visit<S: Simd> {
+    pub(crate) index: usize,
+    pub(crate) level: u32,
+    pub(crate) walked: Cells<S>,
+    pub(crate) reached: Cells<S>,
+}
+
+/// Hears of each visit, and says when the search has gone far enough.
 pub(crate) trait Observer {
-    /// Whether the search must go on to the end of the level in which it meets a target.
-    const FINISH_LEVEL: bool = false;
-
+    /// Which of the cells that wait in a tile the search should go on from.
     #[inline(always)]
-    fn reached<S: Simd>(&mut self, _tiles: &[Tile], _index: usize, _cells: Cells<S>, _level: u32) {}
-}
-
-impl Observer for () {}
-
-/// What one search is asked.
-pub(crate) struct Question<'a> {
-    pub(crate) starts: &'a Waves,
-    /// Whether it also comes in from outside, at level 0.
-    pub(crate) from_outside: bool,
-    pub(crate) targets: &'a [Place],
-    /// The first level that need not be searched.
-    pub(crate) until: u32,
-}
-
-pub(crate) struct Flood<C> {
-    pub(crate) tiles: Tiles,
-    lists: [ListMemory; 2],
-    steps: C,
-}
-
-impl<C: Counter> Flood<C> {
-    pub(crate) fn new(steps: C) -> Self {
-        Self { tiles: Tiles::default(), lists: Default::default(), steps }
+    fn admitted<S: Simd>(
+        &self,
+        _index: usize,
+        _level: u32,
+        _waiting: Cells<S>,
+    ) -> Option<Cells<S>> {
+        None
     }
 
-    /// Searches the loaded map. Returns a nearest target and its distance, if it met one.
+    /// Returns whether the search should stop at once.
+    fn visited<S: Simd>(&mut self, tiles: &[Tile], visit: Visit<S>) -> bool;
+
+    /// Whether the search should stop, now that a level is finished.
     #[inline(always)]
-    pub(crate) fn run<S: Simd, O: Observer>(
+    fn has_enough(&self) -> bool {
+        false
+    }
+}
+
+/// Why a flood has stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Halt {
+    /// The observer said so.
+    Observer,
+    /// It has finished the last level that it was asked for.
+    Level,
+    /// It has taken the steps that it was allowed, and can go on.
+    Steps,
+    /// There is nowhere left to go.
+    Dry,
+}
+
+/// How far one call may take a flood.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    /// The first level that need not be searched.
+    pub(crate) level: u32,
+    /// The most steps since the search began.
+    pub(crate) steps: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Flood {
+    pub(crate) tiles: Zeroed<Tile>,
+    /// The tiles that this search has written to, apart from those that only wait in `now`.
+    pub(crate) touched: TileSet,
+    /// The level under way.
+    pub(crate) level: u32,
+    /// The visits and their rounds so far.
+    pub(crate) steps: u64,
+    loader: Loader,
+    holds_map: bool,
+    /// Whether every tile is loaded and counts as touched, so that a visit need not see to it.
+    covers_map: bool,
+    /// The tiles to visit at this level, and at the next.
+    lists: [TileSet; 2],
+}
+
+impl Flood {
+    #[inline(always)]
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.loader.tiling
+    }
+
+    /// The next search is on another map than the last.
+    pub(crate) fn forget_map(&mut self) {
+        self.holds_map = false;
+    }
+
+    /// Clears what the last search wrote. One that will cover the whole map loads it all at once.
+    #[inline(always)]
+    pub(crate) fn reset<S: Simd>(&mut self, simd: S, grid: &Grid, is_whole: bool) {
+        let Self { tiles, touched, lists: [even, odd], loader, .. } = self;
+        let (all, tiling) = (&mut tiles[..], Tiling::of(grid));
+        let covers_map = is_whole || tiling.count() <= FEW_TILES;
+        let stays_covered = covers_map && self.covers_map && tiling == loader.tiling;
+        touched.iter().for_each(|index| all[index].forget_search());
+        if !stays_covered {
+            touched.clear(|_| {});
+            touched.fit(tiling.count());
+        }
+        for list in [even, odd] {
+            list.clear(|index| all[index].forget_search());
+            list.fit(tiling.count());
+        }
+
+        if !std::mem::replace(&mut self.holds_map, true) {
+            loader.turn_to(grid, tiles);
+        }
+        if covers_map {
+            loader.load_all(simd, grid, tiles);
+        }
+        if covers_map && !stays_covered {
+            let mut touched = touched.edit();
+            tiling.tiles().for_each(|index| touched.push_if(true, index));
+        }
+        self.covers_map = covers_map;
+        (self.level, self.steps) = (0, 0);
+    }
+
+    /// Sees to it that a tile and the four round it are loaded.
+    #[inline(always)]
+    pub(crate) fn prepare<S: Simd>(&mut self, simd: S, grid: &Grid, index: usize) {
+        self.loader.prepare(simd, grid, &mut self.tiles, index);
+    }
+
+    #[inline(always)]
+    pub(crate) fn aim_at<S: Simd>(&mut self, index: usize, cells: Cells<S>) {
+        self.tiles[index].targets.insert(cells);
+        self.touched.edit().push_if(true, index);
+    }
+
+    /// Starts on some cells of a tile, at the current level. If their doors are charged, those
+    /// wait for the next. Returns the cells that were new.
+    #[inline(always)]
+    pub(crate) fn start<S: Simd>(
+        &mut self,
+        grid: &Grid,
+        index: usize,
+        cells: Cells<S>,
+        are_doors_charged: bool,
+    ) -> Cells<S> {
+        let (simd, now) = (cells.simd, self.level as usize % 2);
+        self.prepare(simd, grid, index);
+        let tile = &mut self.tiles[index];
+        let cells = cells & tile.unseen.load(simd);
+        let free = if are_doors_charged { cells & tile.floor.load(simd) } else { cells };
+        tile.unseen.store(tile.unseen.load(simd) ^ cells);
+        for (when, cells) in [(now, free), (1 - now, cells ^ free)] {
+            tile.waiting[when].insert(cells);
+            self.lists[when].edit().push_if(any(cells), index);
+        }
+        self.touched.edit().push_if(any(cells), index);
+        cells
+    }
+
+    /// Goes on with the search.
+    #[inline(always)]
+    pub(crate) fn advance<S: Simd>(
         &mut self,
         simd: S,
-        Question { starts, from_outside, targets, until }: Question,
-        observer: &mut O,
+        grid: &Grid,
+        bounds: Bounds,
+        observer: &mut impl Observer,
         trail: &mut impl Recorder,
-    ) -> Option<(u32, Point)> {
-        let Self { tiles, lists: [even, odd], steps } = self;
-        let (count, stride) = (tiles.all.len(), tiles.stride);
-        let (mut now, mut next) = (even.empty_list(count), odd.empty_list(count));
-        tiles.forget_search(simd, targets);
-        trail.clear(count);
-        if from_outside {
-            tiles.each_on_border(
-                simd,
-                #[inline(always)]
-                |index, tile, cells| {
-                    tile.entered.insert(cells);
-                    trail.started(index, cells);
-                    now.push_if(true, index);
-                },
-            );
-        }
+        counter: &impl Counter,
+    ) -> Halt {
+        let Self { tiles, touched, loader, lists: [even, odd], .. } = self;
+        let (tiling, mut level, mut steps) = (loader.tiling, self.level, self.steps);
+        let (tiles, mut touched) = (&mut tiles[..tiling.count()], touched.edit());
+        let (now, next) = if level % 2 == 0 { (even, odd) } else { (odd, even) };
+        let (mut now, mut next) = (now.edit_below(tiles.len()), next.edit_below(tiles.len()));
+        let (covers_map, is_traced) = (self.covers_map, counter.shared_trace().is_some());
 
-        let (mut waves, mut met) = (starts.iter(), None);
-        let (mut level, mut wave) = (0, waves.next());
-        let (mut taken, allowed) = (0, steps.left());
-        'search: while level < until && met.is_none() {
-            if let Some(starts) = wave.filter(|wave| wave.distance == level) {
-                for start in starts.cells() {
-                    let (index, cell) = tiles.locate(simd, start);
-                    let tile = &mut tiles.all[index];
-                    // A start is never charged, so it counts as floor unless it has a label already.
-                    let cell = cell & tile.unseen.load(simd);
-                    tile.floor.insert(cell);
-                    tile.entered.insert(cell);
-                    trail.started(index, cell);
-                    now.push_if(any(cell), index);
-                }
-                wave = waves.next();
+        let halt = 'search: loop {
+            if level >= bounds.level {
+                break Halt::Level;
             }
-            if now.is_empty() {
-                level = wave.map_or(until, |wave| wave.distance);
-                continue;
-            }
-
-            let (all, parity) = (&mut tiles.all[..count], level as usize % 2);
+            let parity = level as usize % 2;
             while let Some(index) = now.pop() {
+                if !covers_map {
+                    loader.prepare(simd, grid, tiles, index);
+                    touched.push_if(true, index);
+                }
+                let waiting = tiles[index].waiting[parity].load(simd);
+                if let Some(admitted) = observer.admitted(index, level, waiting) {
+                    tiles[index].unseen.insert(waiting ^ admitted);
+                    tiles[index].waiting[parity].store(admitted);
+                }
                 let (walked, reached) =
-                    fill(simd, &mut all[index], index, parity, trail, &mut taken);
-                observer.reached(all, index, reached, level);
-                let tile = &mut all[index];
-                if any(walked & tile.targets.load(simd)) {
-                    met = Some((index, first(walked & tile.targets.load(simd))));
-                    if !O::FINISH_LEVEL {
-                        break;
+                    fill(simd, &mut tiles[index], index, parity, trail, &mut steps);
+                if is_traced {
+                    trace(counter, tiling, index, tiles[index].open, Square(reached.to_array()));
+                }
+
+                let tile = &mut tiles[index];
+                let doors = reached & !tile.floor.load(simd);
+                tile.waiting[1 - parity].insert(doors);
+                next.push_if(any(doors), index);
+                if any(on_rim(walked)) {
+                    let sides = tiling.around(index).into_iter().zip(across(walked));
+                    for (side, (index, cells)) in sides.enumerate() {
+                        let tile = &mut tiles[index];
+                        let entered = cells & tile.unseen.load(simd);
+                        trail.crossed(index, side, entered & !tile.entered.load(simd));
+                        tile.entered.insert(entered);
+                        now.push_if(any(entered), index);
                     }
                 }
-                if taken > allowed {
-                    met = None;
-                    break 'search;
+                if observer.visited(tiles, Visit { index, level, walked, reached }) {
+                    break 'search Halt::Observer;
                 }
-
-                let doors = reached & !tile.floor.load(simd);
-                tile.doors[1 - parity].insert(doors);
-                next.push_if(any(doors), index);
-                if !any(on_rim(walked)) {
-                    continue;
-                }
-                let neighbours = [index + 1, index - 1, index + stride, index - stride];
-                for (side, (index, cells)) in neighbours.into_iter().zip(across(walked)).enumerate()
-                {
-                    let tile = &mut all[index];
-                    let entered = cells & tile.unseen.load(simd);
-                    trail.crossed(index, side, entered & !tile.entered.load(simd));
-                    tile.entered.insert(entered);
-                    now.push_if(any(entered), index);
+                if steps > bounds.steps {
+                    break 'search Halt::Steps;
                 }
             }
-            (now, next, level) = (next, now, level + 1);
-        }
-        steps.count(taken as usize);
-        met.map(|(index, cell)| (level - 1, tiles.point(index, cell)))
+            std::mem::swap(&mut now, &mut next);
+            level += 1;
+            if observer.has_enough() {
+                break Halt::Observer;
+            }
+            if now.is_empty() {
+                break Halt::Dry;
+            }
+        };
+        counter.count((steps - self.steps) as usize);
+        (self.level, self.steps) = (level, steps);
+        halt
     }
+}
+
+/// A vector works on all cells of its tile, whether they change or not.
+#[cold]
+fn trace(counter: &impl Counter, tiling: Tiling, index: usize, open: Square, reached: Square) {
+    counter.note(|trace| {
+        trace.tile_visits += 1;
+        trace.cells_reached += reached.cells().count() as u64;
+        open.cells().for_each(|cell| trace.work_on(tiling.point(index, cell)));
+    });
 }
 
 /// Floods one tile. Returns the cells walked through, and the cells newly reached.
@@ -148,31 +265,44 @@ fn fill<S: Simd, R: Recorder>(
 ) -> (Cells<S>, Cells<S>) {
     let (unseen, entered) = (tile.unseen.load(simd), tile.entered.load(simd));
     let room = unseen & tile.floor.load(simd);
-    let mut walked = tile.doors[parity].load(simd) | (entered & room);
-    let (mut blank, mut rounds) = (unseen & !entered, 1);
+    let mut walked = tile.waiting[parity].load(simd) | (entered & room);
+    let mut blank = unseen & !entered;
+    *steps += 1;
+    if any(room) {
+        quick_steps(&mut walked, room, index, trail, &mut blank);
+        *steps += 1;
+    }
     let touched = loop {
-        if !any(room) {
-            let sides = beside(walked);
-            trail.stepped(index, sides, &mut blank);
-            rounds = 0;
-            break union(sides);
-        }
-        for _ in 0..QUICK_STEPS {
-            let sides = beside_in_halves(walked);
-            trail.stepped(index, sides, &mut blank);
-            walked |= union(sides) & room;
-        }
         let sides = beside(walked);
         trail.stepped(index, sides, &mut blank);
         if !any(union(sides) & room & !walked) {
             break union(sides);
         }
         walked |= union(sides) & room;
-        rounds += 1;
+        // Most floods end within a few steps. One that has not is likely to be on open floor.
+        match R::NEEDS_EACH_STEP {
+            true => quick_steps(&mut walked, room, index, trail, &mut blank),
+            false => walked = run_on(walked, [room; 4]),
+        }
+        *steps += 1;
     };
-    *steps += 1 + rounds;
     let reached = (touched | entered | walked) & unseen;
     tile.unseen.store(unseen ^ reached);
-    (tile.entered, tile.doors[parity]) = (Square::EMPTY, Square::EMPTY);
+    (tile.entered, tile.waiting[parity]) = (Square::EMPTY, Square::EMPTY);
     (walked, reached)
+}
+
+#[inline(always)]
+fn quick_steps<S: Simd>(
+    walked: &mut Cells<S>,
+    room: Cells<S>,
+    index: usize,
+    trail: &mut impl Recorder,
+    blank: &mut Cells<S>,
+) {
+    for _ in 0..QUICK_STEPS {
+        let sides = beside_in_halves(*walked);
+        trail.stepped(index, sides, blank);
+        *walked |= union(sides) & room;
+    }
 }

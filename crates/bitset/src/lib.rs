@@ -16,23 +16,28 @@
 //! ```
 
 mod balls;
+mod distances;
 mod flood;
 mod paint;
-mod square;
+mod search;
 mod sums;
 mod tiles;
 mod trail;
-mod work_list;
+mod two_ends;
 
-use fearless_simd::dispatch;
-use jailbreak_core::internal::{Balls, Counter, Entry, UNREACHED, Vectors, Waves, Way};
-use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
+use fearless_simd::{Simd, dispatch};
+use jailbreak_core::internal::{
+    Balls, Counter, Entry, Errand, Query, Spent, Tiling, Vectors, Walk,
+};
+use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Prison, Scratch, Solver};
 
 use crate::balls::TileBalls;
-use crate::flood::{Flood, Question};
+use crate::flood::Flood;
 use crate::paint::{Pages, Painter};
+use crate::search::search;
 use crate::sums::Sums;
-use crate::trail::{Recorder, Trail};
+use crate::trail::Trail;
+use crate::two_ends::TwoEnds;
 
 /// The tile flood, named `bitset`.
 pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
@@ -41,7 +46,7 @@ static ENTRY: Entry = Entry {
     name: "bitset",
     method: "Floods tiles of 16×16 cells with vector instructions, and visits only the tiles that \
              the search has come to. It stops the moment that the answer is certain.",
-    work: "tile visits and flood rounds",
+    work: "tile visits and rounds",
     hazard: None,
     build: |vectors| Box::new(Bitset::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Bitset::new(vectors, steps)),
@@ -49,91 +54,87 @@ static ENTRY: Entry = Entry {
 
 struct Bitset<C> {
     vectors: Vectors,
-    flood: Flood<C>,
+    flood: Flood,
+    two_ends: TwoEnds,
     pages: Pages,
     sums: Sums,
     trails: [Trail; 3],
     scratch: Scratch,
+    counter: C,
 }
 
 impl<C: Counter> Bitset<C> {
-    fn new(vectors: Vectors, steps: C) -> Self {
-        let (pages, sums, trails, scratch) = Default::default();
-        Self { vectors, flood: Flood::new(steps), pages, sums, trails, scratch }
+    fn new(vectors: Vectors, counter: C) -> Self {
+        let (flood, two_ends, pages, sums, trails, scratch) = Default::default();
+        Self { vectors, flood, two_ends, pages, sums, trails, scratch, counter }
     }
 
-    fn paint(&mut self, grid: &Grid, question: Question, field: &mut Field) {
-        let Self { flood, pages, .. } = self;
-        field.reset(grid);
-        dispatch!(self.vectors.level(), simd => {
-            flood.tiles.load(simd, grid);
-            let mut painter = Painter::new(pages, &flood.tiles, field);
-            flood.run(simd, question, &mut painter, &mut ());
-            painter.finish(simd, &flood.tiles);
-        });
+    fn turn_to(&mut self, grid: &Grid) {
+        if self.scratch.is_new(grid) {
+            self.flood.forget_map();
+            self.two_ends.backward.forget_map();
+        }
+    }
+
+    #[inline(always)]
+    fn balls<'a, S: Simd, R>(
+        &'a mut self,
+        simd: S,
+        grid: &'a Grid,
+        trails: &'a mut [R; 3],
+    ) -> TileBalls<'a, S, C, R> {
+        self.turn_to(grid);
+        let Self { flood, sums, counter, .. } = self;
+        TileBalls { simd, grid, flood, sums, trails, counter, grown: 0 }
     }
 }
 
 impl<C: Counter> Solver for Bitset<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        let (starts, from_outside) = &Waves::apart_from_outside(grid, source);
-        let question = Question { starts, from_outside: *from_outside, targets, until: UNREACHED };
-        self.paint(grid, question, field);
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        self.turn_to(grid);
+        let Self { flood, pages, counter, .. } = self;
+        field.reset(grid);
+        dispatch!(self.vectors.level(), simd => {
+            let mut painter = Painter::new(pages, Tiling::of(grid), field);
+            search(simd, flood, (grid, query), &mut painter, &mut (), counter);
+            painter.finish(simd, &flood.touched);
+        });
     }
 
-    fn search_from(
+    fn walk(
         &mut self,
         grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        limit: u32,
-        field: &mut Field,
-    ) {
-        let (starts, until) = (&Waves::new(grid, starts), limit.saturating_add(1));
-        self.paint(grid, Question { starts, from_outside: false, targets, until }, field);
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
+        query: &Query,
+        wants_cells: bool,
+    ) -> Result<Option<Walk>, Spent> {
+        self.turn_to(grid);
+        let Self { vectors, flood, two_ends, scratch, counter, .. } = self;
+        let doors = dispatch!(vectors.level(), simd => two_ends.search(simd, flood, (grid, query), counter))?;
+        let Some(doors) = doors else { return Ok(None) };
+        let tight = &mut |corner| dispatch!(vectors.level(), simd => two_ends.tight(simd, flood, grid, corner));
+        Ok(scratch.steps().walk(*vectors, Errand { grid, query, doors, tight, wants_cells }))
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        let Self { flood, sums, .. } = self;
-        dispatch!(self.vectors.level(), simd => {
-            TileBalls::new(simd, prison.grid(), flood, sums, &mut [(); 3]).answer(prison)
-        })
+        dispatch!(self.vectors.level(), simd => self.balls(simd, prison.grid(), &mut [(); 3]).answer(prison))
     }
 
     fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
-        let Self { flood, sums, trails, .. } = self;
-        dispatch!(self.vectors.level(), simd => {
-            TileBalls::new(simd, prison.grid(), flood, sums, trails).plan(prison)
-        })
+        let mut trails = std::mem::take(&mut self.trails);
+        let plan = dispatch!(self.vectors.level(), simd => self.balls(simd, prison.grid(), &mut trails).plan(prison));
+        self.trails = trails;
+        plan
     }
 
     fn algospot(&mut self, maze: &Maze) -> u32 {
-        let (flood, [start, goal]) = (&mut self.flood, maze.corners());
-        let (starts, targets) = (&Waves::new(maze.grid(), &[(start, 0)]), &[Place::At(goal)]);
-        let question = Question { starts, from_outside: false, targets, until: UNREACHED };
-        let met = dispatch!(self.vectors.level(), simd => {
-            flood.tiles.load(simd, maze.grid());
-            flood.run(simd, question, &mut (), &mut ())
-        });
+        self.turn_to(maze.grid());
+        let (Self { vectors, flood, counter, .. }, [start, goal]) =
+            (self, maze.corners().map(Place::At));
+        let question = (maze.grid(), &Query::from(&start).to(&goal));
+        let met = dispatch!(vectors.level(), simd => search(simd, flood, question, &mut (), &mut (), counter));
         // A maze has no solid walls, so only a search that is out of budget misses the goal.
         met.map_or(0, |(distance, _)| distance)
     }
 
-    fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
-        let Self { flood, trails: [trail, ..], .. } = self;
-        let starts = &Waves::new(grid, starts);
-        let question = Question { starts, from_outside: false, targets, until: UNREACHED };
-        let (distance, end) = dispatch!(self.vectors.level(), simd => {
-            flood.tiles.load(simd, grid);
-            flood.run(simd, question, &mut (), trail)
-        })?;
-        let mut cells = Vec::new();
-        trail.way_back(&flood.tiles, end, |cell| cells.push(cell));
-        cells.reverse();
-        Some(Way { distance, cells })
-    }
+    jailbreak_core::searches_by_label!();
 }

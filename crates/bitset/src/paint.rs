@@ -1,25 +1,31 @@
-//! Turns what a flood reaches into a field of distances.
+//! Turns what a flood walks into a field of distances.
 //!
 //! Writing a visit's cells straight into the field would touch up to 16 of its rows. So each tile
-//! first collects its levels on a *page* of one byte a cell, which is four vectors in all.
+//! first collects its levels on a *page* of one byte a cell.
+//!
+//! A page is laid out so that a visit needs no shuffle, which narrow vectors lack. Its line `n` has
+//! the shape of a square: a 16-bit lane for each row, with the bytes of columns `n` and `n + 8`.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, mask32x16, u8x64, u32x16};
+use fearless_simd::{i8x32, u16x8, u32x8};
 use jailbreak_core::Field;
-use jailbreak_core::internal::refill;
+use jailbreak_core::internal::square::{Cells, SIDE, Square, any};
+use jailbreak_core::internal::{TileSet, Tiling, Zeroed};
 
-use crate::flood::Observer;
-use crate::square::{Cells, SIDE, any};
-use crate::tiles::{Tile, Tiles};
+use crate::flood::Visit;
+use crate::search::Keeper;
+use crate::tiles::Tile;
 
-/// 0 for a cell that has no level on this page, and else its level less `base`, plus 1.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Page([u8; SIDE * SIDE]);
+/// 0 for a cell that has no level on this page, and else its level less the tile's base, plus 1.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Page([Square; 8]);
 
+/// Between searches, all of it is zeros.
 #[derive(Default)]
 pub(crate) struct Pages {
-    pages: Vec<Page>,
+    pages: Zeroed<Page>,
     bases: Vec<u32>,
 }
 
@@ -27,72 +33,96 @@ pub(crate) struct Painter<'a> {
     pages: &'a mut [Page],
     bases: &'a mut [u32],
     field: &'a mut Field,
-    tile_stride: usize,
+    tiling: Tiling,
 }
 
 impl<'a> Painter<'a> {
-    /// `field` must be reset to the shape of the map in `tiles`.
+    /// `field` must be reset to the shape of the map.
     #[inline(always)]
     pub(crate) fn new(
         Pages { pages, bases }: &'a mut Pages,
-        tiles: &Tiles,
+        tiling: Tiling,
         field: &'a mut Field,
     ) -> Self {
-        refill(pages, tiles.all.len(), Page([0; SIDE * SIDE]));
-        refill(bases, tiles.all.len(), 0);
-        Self { pages, bases, field, tile_stride: tiles.stride }
+        if bases.len() < tiling.count() {
+            (*pages, *bases) = (Zeroed::new(tiling.count()), vec![0; tiling.count()]);
+        }
+        Self {
+            pages: &mut pages[..tiling.count()],
+            bases: &mut bases[..tiling.count()],
+            field,
+            tiling,
+        }
     }
 
-    /// Copies every page to the field.
+    /// Moves every page to the field.
     #[inline(always)]
-    pub(crate) fn finish<S: Simd>(mut self, simd: S, tiles: &Tiles) {
-        for (index, tile) in tiles.all.iter().enumerate() {
-            if any(tile.open.load(simd) & !tile.unseen.load(simd)) {
-                self.copy_out(simd, index, tile);
+    pub(crate) fn finish<S: Simd>(mut self, simd: S, touched: &TileSet) {
+        for index in self.tiling.tiles() {
+            if touched.contains(index) {
+                self.copy_out(simd, index);
+                self.bases[index] = 0;
             }
         }
     }
 
     #[inline(always)]
-    fn copy_out<S: Simd>(&mut self, simd: S, index: usize, tile: &Tile) {
-        let corner = Tiles::corner(index, self.tile_stride);
+    fn copy_out<S: Simd>(&mut self, simd: S, index: usize) {
+        let corner = self.tiling.corner(index);
         let (origin, stride) = (self.field.index(corner), self.field.stride());
-        let (rows, base) = (self.field.height() - corner.0, self.bases[index]);
-        let (page, labels) = (self.pages[index].0.as_chunks::<SIDE>().0, self.field.labels_mut());
-        for (row, (bytes, &floor)) in page.iter().zip(&tile.floor.0).enumerate().take(rows) {
-            let labels = &mut labels[origin + row * stride..][..SIDE];
-            let bytes = u32x16::from_fn(simd, |column| bytes[column].into());
-            // A door's distance is one more than its level.
-            let floor = mask32x16::from_bitmask(simd, floor.into());
-            let distances = floor.select(bytes + base.wrapping_sub(1), bytes + base);
-            bytes
-                .simd_eq(0)
-                .select(u32x16::from_slice(simd, labels), distances)
-                .store_slice(labels);
+        let (rows, base) = (self.field.height() - corner.0, self.bases[index].wrapping_sub(1));
+        let (page, labels) = (&mut self.pages[index], self.field.labels_mut());
+        for top in [0, 8] {
+            let mut lines = [u16x8::splat(simd, 0); 8];
+            for (line, square) in lines.iter_mut().zip(&page.0) {
+                *line = u16x8::from_slice(simd, &square.0[top..top + 8]);
+            }
+            for (row, pairs) in (top..rows).zip(transposed(lines)) {
+                let labels = &mut labels[origin + row * stride..][..SIDE];
+                let (left, right) = pairs.widen();
+                let pairs = left.combine(right);
+                for (labels, bytes) in labels.chunks_exact_mut(8).zip([pairs & 0xff, pairs >> 8]) {
+                    let before = u32x8::from_slice(simd, labels);
+                    bytes.simd_eq(0).select(before, bytes + base).store_slice(labels);
+                }
+            }
         }
+        *page = Page::zeroed();
     }
 }
 
-impl Observer for Painter<'_> {
+/// Three perfect shuffles swap the rows and the columns of 8 × 8 numbers.
+#[inline(always)]
+fn transposed<S: Simd>(mut lines: [u16x8<S>; 8]) -> [u16x8<S>; 8] {
+    for _ in 0..3 {
+        let before = lines;
+        for nth in 0..4 {
+            (lines[2 * nth], lines[2 * nth + 1]) = before[nth].interleave(before[nth + 4]);
+        }
+    }
+    lines
+}
+
+impl Keeper for Painter<'_> {
     const FINISH_LEVEL: bool = true;
 
     #[inline(always)]
-    fn reached<S: Simd>(&mut self, tiles: &[Tile], index: usize, cells: Cells<S>, level: u32) {
-        let simd = cells.simd;
+    fn keep<S: Simd>(&mut self, _: &[Tile], Visit { index, level, walked, .. }: Visit<S>) {
+        let simd = walked.simd;
         if level - self.bases[index] >= u8::MAX.into() {
-            let tile = &tiles[index];
-            if any(tile.open.load(simd) & !(tile.unseen.load(simd) | cells)) {
-                self.copy_out(simd, index, tile);
+            let lines = self.pages[index].0.iter();
+            if any(lines.fold(Cells::splat(simd, 0), |all, line| all | line.load(simd))) {
+                self.copy_out(simd, index);
             }
-            (self.pages[index].0, self.bases[index]) = ([0; SIDE * SIDE], level);
+            self.bases[index] = level;
         }
-        let (byte, rows) =
-            (u8x64::splat(simd, (level - self.bases[index] + 1) as u8), cells.to_array());
-        let quarters = self.pages[index].0.as_chunks_mut::<64>().0;
-        for (quarter, rows) in quarters.iter_mut().zip(rows.as_chunks::<4>().0) {
-            let bits = rows.iter().rev().fold(0, |bits, &row| bits << SIDE | u64::from(row));
-            let before = u8x64::load_array_ref(simd, quarter);
-            mask8x64::from_bitmask(simd, bits).select(byte, before).store_array(quarter);
+        let (byte, none) =
+            (i8x32::splat(simd, (level - self.bases[index] + 1) as i8), i8x32::splat(simd, 0));
+        // Each column in turn is shifted into the sign of its byte.
+        let mut signs: i8x32<S> = walked.bitcast();
+        for line in self.pages[index].0.iter_mut().rev() {
+            line.insert(signs.simd_lt(none).select(byte, none).bitcast());
+            signs += signs;
         }
     }
 }

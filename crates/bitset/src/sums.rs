@@ -7,11 +7,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
 use jailbreak_core::Point;
+use jailbreak_core::internal::square::{Cells, SIDE, Square, any, rows_of};
 use jailbreak_core::internal::{UNREACHED, bits};
 
-use crate::flood::Observer;
-use crate::square::{Cells, SIDE, any, rows_of};
-use crate::tiles::{Tile, Tiles};
+use crate::flood::{Flood, Visit};
+use crate::search::Keeper;
+use crate::tiles::Tile;
 
 /// So many notes may wait in any case.
 const LEAST_ROOM: usize = 4096;
@@ -30,18 +31,22 @@ pub(crate) struct Sums {
     /// The first `kept` count. The rest is spare room.
     notes: Vec<Note>,
     kept: usize,
+    /// The tiles that have cells in every ball so far.
+    overlap: Vec<u32>,
+    /// All cells while the first ball grows, and none afterwards.
+    first_ball: u16,
     /// For each tile, 0 or one more than the position of its totals.
     slots: Vec<u32>,
     totals: Vec<[[u32; SIDE]; SIDE]>,
 }
 
-impl Observer for Sums {
+impl Keeper for Sums {
     #[inline(always)]
-    fn reached<S: Simd>(&mut self, tiles: &[Tile], index: usize, cells: Cells<S>, level: u32) {
+    fn keep<S: Simd>(&mut self, tiles: &[Tile], Visit { index, level, reached, .. }: Visit<S>) {
         if self.kept == self.notes.len() {
-            self.make_room(cells.simd, tiles);
+            self.make_room(reached.simd, tiles);
         }
-        let cells = cells & tiles[index].common.load(cells.simd);
+        let cells = reached & self.common(reached.simd, &tiles[index]);
         // Always writing, and only sometimes keeping, spares a branch that could not be predicted.
         self.notes[self.kept] = Note { cells: cells.to_array(), tile: index as u32, level };
         self.kept += usize::from(any(cells));
@@ -49,11 +54,45 @@ impl Observer for Sums {
 }
 
 impl Sums {
+    /// Leaves no cell in common, or all of them before a first ball.
     #[inline(always)]
-    pub(crate) fn clear(&mut self) {
-        self.kept = 0;
+    pub(crate) fn clear(&mut self, tiles: &mut [Tile], is_first: bool) {
+        for index in self.overlap.drain(..) {
+            // A search of another map may have come in between.
+            if let Some(tile) = tiles.get_mut(index as usize) {
+                tile.common = Square::EMPTY;
+            }
+        }
+        (self.kept, self.first_ball) = (0, if is_first { !0 } else { 0 });
         self.slots.clear();
         self.totals.clear();
+    }
+
+    /// Keeps in common only the cells that `flood` has reached too.
+    #[inline(always)]
+    pub(crate) fn end_ball<S: Simd>(&mut self, simd: S, flood: &mut Flood) {
+        if self.first_ball != 0 {
+            self.overlap.extend(flood.touched.iter().map(|index| index as u32));
+        }
+        let (tiles, mut kept) = (&mut flood.tiles[..], 0);
+        for nth in 0..self.overlap.len() {
+            let tile = &mut tiles[self.overlap[nth] as usize];
+            let common = self.common(simd, tile) & tile.seen(simd);
+            tile.common.store(common);
+            self.overlap[kept] = self.overlap[nth];
+            kept += usize::from(any(common));
+        }
+        self.overlap.truncate(kept);
+        self.first_ball = 0;
+    }
+
+    pub(crate) fn has_common_cells(&self) -> bool {
+        !self.overlap.is_empty()
+    }
+
+    #[inline(always)]
+    fn common<S: Simd>(&self, simd: S, tile: &Tile) -> Cells<S> {
+        tile.common.load(simd) | self.first_ball
     }
 
     #[cold]
@@ -73,8 +112,9 @@ impl Sums {
     fn add_up<S: Simd>(&mut self, simd: S, tiles: &[Tile]) {
         self.slots.resize(tiles.len(), 0);
         for note in &self.notes[..std::mem::take(&mut self.kept)] {
-            let (tile, slot) = (&tiles[note.tile as usize], &mut self.slots[note.tile as usize]);
-            let cells = Cells::load_array_ref(simd, &note.cells) & tile.common.load(simd);
+            let cells = Cells::load_array_ref(simd, &note.cells)
+                & self.common(simd, &tiles[note.tile as usize]);
+            let slot = &mut self.slots[note.tile as usize];
             if !any(cells) {
                 continue;
             }
@@ -96,13 +136,14 @@ impl Sums {
     pub(crate) fn least_below<S: Simd>(
         &mut self,
         simd: S,
-        tiles: &Tiles,
+        flood: &Flood,
         mut bound: u32,
     ) -> Option<(u32, Point)> {
-        self.add_up(simd, &tiles.all);
+        let tiles = &flood.tiles[..];
+        self.add_up(simd, tiles);
         let mut best = None;
         for (index, &slot) in self.slots.iter().enumerate().filter(|&(_, &slot)| slot > 0) {
-            let (tile, totals) = (&tiles.all[index], &self.totals[slot as usize - 1]);
+            let (tile, totals) = (&tiles[index], &self.totals[slot as usize - 1]);
             for row in bits(rows_of(tile.common.load(simd))).map(|row| row as usize % SIDE) {
                 // No level counts a door that the legs meet on, so it is added once.
                 let levels = u32x16::load_array_ref(simd, &totals[row]);
@@ -113,7 +154,7 @@ impl Sums {
                 if costs.simd_lt(bound).any_true() {
                     bound = costs.reduce_min();
                     let column = costs.simd_eq(bound).to_bitmask().trailing_zeros() as usize;
-                    best = Some((bound, tiles.point(index, (row, column))));
+                    best = Some((bound, flood.tiling().point(index, (row, column))));
                 }
             }
         }

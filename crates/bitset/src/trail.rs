@@ -2,13 +2,14 @@
 
 use fearless_simd::prelude::*;
 use jailbreak_core::Point;
-use jailbreak_core::internal::refill;
-
-use crate::square::{Cells, SIDE, Sides, Square};
-use crate::tiles::Tiles;
+use jailbreak_core::internal::square::{Cells, SIDE, Sides, Square};
+use jailbreak_core::internal::{Tiling, refill};
 
 /// Hears of every step of a search. With `()` the calls compile to nothing.
 pub(crate) trait Recorder {
+    /// Whether the flood must go one step at a time.
+    const NEEDS_EACH_STEP: bool = false;
+
     #[inline(always)]
     fn clear(&mut self, _tiles: usize) {}
 
@@ -26,7 +27,7 @@ pub(crate) trait Recorder {
 
     /// The cells from `end` back to a start, if it has kept the steps.
     #[inline(always)]
-    fn way_back(&self, _tiles: &Tiles, _end: Point, _each: impl FnMut(Point)) {}
+    fn way_back(&self, _tiling: Tiling, _end: Point, _each: impl FnMut(Point)) {}
 }
 
 impl Recorder for () {}
@@ -45,6 +46,8 @@ struct Arrows {
 pub(crate) struct Trail(Vec<Arrows>);
 
 impl Recorder for Trail {
+    const NEEDS_EACH_STEP: bool = true;
+
     #[inline(always)]
     fn clear(&mut self, tiles: usize) {
         refill(&mut self.0, tiles, Arrows::default());
@@ -76,10 +79,10 @@ impl Recorder for Trail {
     }
 
     #[inline(always)]
-    fn way_back(&self, tiles: &Tiles, (mut row, mut column): Point, mut each: impl FnMut(Point)) {
+    fn way_back(&self, tiling: Tiling, (mut row, mut column): Point, mut each: impl FnMut(Point)) {
         loop {
             each((row, column));
-            let arrows = &self.0[tiles.index((row, column))];
+            let arrows = &self.0[tiling.index((row, column))];
             let bit = |square: &Square| usize::from(square.0[row % SIDE] >> (column % SIDE) & 1);
             if bit(&arrows.starts) == 1 {
                 return;

@@ -3,18 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
-use jailbreak::internal::{Hazard, Meter, Vectors, read_answers};
-use jailbreak::{ALGORITHMS, Algorithm, Case};
+use jailbreak::ALGORITHMS;
+use jailbreak::internal::read_answers;
 use jailbreak_judge::files;
 
 use crate::input::{self, Outcome, located, name};
 use crate::{counted, note};
 
-/// A solver whose work can explode gets this many steps, and some more for each cell.
-const BASE_STEPS: u64 = 1 << 25;
-const STEPS_PER_CELL: u64 = 12;
-/// So many steps keep a solver that stores each of them within 2 GiB.
-const STORED_STEPS: u64 = 18_000_000;
 const MAX_FINDINGS_SHOWN: usize = 10;
 
 pub(crate) fn file(path: &Path) -> Result<Outcome> {
@@ -32,8 +27,8 @@ pub(crate) fn file(path: &Path) -> Result<Outcome> {
         count += 1;
         let mut answers = Vec::new();
         for &algorithm in ALGORITHMS {
-            match solve(algorithm, &case) {
-                Ok(answer) => answers.push((algorithm.name(), answer)),
+            match algorithm.solve_bounded(&case) {
+                Ok(answer) => answers.push((algorithm.name(), answer.map_or(-1, i64::from))),
                 Err(reason) => {
                     let (file, solver) = (name(path), algorithm.name());
                     note(format_args!("note: {file}: case {count}: skipped {solver}, {reason}"));
@@ -75,19 +70,4 @@ pub(crate) fn file(path: &Path) -> Result<Outcome> {
         }
         None => Outcome::Fine(format!("{cases}, the solvers agree (no answer file)")),
     })
-}
-
-/// The answer, or the reason for giving up. Each solver's memory is freed before the next one runs.
-fn solve(algorithm: Algorithm, case: &Case) -> Result<i64, &'static str> {
-    let (budget, reason) = match algorithm.hazard() {
-        None => return Ok(algorithm.solver().solve(case).map_or(-1, i64::from)),
-        Some(Hazard::Time) => (
-            BASE_STEPS + STEPS_PER_CELL * case.grid().area() as u64,
-            "which needs too many steps on this map",
-        ),
-        Some(Hazard::Memory) => (STORED_STEPS, "which needs too much memory on this map"),
-    };
-    let meter = Meter::default();
-    let mut solver = algorithm.metered(Vectors::detect(), meter.clone());
-    meter.within(budget, || solver.solve(case).map_or(-1, i64::from)).ok_or(reason)
 }

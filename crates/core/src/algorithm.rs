@@ -2,8 +2,14 @@
 
 use jailbreak_simd::Vectors;
 
-use crate::Solver;
 use crate::work::Meter;
+use crate::{Case, Solver};
+
+/// A solver whose work can explode gets this many steps, and some more for each cell.
+const BASE_STEPS: u64 = 1 << 25;
+const STEPS_PER_CELL: u64 = 12;
+/// So many steps keep a solver that stores each of them within 2 GiB.
+const STORED_STEPS: u64 = 18_000_000;
 
 /// A named algorithm, which makes solvers.
 ///
@@ -73,10 +79,12 @@ impl Algorithm {
     }
 
     pub fn solver_on(self, vectors: Vectors) -> Box<dyn Solver> {
-        match self.maker {
+        let mut solver = match self.maker {
             Maker::Plain(solver) => solver(),
             Maker::Instrumented(entry) => (entry.build)(vectors),
-        }
+        };
+        solver.scratch().vectors = Some(vectors);
+        solver
     }
 
     /// A solver that counts its work on `meter`. One from outside this workspace counts nothing.
@@ -85,6 +93,21 @@ impl Algorithm {
             Maker::Plain(solver) => solver(),
             Maker::Instrumented(entry) => (entry.build_metered)(vectors, meter),
         }
+    }
+
+    /// The answer by a solver of its own, or a clause that says why it gave up for its hazard.
+    pub fn solve_bounded(self, case: &Case) -> Result<Option<u32>, &'static str> {
+        let (budget, reason) = match self.hazard() {
+            None => return Ok(self.solver().solve(case)),
+            Some(Hazard::Time) => (
+                BASE_STEPS + STEPS_PER_CELL * case.grid().area() as u64,
+                "which needs too many steps on this map",
+            ),
+            Some(Hazard::Memory) => (STORED_STEPS, "which needs too much memory on this map"),
+        };
+        let meter = Meter::default();
+        let mut solver = self.metered(Vectors::detect(), meter.clone());
+        meter.within(budget, || solver.solve(case)).ok_or(reason)
     }
 
     /// What its meter counts, in the plural.

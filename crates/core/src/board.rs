@@ -1,7 +1,8 @@
 //! The map at one byte a cell, laid out like a [`Field`], for searches that go cell by cell.
 
 use crate::buffer::refill;
-use crate::{Field, Grid, Place};
+use crate::query::Ends;
+use crate::{Field, Grid, Point};
 
 const DOOR: u8 = 1;
 const OPEN: u8 = 2;
@@ -23,17 +24,19 @@ static BITS_AS_BYTES: [u64; 256] = {
 pub struct Board {
     cells: Vec<u8>,
     stride: usize,
+    targets: Vec<u32>,
 }
 
 impl Board {
-    /// Prepares this board and `field` for one search.
-    pub fn load(&mut self, grid: &Grid, targets: &[Place], field: &mut Field) {
-        field.reset(grid);
-        self.stride = field.stride();
+    /// Takes the cells of `grid`.
+    pub fn load(&mut self, grid: &Grid) {
+        self.stride = Field::stride_for(grid);
+        self.targets.clear();
         // Whole words are written, and the walls past a row's end are overwritten by the next row.
-        refill(&mut self.cells, field.labels_mut().len() + 64, 0);
+        let size = Field::size_for(grid);
+        refill(&mut self.cells, size + 64, 0);
         for (row, words) in grid.rows().enumerate() {
-            let (eights, _) = self.cells[field.index((row, 0))..].as_chunks_mut::<8>();
+            let (eights, _) = self.cells[(row + 1) * self.stride..].as_chunks_mut::<8>();
             for (word, eights) in words.iter().zip(eights.chunks_exact_mut(8)) {
                 let planes = word.open().to_le_bytes().into_iter().zip(word.door.to_le_bytes());
                 for (eight, (open, door)) in eights.iter_mut().zip(planes) {
@@ -43,10 +46,23 @@ impl Board {
                 }
             }
         }
-        self.cells.truncate(field.labels_mut().len());
-        for &target in targets {
-            grid.cells_of(target).for_each(|point| self.cells[field.index(point)] |= TARGET);
-        }
+        self.cells.truncate(size);
+    }
+
+    /// Marks the targets of the next search, in place of the last one's.
+    pub fn aim_at(&mut self, grid: &Grid, targets: Ends) {
+        self.targets.drain(..).for_each(|at| self.cells[at as usize] &= !TARGET);
+        targets.cells_and_border(grid).for_each(|(row, column)| {
+            let at = (row + 1) * self.stride + column;
+            self.cells[at] |= TARGET;
+            self.targets.push(at as u32);
+        });
+    }
+
+    /// The cell at an index.
+    #[inline]
+    pub fn point(&self, at: usize) -> Point {
+        (at / self.stride - 1, at % self.stride)
     }
 
     /// How many indices there are, here and in the field.

@@ -3,7 +3,10 @@
 //! Fresh memory costs a page fault for each 4 KiB, which can be half of a large map's time. Linux
 //! hands out 2 MiB at a time to those who ask.
 
-use std::mem::MaybeUninit;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -18,9 +21,58 @@ pub fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {
     buffer.resize(count, value);
 }
 
+/// A slice of zeros that costs only the pages that are used, since the system hands out zeros.
+///
+/// A `Vec` does that for plain numbers alone, so this is a `Vec` of those, seen as `T`.
+#[derive(Debug)]
+pub struct Zeroed<T> {
+    words: Vec<u64>,
+    /// Where the first `T` lies, at the start of a cache line.
+    first: usize,
+    items: PhantomData<T>,
+}
+
+impl<T: Pod> Zeroed<T> {
+    /// So many zeros.
+    pub fn new(count: usize) -> Self {
+        const LINE: usize = 64;
+        const { assert!(size_of::<T>().is_multiple_of(8) && align_of::<T>() <= LINE) };
+        let needed = count * size_of::<T>() / 8;
+        let mut words = vec![0; needed + LINE / 8];
+        let first = words.as_ptr().addr().wrapping_neg() % LINE / 8;
+        words.truncate(first + needed);
+        if size_of_val(&words[..]) >= 2 * HUGE_PAGE {
+            ask_for_huge_pages(&mut words);
+        }
+        Self { words, first, items: PhantomData }
+    }
+}
+
+impl<T: Pod> Default for Zeroed<T> {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
+impl<T: Pod> Deref for Zeroed<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.words[self.first..])
+    }
+}
+
+impl<T: Pod> DerefMut for Zeroed<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.words[self.first..])
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
-fn ask_for_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
     let start = memory.as_mut_ptr().cast::<libc::c_void>();
     let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
     let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
@@ -30,7 +82,7 @@ fn ask_for_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages<T>(_: &mut [MaybeUninit<T>]) {}
+fn ask_for_huge_pages<T>(_: &mut [T]) {}
 
 #[cfg(test)]
 mod tests {

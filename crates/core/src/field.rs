@@ -8,7 +8,8 @@
 //! ```
 
 use crate::buffer::refill;
-use crate::{Grid, Place, Point};
+use crate::query::Ends;
+use crate::{Grid, Point};
 
 /// Above every distance, yet small enough that three of them add up without overflow.
 pub const UNREACHED: u32 = 1 << 29;
@@ -73,8 +74,7 @@ impl Field {
     /// For writers of a [`Solver`](crate::Solver): takes the shape of `grid`, with no cell labelled.
     pub fn reset(&mut self, grid: &Grid) {
         (self.height, self.width) = (grid.height(), grid.width());
-        let count = (self.height + 2) * self.stride() + SLACK;
-        refill(&mut self.labels, count, UNREACHED);
+        refill(&mut self.labels, Self::size_for(grid), UNREACHED);
     }
 
     /// For writers of a [`Solver`](crate::Solver): labels `point` with a distance below 2²⁹.
@@ -94,9 +94,16 @@ impl Field {
     }
 
     /// The labelled cell of `targets` with the least distance.
-    pub(crate) fn nearest(&self, grid: &Grid, targets: &[Place]) -> Option<(u32, Point)> {
-        let cells = targets.iter().flat_map(|&target| grid.cells_of(target));
-        cells.filter_map(|point| Some((self.get(point)?, point))).min()
+    pub(crate) fn nearest(&self, grid: &Grid, targets: Ends) -> Option<(u32, Point)> {
+        targets.cells_and_border(grid).filter_map(|point| Some((self.get(point)?, point))).min()
+    }
+
+    pub(crate) fn stride_for(grid: &Grid) -> usize {
+        grid.width() + 1
+    }
+
+    pub(crate) fn size_for(grid: &Grid) -> usize {
+        (grid.height() + 2) * Self::stride_for(grid) + SLACK
     }
 
     pub(crate) fn labels(&self) -> &[u32] {
@@ -113,6 +120,13 @@ impl Field {
 
 #[doc(hidden)]
 impl Field {
+    /// Takes the label from every cell that is farther than `limit`.
+    pub fn cut_off(&mut self, limit: u32) {
+        for label in &mut self.labels {
+            *label = if *label > limit { UNREACHED } else { *label };
+        }
+    }
+
     pub fn row(&self, row: usize) -> &[u32] {
         &self.labels[self.index((row, 0))..][..self.width]
     }

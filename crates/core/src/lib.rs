@@ -11,14 +11,20 @@ mod grid;
 mod join;
 mod mask;
 mod places;
+mod plain_search;
+mod priced;
 mod problem;
+mod query;
 mod reduction;
 mod route;
 mod rules;
 mod searcher;
 mod solver;
+mod tiles;
+mod trace;
 mod walks;
 mod waves;
+mod way_back;
 mod work;
 
 pub use algorithm::Algorithm;
@@ -27,10 +33,12 @@ pub use grid::{Cell, Grid, MapError, Place, Point};
 pub use join::{JoinError, Tree};
 pub use mask::Mask;
 pub use places::Places;
+pub use priced::FindError;
 pub use problem::{Case, Maze, Prison, Problem, UnknownProblem};
 pub use reduction::plan::Plan;
 pub use route::Route;
 pub use solver::{Scratch, Solver};
+pub use trace::Choice;
 
 /// What the sibling crates share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
@@ -39,15 +47,19 @@ pub mod internal {
 
     pub use crate::algorithm::{Entry, Hazard};
     pub use crate::board::Board;
-    pub use crate::buffer::refill;
+    pub use crate::buffer::{Zeroed, refill};
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
-    pub use crate::grid::{Block, Plane, Word, bits, check_size};
+    pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};
     pub use crate::join::quick as join_quick;
+    pub use crate::priced::{PricedRouter, priced_field};
+    pub use crate::query::{Ends, Query};
     pub use crate::reduction::balls::{Balls, Contact};
-    pub use crate::route::Way;
+    pub use crate::route::{Errand, Steps, Tight, Walk};
     pub use crate::rules::Rules;
+    pub use crate::tiles::{TileSet, Tiling, WorkList, square};
+    pub use crate::trace::Trace;
     pub use crate::waves::{Wave, Waves};
 
-    pub use crate::work::{Counter, Meter};
+    pub use crate::work::{Counter, Meter, Spent};
 }

@@ -2,11 +2,17 @@
 
 use std::fmt;
 
-use crate::route::way_back::way_back;
-use crate::route::{self, Way};
-use crate::searcher::Borrowed;
+use jailbreak_simd::Vectors;
+
+use crate::grid::Stamp;
+use crate::plain_search::plain_search;
+use crate::query::Query;
+use crate::route::{self, Steps, Walk};
+use crate::trace::Choice;
+use crate::waves::Waves;
+use crate::work::Spent;
 use crate::{Case, Field, Grid, JoinError, Maze, Place, Plan, Point, Prison, Route, Tree};
-use crate::{join, reduction, waves};
+use crate::{join, reduction};
 
 /// Memory that the provided methods of a [`Solver`] keep between cases. Start with its default.
 ///
@@ -43,6 +49,33 @@ use crate::{join, reduction, waves};
 #[derive(Debug, Default)]
 pub struct Scratch {
     fields: [Field; 3],
+    steps: Steps,
+    /// The map that the solver has loaded.
+    loaded: Option<Stamp>,
+    /// For the provided methods, if not the widest.
+    pub(crate) vectors: Option<Vectors>,
+}
+
+#[doc(hidden)]
+impl Scratch {
+    /// Whether the solver has yet to load `grid`. It counts as loaded from now on.
+    #[inline]
+    pub fn is_new(&mut self, grid: &Grid) -> bool {
+        self.loaded.replace(grid.stamp()) != Some(grid.stamp())
+    }
+
+    /// Makes the solver load its next map, even if it is the same. Benchmarks need that.
+    pub fn forget_map(&mut self) {
+        self.loaded = None;
+    }
+
+    pub fn vectors(&self) -> Vectors {
+        self.vectors.unwrap_or_else(Vectors::detect)
+    }
+
+    pub fn steps(&mut self) -> &mut Steps {
+        &mut self.steps
+    }
 }
 
 /// A way to find cheapest paths. It keeps its buffers, so use one solver for many cases.
@@ -144,26 +177,24 @@ pub trait Solver: Send {
     ) {
         match *starts {
             [(source, 0)] => self.search(grid, Place::At(source), targets, field),
-            _ => waves::plain_search(grid, starts, targets, limit, field),
+            _ => plain_search(grid, &Query::from_starts(starts).to(targets).within(limit), field),
         }
     }
 
     /// The distance to every cell from the nearest of `sources`. See [`Field::rows`] for an example.
     fn field(&mut self, grid: &Grid, sources: &[Place]) -> Field {
         let mut field = Field::default();
-        match *sources {
-            [source] => self.search(grid, source, &[], &mut field),
-            _ => self.search_from(grid, &grid.starts_of(sources), &[], u32::MAX, &mut field),
-        }
+        self.label(grid, &Query::from(sources), &mut field);
         field
     }
 
-    /// A way with the fewest doors from any of `sources` to any of `targets`, if there is one.
+    /// A way from any of `sources` to any of `targets` with the fewest doors, and among those with
+    /// the fewest steps. All solvers give the same cells.
     ///
     /// Its last cell is charged. Its first is not, unless it comes in from outside. See [`Route`]
     /// for an example.
     fn route(&mut self, grid: &Grid, sources: &[Place], targets: &[Place]) -> Option<Route> {
-        route::route(&mut Borrowed(self), grid, sources, targets)
+        self.walk(grid, &Query::from(sources).to(targets), true).ok()??.route
     }
 
     /// The fewest doors that connect all of `places`, or `None` if no doors do.
@@ -192,17 +223,52 @@ pub trait Solver: Send {
         places: &[Place],
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Option<Tree>, JoinError> {
-        join::exact(&mut Borrowed(self), grid, places, progress)
+        let mut search = |grid: &Grid, query: &Query, field: &mut Field| {
+            self.label(grid, query, field);
+        };
+        join::exact(&mut search, grid, places, progress)
     }
 
-    /// The way behind a route. A solver that remembers its steps needs no field for it.
+    /// Any search. Our solvers build their documented searches on this, and others the reverse.
     #[doc(hidden)]
-    fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
-        with_fields(self, |solver, [field, ..]| {
-            solver.search_from(grid, starts, targets, u32::MAX, field);
-            let (distance, end) = field.nearest(grid, targets)?;
-            Some(Way { distance, cells: way_back(grid, field, starts.iter().copied(), end)? })
-        })
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        let targets = query.targets.to_vec(grid);
+        match (query.sources.listed, query.sources.mask, query.starts, query.limit) {
+            (&[source], None, [], u32::MAX) => self.search(grid, source, &targets, field),
+            _ => {
+                let starts = Vec::from_iter(Waves::new(grid, query).starts());
+                self.search_from(grid, &starts, &targets, query.limit, field);
+            }
+        }
+    }
+
+    /// The best way from the sources to the targets, with its cells if they are wanted. A solver
+    /// that remembers its levels needs no field for it.
+    #[doc(hidden)]
+    fn walk(
+        &mut self,
+        grid: &Grid,
+        query: &Query,
+        wants_cells: bool,
+    ) -> Result<Option<Walk>, Spent> {
+        Ok(with_fields(self, |solver, [field, ..]| {
+            solver.label(grid, query, field);
+            let scratch = solver.scratch();
+            route::along_field(
+                scratch.vectors(),
+                &mut scratch.steps,
+                grid,
+                query,
+                field,
+                wants_cells,
+            )
+        }))
+    }
+
+    /// To which other solver this one gave the last question, if it does such a thing.
+    #[doc(hidden)]
+    fn choice(&self) -> Option<Choice> {
+        None
     }
 
     /// The plan of a prison. A solver that remembers its steps needs no fields for it.
@@ -223,8 +289,45 @@ fn with_fields<S: Solver + ?Sized, T>(
     solver: &mut S,
     job: impl FnOnce(&mut S, &mut [Field; 3]) -> T,
 ) -> T {
-    let mut scratch = std::mem::take(solver.scratch());
-    let result = job(solver, &mut scratch.fields);
-    *solver.scratch() = scratch;
+    let mut fields = std::mem::take(&mut solver.scratch().fields);
+    let result = job(solver, &mut fields);
+    solver.scratch().fields = fields;
     result
+}
+
+/// The documented methods of a solver in this workspace, which only spell their question as a
+/// [`Query`] for its own `label`. The solver keeps its [`Scratch`] in a field named `scratch`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! searches_by_label {
+    () => {
+        fn search(
+            &mut self,
+            grid: &$crate::Grid,
+            source: $crate::Place,
+            targets: &[$crate::Place],
+            field: &mut $crate::Field,
+        ) {
+            self.label(grid, &$crate::internal::Query::from(&source).to(targets), field);
+        }
+
+        fn search_from(
+            &mut self,
+            grid: &$crate::Grid,
+            starts: &[($crate::Point, u32)],
+            targets: &[$crate::Place],
+            limit: u32,
+            field: &mut $crate::Field,
+        ) {
+            self.label(
+                grid,
+                &$crate::internal::Query::from_starts(starts).to(targets).within(limit),
+                field,
+            );
+        }
+
+        fn scratch(&mut self) -> &mut $crate::Scratch {
+            &mut self.scratch
+        }
+    };
 }

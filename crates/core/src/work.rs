@@ -1,8 +1,15 @@
 //! Counts a solver's steps, and can tell it to give up.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use crate::trace::Trace;
+use crate::{Grid, Point};
+
+/// In place of an answer: the solver gave up, because its budget was spent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spent;
 
 /// Counts a kernel's steps. With `()` the calls compile to nothing.
 pub trait Counter: Send {
@@ -16,10 +23,37 @@ pub trait Counter: Send {
         false
     }
 
+    /// [`is_spent`](Self::is_spent), for the `?` operator.
+    #[inline(always)]
+    fn check(&self) -> Result<(), Spent> {
+        if self.is_spent() { Err(Spent) } else { Ok(()) }
+    }
+
     /// How many more steps the budget allows. A hot loop keeps its own count against this.
     #[inline(always)]
     fn left(&self) -> u64 {
         u64::MAX
+    }
+
+    /// The trace that this counter keeps, if any.
+    #[inline(always)]
+    fn shared_trace(&self) -> Option<&Arc<Mutex<Trace>>> {
+        None
+    }
+
+    /// Lets `note` add to the trace, if there is one.
+    #[inline(always)]
+    fn note(&self, note: impl FnOnce(&mut Trace)) {
+        if let Some(Ok(mut trace)) = self.shared_trace().map(|trace| trace.lock()) {
+            note(&mut trace);
+        }
+    }
+
+    /// Counts one step on a cell, which is worked out only for a trace.
+    #[inline(always)]
+    fn step_on(&self, cell: impl FnOnce() -> Point) {
+        self.count(1);
+        self.note(|trace| trace.work_on(cell()));
     }
 }
 
@@ -33,15 +67,37 @@ pub struct Meter(Arc<Dials>);
 struct Dials {
     steps: AtomicU64,
     limit: AtomicU64,
+    trace: Option<Arc<Mutex<Trace>>>,
 }
 
 impl Default for Meter {
     fn default() -> Self {
-        Self(Arc::new(Dials { steps: 0.into(), limit: u64::MAX.into() }))
+        Self::beside(&())
     }
 }
 
 impl Meter {
+    /// A meter that also keeps a [`Trace`] of the work on `grid`.
+    pub fn tracing(grid: &Grid) -> Self {
+        Self::with(Some(Arc::new(Mutex::new(Trace::new(grid)))))
+    }
+
+    /// A count of its own, which adds to the trace of `other`.
+    pub fn beside(other: &impl Counter) -> Self {
+        Self::with(other.shared_trace().cloned())
+    }
+
+    fn with(trace: Option<Arc<Mutex<Trace>>>) -> Self {
+        Self(Arc::new(Dials { steps: 0.into(), limit: u64::MAX.into(), trace }))
+    }
+
+    /// The trace so far, which is empty unless this meter is [`tracing`](Self::tracing).
+    pub fn trace(&self) -> Trace {
+        let mut copy = Trace::default();
+        self.note(|trace| copy.clone_from(trace));
+        copy
+    }
+
     /// The steps counted so far.
     pub fn read(&self) -> u64 {
         self.0.steps.load(Relaxed)
@@ -71,5 +127,10 @@ impl Counter for Meter {
     #[inline(always)]
     fn left(&self) -> u64 {
         self.0.limit.load(Relaxed).saturating_sub(self.read())
+    }
+
+    #[inline(always)]
+    fn shared_trace(&self) -> Option<&Arc<Mutex<Trace>>> {
+        self.0.trace.as_ref()
     }
 }

@@ -13,11 +13,9 @@
 mod search;
 mod stops;
 
-use fearless_simd::dispatch;
-use jailbreak_core::internal::{Balls, Counter, Entry, UNREACHED, Vectors, Waves, Way};
-use jailbreak_core::{
-    Algorithm, Field, Grid, Mask, Maze, Place, Plan, Point, Prison, Scratch, Solver,
-};
+use fearless_simd::{Simd, dispatch};
+use jailbreak_core::internal::{Balls, Counter, Entry, Query, UNREACHED, Vectors, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Mask, Maze, Plan, Point, Prison, Scratch, Solver};
 
 use crate::search::{Memory, Slides};
 
@@ -42,79 +40,61 @@ struct Corridors<C> {
     pops: C,
 }
 
-impl<C> Corridors<C> {
+impl<C: Counter> Corridors<C> {
     fn new(vectors: Vectors, pops: C) -> Self {
         Self { vectors, memory: Memory::default(), scratch: Scratch::default(), pops }
     }
-}
 
-/// The cells that have to be stops for one search.
-fn terminals<'a>(
-    grid: &'a Grid,
-    starts: &'a Waves,
-    targets: &'a [Place],
-) -> impl Iterator<Item = Point> {
-    starts.starts().map(|(cell, _)| cell).chain(grid.single_cells(targets))
-}
-
-/// A test for the cells of `targets`, which is quick however many they are.
-fn membership(grid: &Grid, targets: &[Place]) -> impl Fn(Point) -> bool + use<> {
-    let mut marks = Mask::new(grid);
-    targets.iter().flat_map(|&target| grid.cells_of(target)).for_each(|cell| marks.insert(cell));
-    move |cell| marks.contains(cell)
+    /// Searches may start and end only on the border and on `terminals`.
+    #[inline(always)]
+    fn slides<'a, S: Simd>(
+        &'a mut self,
+        simd: S,
+        grid: &'a Grid,
+        terminals: impl Iterator<Item = Point>,
+    ) -> Slides<'a, S, C> {
+        let Self { memory, scratch, pops, .. } = self;
+        if scratch.is_new(grid) {
+            memory.stops.load(grid);
+        }
+        memory.stops.pin(terminals);
+        pops.note(|trace| trace.stops = memory.stops.count as u64);
+        Slides::new(simd, memory, grid, pops)
+    }
 }
 
 impl<C: Counter> Solver for Corridors<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
-    }
-
-    fn search_from(
-        &mut self,
-        grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        limit: u32,
-        field: &mut Field,
-    ) {
-        let (Self { vectors, memory, pops, .. }, starts) = (self, Waves::new(grid, starts));
-        let mut until = limit.saturating_add(1).min(UNREACHED);
-        dispatch!(vectors.level(), simd => {
-            let mut slides = Slides::new(simd, memory, grid, terminals(grid, &starts, targets), pops);
-            slides.start(starts.starts());
-            if let Some((distance, _)) = slides.advance(until, membership(grid, targets)) {
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        let (waves, mut targets) = (Waves::new(grid, query), Mask::new(grid));
+        query.targets.cells_and_border(grid).for_each(|cell| targets.insert(cell));
+        let terminals = waves.starts().map(|(cell, _)| cell).chain(query.targets.cells(grid));
+        let mut until = query.limit.saturating_add(1).min(UNREACHED);
+        field.reset(grid);
+        dispatch!(self.vectors.level(), simd => {
+            let mut slides = self.slides(simd, grid, terminals);
+            slides.start(waves.starts());
+            if let Some((distance, _)) = slides.advance(until, |cell| targets.contains(cell)) {
                 until = distance + 1;
                 slides.advance(until, |_| false);
             }
-            if !pops.is_spent() {
-                field.reset(grid);
-                slides.paint(until, field);
-            }
+            slides.paint(until, field);
         });
     }
 
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
-    }
-
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        let (Self { vectors, memory, pops, .. }, ends) = (self, prison.prisoners().into_iter());
-        dispatch!(vectors.level(), simd => {
-            Slides::new(simd, memory, prison.grid(), ends, pops).answer(prison)
-        })
+        let ends = prison.prisoners().into_iter();
+        dispatch!(self.vectors.level(), simd => self.slides(simd, prison.grid(), ends).answer(prison))
     }
 
     fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
-        let (Self { vectors, memory, pops, .. }, ends) = (self, prison.prisoners().into_iter());
-        dispatch!(vectors.level(), simd => {
-            Slides::new(simd, memory, prison.grid(), ends, pops).plan(prison)
-        })
+        let ends = prison.prisoners().into_iter();
+        dispatch!(self.vectors.level(), simd => self.slides(simd, prison.grid(), ends).plan(prison))
     }
 
     fn algospot(&mut self, maze: &Maze) -> u32 {
-        let (Self { vectors, memory, pops, .. }, [start, goal]) = (self, maze.corners());
-        let met = dispatch!(vectors.level(), simd => {
-            let mut slides = Slides::new(simd, memory, maze.grid(), std::iter::empty(), pops);
+        let [start, goal] = maze.corners();
+        let met = dispatch!(self.vectors.level(), simd => {
+            let mut slides = self.slides(simd, maze.grid(), std::iter::empty());
             slides.start(std::iter::once((start, 0)));
             slides.advance(UNREACHED, |at| at == goal)
         });
@@ -122,16 +102,5 @@ impl<C: Counter> Solver for Corridors<C> {
         met.map_or(0, |(distance, _)| distance)
     }
 
-    fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
-        let (Self { vectors, memory, pops, .. }, starts) = (self, Waves::new(grid, starts));
-        dispatch!(vectors.level(), simd => {
-            let mut slides = Slides::new(simd, memory, grid, terminals(grid, &starts, targets), pops);
-            slides.start(starts.starts());
-            let (distance, end) = slides.advance(UNREACHED, membership(grid, targets))?;
-            let mut cells = Vec::new();
-            slides.way_back(0, end, |cell| cells.push(cell));
-            cells.reverse();
-            Some(Way { distance, cells })
-        })
-    }
+    jailbreak_core::searches_by_label!();
 }

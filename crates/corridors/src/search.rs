@@ -33,7 +33,7 @@ impl Label {
 
 #[derive(Default)]
 pub(crate) struct Memory {
-    stops: Stops,
+    pub(crate) stops: Stops,
     /// For each stop, its [`Label`] in each search.
     labels: Vec<[u32; 3]>,
     /// Distance, row and column.
@@ -51,16 +51,9 @@ pub(crate) struct Slides<'a, S, C> {
 }
 
 impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
-    /// Searches may start and end only on the border and on `terminals`.
+    /// The stops of `grid` must be loaded.
     #[inline(always)]
-    pub(crate) fn new(
-        simd: S,
-        memory: &'a mut Memory,
-        grid: &'a Grid,
-        terminals: impl Iterator<Item = Point>,
-        pops: &'a C,
-    ) -> Self {
-        memory.stops.load(grid, terminals);
+    pub(crate) fn new(simd: S, memory: &'a mut Memory, grid: &'a Grid, pops: &'a C) -> Self {
         memory.labels = vec![[0; 3]; memory.stops.count];
         Self { simd, memory, grid, searches: 0, meetings: [(UNREACHED, (0, 0)); 3], pops }
     }
@@ -94,7 +87,7 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
                 return Some((distance, at));
             }
             self.memory.heap.pop();
-            self.pops.count(1);
+            self.pops.step_on(|| at);
             let label = self.label(self.searches - 1, at);
             if distance == label.distance() {
                 let is_onward = |heading: Heading| {
@@ -135,7 +128,7 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
 
     /// Hands `each` the cells from the stop `at` back to a start of the `nth` search.
     #[inline(always)]
-    pub(crate) fn way_back(&self, nth: usize, mut at: Point, mut each: impl FnMut(Point)) {
+    fn way_back(&self, nth: usize, mut at: Point, mut each: impl FnMut(Point)) {
         each(at);
         while let Some(heading) = self.label(nth, at).back() {
             let (stop, _) = self.memory.stops.slide(at, heading);
@@ -150,6 +143,9 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
     /// A corridor is walked from both its ends.
     #[inline(always)]
     pub(crate) fn paint(&self, until: u32, field: &mut Field) {
+        if self.pops.is_spent() {
+            return;
+        }
         let (grid, stops) = (self.grid, &self.memory.stops);
         for (stop, labels) in stops.points().zip(&self.memory.labels) {
             let distance = Label(labels[0]).distance();

@@ -40,15 +40,19 @@ pub(crate) struct Stops {
     /// Stored by columns of words, so that sliding up or down reads memory in order.
     spans: Vec<Span>,
     height: usize,
+    /// The cells that are stops only for the current question, as bits of the spans.
+    pinned: Vec<u32>,
+    is_numbered: bool,
     pub(crate) count: usize,
 }
 
 impl Stops {
-    /// The open cells `terminals` are stops in any case. So is every open cell on the border.
+    /// Every open cell on the border is a stop too. They are numbered by [`pin`](Self::pin).
     #[inline(always)]
-    pub(crate) fn load(&mut self, grid: &Grid, terminals: impl Iterator<Item = Point>) {
+    pub(crate) fn load(&mut self, grid: &Grid) {
         let (words, height, per_row) = (grid.words(), grid.height(), grid.words_per_row());
-        self.height = height;
+        (self.height, self.is_numbered) = (height, false);
+        self.pinned.clear();
         self.spans.resize(words.len(), Span::default());
         for (column, spans) in self.spans.chunks_exact_mut(height).enumerate() {
             let is_last = column == per_row - 1;
@@ -66,9 +70,22 @@ impl Stops {
                 (span.stops, span.doors) = (word.open() & !straight, word.door);
             }
         }
+    }
+
+    /// Makes the open cells `terminals` stops, in place of the last question's.
+    #[inline(always)]
+    pub(crate) fn pin(&mut self, terminals: impl Iterator<Item = Point>) {
+        let before = std::mem::take(&mut self.pinned);
+        before.iter().for_each(|&cell| self.spans[cell as usize / 64].stops ^= 1 << (cell % 64));
         for terminal in terminals {
-            let index = self.index(terminal);
-            self.spans[index].stops |= 1 << (terminal.1 % 64);
+            if !self.contains(terminal) {
+                let (index, bit) = (self.index(terminal), terminal.1 % 64);
+                self.spans[index].stops |= 1 << bit;
+                self.pinned.push((64 * index + bit) as u32);
+            }
+        }
+        if std::mem::replace(&mut self.is_numbered, true) && self.pinned == before {
+            return;
         }
         let mut count = 0;
         for span in &mut self.spans {

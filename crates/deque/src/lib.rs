@@ -11,8 +11,8 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::internal::{Board, Counter, Entry, UNREACHED, Waves};
-use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, Query, UNREACHED, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
 
 /// 0-1 BFS, named `deque`.
 pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
@@ -36,22 +36,16 @@ struct Deque<C> {
 }
 
 impl<C: Counter> Solver for Deque<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
-    }
-
-    fn search_from(
-        &mut self,
-        grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        mut limit: u32,
-        field: &mut Field,
-    ) {
-        let Self { board, queue, pops, .. } = self;
-        board.load(grid, targets, field);
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        let Self { board, queue, scratch, pops } = self;
+        if scratch.is_new(grid) {
+            board.load(grid);
+        }
+        board.aim_at(grid, query.targets);
+        field.reset(grid);
         queue.clear();
-        for wave in Waves::new(grid, starts).iter() {
+        let mut limit = query.limit;
+        for wave in Waves::new(grid, query).iter() {
             if wave.distance > limit {
                 break;
             }
@@ -67,9 +61,7 @@ impl<C: Counter> Solver for Deque<C> {
         }
     }
 
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
-    }
+    jailbreak_core::searches_by_label!();
 }
 
 /// Empties the queue up to `last_level`, or up to the level of a target.
@@ -91,7 +83,7 @@ fn spread(
             queue.push_front(at);
             break;
         }
-        pops.count(1);
+        pops.step_on(|| board.point(at as usize));
         if board.is_target(at as usize) {
             (met, last_level) = (Some(distance), distance);
         }

@@ -12,8 +12,8 @@
 
 use std::cmp::Reverse;
 
-use jailbreak_core::internal::{Board, Counter, Entry, Waves};
-use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, Query, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
 use priority_queue::PriorityQueue;
 use rustc_hash::FxBuildHasher;
 
@@ -40,22 +40,16 @@ struct Dijkstra<C> {
 }
 
 impl<C: Counter> Solver for Dijkstra<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
-    }
-
-    fn search_from(
-        &mut self,
-        grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        mut limit: u32,
-        field: &mut Field,
-    ) {
-        let Self { board, heap, pops, .. } = self;
-        board.load(grid, targets, field);
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        let Self { board, heap, scratch, pops } = self;
+        if scratch.is_new(grid) {
+            board.load(grid);
+        }
+        board.aim_at(grid, query.targets);
+        field.reset(grid);
         heap.clear();
-        for wave in Waves::new(grid, starts).iter() {
+        let mut limit = query.limit;
+        for wave in Waves::new(grid, query).iter() {
             if wave.distance > limit {
                 break;
             }
@@ -68,7 +62,7 @@ impl<C: Counter> Solver for Dijkstra<C> {
 
             let (labels, mut last_level) = (field.labels_mut(), limit.min(wave.until - 1));
             while let Some((at, Reverse(distance))) = heap.pop_if(|_, key| key.0 <= last_level) {
-                pops.count(1);
+                pops.step_on(|| board.point(at as usize));
                 if board.is_target(at as usize) {
                     (limit, last_level) = (distance, distance);
                 }
@@ -84,7 +78,5 @@ impl<C: Counter> Solver for Dijkstra<C> {
         }
     }
 
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
-    }
+    jailbreak_core::searches_by_label!();
 }

@@ -1,7 +1,8 @@
 //! Cheapest paths on grids where a cell costs 0 or 1: Jailbreak (BOJ 9376) and Algospot (BOJ 1261).
 //!
 //! Ask a [`Grid`] for a [`route`], a distance [`field`], or the fewest doors that [`join`] some
-//! places. Build one from its cells, or read a file with [`read_map`].
+//! places. Build one from its cells, or read a file with [`read_map`]. A [`Finder`] answers many
+//! questions about one map, and has more [`Options`].
 //!
 //! For the two contest problems, read cases with [`parse`] or a [`Reader`], or make a [`Prison`] or
 //! a [`Maze`] of a grid. Then call [`solve`] or [`solve_batch`], or take a [`Solver`] from one of
@@ -24,25 +25,28 @@
 struct Readme;
 
 mod auto;
+mod finder;
 mod stream;
 
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jailbreak_core::internal::{Hazard, Meter, Vectors};
+    pub use jailbreak_core::internal::{Hazard, Meter, Trace, Vectors};
     pub use jailbreak_format::{case_text, read_answers};
 
     pub use crate::stream::{Event, InOrder};
 }
 
 pub use jailbreak_core::{
-    Algorithm, Case, Cell, Field, Grid, JoinError, MapError, Mask, Maze, Place, Places, Plan,
-    Point, Prison, Problem, Route, Scratch, Solver, Tree, UnknownProblem,
+    Algorithm, Case, Cell, Choice, Field, FindError, Grid, JoinError, MapError, Mask, Maze, Place,
+    Places, Plan, Point, Prison, Problem, Route, Scratch, Solver, Tree, UnknownProblem,
 };
 pub use jailbreak_format::{
     Legend, Map, ReadError, Reader, parse, parse_grid, read_map, validate, write,
 };
 use rayon::prelude::*;
+
+pub use crate::finder::{Finder, Options};
 
 /// Every algorithm. The commands, the cross-checks and the benchmarks all read this list.
 ///
@@ -98,7 +102,7 @@ pub fn solve_batch(cases: &[Case], algorithm: Algorithm) -> Vec<Option<u32>> {
     cases.par_iter().map_init(|| algorithm.solver(), |solver, case| solver.solve(case)).collect()
 }
 
-/// A way with the fewest doors from any of `sources` to any of `targets`, by the default solver.
+/// A way from any of `sources` to any of `targets` with the fewest doors, and then the fewest steps.
 ///
 /// See [`Solver::route`] for the rules, and [`Route`] for an example.
 pub fn route(grid: &Grid, sources: &[Place], targets: &[Place]) -> Option<Route> {

@@ -1,6 +1,6 @@
 //! The three searches of one contracted map, and the ways back through it.
 
-use jailbreak_core::internal::{Balls, Contact, Counter, UNREACHED, Waves};
+use jailbreak_core::internal::{Balls, Contact, Counter, Query, UNREACHED, Waves};
 use jailbreak_core::{Grid, Mask, Place};
 
 use crate::graph::{Graph, HUB};
@@ -21,8 +21,9 @@ impl<C: Counter> Balls for GraphBalls<'_, C> {
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<u32>> {
         let labels = &mut self.labels[self.grown];
         self.grown += 1;
-        Search::new(self.graph, self.grid, labels, self.queue, &targets, limit)
-            .run(&Waves::apart_from_outside(self.grid, source), self.steps)
+        let query = Query::from(&source).to(&targets[..]).within(limit);
+        Search::new(self.graph, self.grid, labels, self.queue, &query)
+            .run(&Waves::apart_from_outside(self.grid, &query), self.steps)
     }
 
     /// It is asked after two balls. There is no early exit, so that it vectorises.

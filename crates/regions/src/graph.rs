@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::Simd;
-use jailbreak_core::internal::{Counter, UNREACHED, bits, refill};
+use jailbreak_core::internal::{Counter, Spent, Trace, UNREACHED, bits, refill};
 use jailbreak_core::{Grid, Point};
 
 use crate::edges::{Edge, HalfEdge, NONE};
@@ -40,19 +40,25 @@ impl Graph {
         &mut self,
         simd: S,
         grid: &Grid,
-        pinned: &[Point],
         steps: &impl Counter,
-    ) -> Option<()> {
-        self.runs.load(simd, grid, pinned);
+    ) -> Result<(), Spent> {
+        self.runs.load(simd, grid);
         steps.count(self.runs.count as usize);
-        if steps.is_spent() {
-            return None;
-        }
+        steps.check()?;
         self.sweep.run(simd, grid, &self.runs, &mut self.owners, &mut self.edges);
         self.number_nodes();
         self.link_edges();
         self.find_border(grid);
-        Some(())
+        Ok(())
+    }
+
+    /// Tells a trace of its size, and that building it took every open cell.
+    pub(crate) fn describe(&self, grid: &Grid, trace: &mut Trace) {
+        // Node 0 stands for no run.
+        let nodes = 1..self.blank_labels.len() as u32;
+        trace.door_nodes = nodes.clone().filter(|&node| self.is_hub(node)).count() as u64;
+        trace.regions = nodes.len() as u64 - trace.door_nodes;
+        grid.points().filter(|&at| grid.is_open(at)).for_each(|at| trace.work_on(at));
     }
 
     #[inline(always)]

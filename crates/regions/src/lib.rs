@@ -20,7 +20,7 @@ mod search;
 mod sweep;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Balls, Counter, Entry, Hazard, UNREACHED, Vectors, Waves};
+use jailbreak_core::internal::{Balls, Counter, Entry, Hazard, Query, Spent, Vectors, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
 use crate::balls::GraphBalls;
@@ -56,60 +56,53 @@ impl<C: Counter> Regions<C> {
         Self { vectors, graph, labels, queue, scratch, steps }
     }
 
-    fn contract(&mut self, grid: &Grid, pinned: &[Point]) -> Option<()> {
-        let Self { graph, steps, .. } = self;
-        dispatch!(self.vectors.level(), simd => graph.load(simd, grid, pinned, steps))
+    /// Builds the graph, unless the one at hand will do: it is of this map, and `will_do` says so.
+    fn contract(
+        &mut self,
+        grid: &Grid,
+        pinned: impl Iterator<Item = Point>,
+        will_do: impl FnOnce(&Graph) -> bool,
+    ) -> Result<(), Spent> {
+        let Self { graph, steps, scratch, .. } = self;
+        if scratch.is_new(grid) || !will_do(graph) {
+            graph.runs.pin(grid, pinned);
+            dispatch!(self.vectors.level(), simd => graph.load(simd, grid, steps))
+                .inspect_err(|_| scratch.forget_map())?;
+            steps.note(|trace| graph.describe(grid, trace));
+        }
+        Ok(())
     }
 
+    /// Pinned doors would change which of several best plans is found, so there are none.
     fn balls<'a>(&'a mut self, grid: &'a Grid) -> Option<GraphBalls<'a, C>> {
-        self.contract(grid, &[])?;
+        self.contract(grid, std::iter::empty(), |graph| !graph.runs.has_pins()).ok()?;
         let Self { graph, labels, queue, steps, .. } = self;
         Some(GraphBalls { grid, graph, labels, queue, steps, grown: 0 })
     }
 
-    /// Contracts `grid` and runs one search. Returns the distance of a target, if it met one.
-    fn label(
-        &mut self,
-        grid: &Grid,
-        starts: &(Waves, bool),
-        targets: &[Place],
-        limit: u32,
-    ) -> Option<u32> {
-        let ends = starts.0.starts().map(|start| start.0).chain(grid.single_cells(targets));
-        self.contract(grid, &Vec::from_iter(ends.filter(|&cell| grid.is_door(cell))))?;
+    /// Runs one search of the graph. Returns the distance of a target, if it met one.
+    fn label_nodes(&mut self, grid: &Grid, query: &Query) -> Result<Option<u32>, Spent> {
+        let waves = Waves::apart_from_outside(grid, query);
+        let doors = || {
+            let ends = waves.starts().map(|(cell, _)| cell).chain(query.targets.cells(grid));
+            ends.filter(|&cell| grid.is_door(cell))
+        };
+        self.contract(grid, doors(), |graph| doors().all(|door| graph.runs.is_hub(door)))?;
         let Self { graph, labels: [labels, ..], queue, steps, .. } = self;
-        Some(Search::new(graph, grid, labels, queue, targets, limit).run(starts, steps)?.distance)
-    }
-
-    fn paint(&mut self, grid: &Grid, field: &mut Field) {
-        let Self { graph, labels: [by_node, by_run, _], steps, .. } = self;
-        field.reset(grid);
-        if !steps.is_spent() {
-            dispatch!(self.vectors.level(), simd => paint::paint(simd, graph, by_node, by_run, grid, field));
-        }
+        Ok(Search::new(graph, grid, labels, queue, query)
+            .run(&waves, steps)
+            .map(|met| met.distance))
     }
 }
 
 impl<C: Counter> Solver for Regions<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.label(grid, &Waves::apart_from_outside(grid, source), targets, UNREACHED);
-        self.paint(grid, field);
-    }
-
-    fn search_from(
-        &mut self,
-        grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        limit: u32,
-        field: &mut Field,
-    ) {
-        self.label(grid, &(Waves::new(grid, starts), false), targets, limit);
-        self.paint(grid, field);
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        let searched = self.label_nodes(grid, query);
+        let Self { graph, labels: [by_node, by_run, _], .. } = self;
+        field.reset(grid);
+        if searched.is_ok() {
+            dispatch!(self.vectors.level(), simd => paint::paint(simd, graph, by_node, by_run, grid, field));
+        }
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
@@ -125,6 +118,8 @@ impl<C: Counter> Solver for Regions<C> {
     fn algospot(&mut self, maze: &Maze) -> u32 {
         let (grid, [start, goal]) = (maze.grid(), maze.corners().map(Place::At));
         // A maze has no solid walls, so only a search that is out of budget misses the goal.
-        self.label(grid, &Waves::apart_from_outside(grid, start), &[goal], UNREACHED).unwrap_or(0)
+        self.label_nodes(grid, &Query::from(&start).to(&goal)).ok().flatten().unwrap_or(0)
     }
+
+    jailbreak_core::searches_by_label!();
 }

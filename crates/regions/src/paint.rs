@@ -27,6 +27,18 @@ static SPREAD: [[u8; 32]; 256] = {
     table
 };
 
+/// Copies the distances of some runs to eight cells, which have these `starts`.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, runs: &[u32; 8], starts: u8) -> u32x8<S> {
+    let bytes = &SPREAD[usize::from(starts)];
+    // Narrow vectors have no shuffle of this width, and would move each byte by itself.
+    if size_of::<S::u8s>() < size_of_val(runs) {
+        u32x8::from_fn(simd, |cell| runs[usize::from(bytes[4 * cell]) / 4 % 8])
+    } else {
+        u32x8::load_array_ref(simd, runs).swizzle_dyn(u8x32::load_array_ref(simd, bytes))
+    }
+}
+
 /// `field` must be reset to the shape of `grid`. `by_run` is only memory to work in.
 #[inline(always)]
 pub(crate) fn paint<S: Simd>(
@@ -51,11 +63,10 @@ pub(crate) fn paint<S: Simd>(
             for bit in (0..(grid.width() - 64 * column).min(64) as u32).step_by(8) {
                 let is = |cells: u64| mask32x8::from_bitmask(simd, cells >> bit & 0xff);
                 let (at, starts) = (first + bit as usize, (span.starts >> bit) as u8);
-                let spread = u8x32::load_array_ref(simd, &SPREAD[usize::from(starts)]);
-                let runs = u32x8::from_slice(simd, &by_run[span.run_at(bit) as usize..][..8]);
+                let runs = by_run[span.run_at(bit) as usize..].first_chunk().expect("it is padded");
                 let above = u32x8::from_slice(simd, &labels[at - stride..][..8]);
                 // Cells past the end of the row are walls, and the next row writes over them.
-                let distances = is(shafts).select(above, runs.swizzle_dyn(spread));
+                let distances = is(shafts).select(above, spread(simd, runs, starts));
                 is(open)
                     .select(distances, u32x8::splat(simd, UNREACHED))
                     .store_slice(&mut labels[at..][..8]);

@@ -49,11 +49,26 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    /// The doors among `pinned` become hubs in any case, since a search starts and ends on nodes.
+    /// Comes before `load`, and makes these doors hubs, since a search starts and ends on nodes.
+    pub(crate) fn pin(&mut self, grid: &Grid, doors: impl Iterator<Item = Point>) {
+        let Frame { inner, has_pins, .. } = self.frame.fit(grid);
+        for (row, column) in doors {
+            inner.words_mut()[row * grid.words_per_row() + column / 64] &= !(1 << (column % 64));
+            *has_pins = true;
+        }
+    }
+
+    pub(crate) fn has_pins(&self) -> bool {
+        self.frame.has_pins
+    }
+
+    pub(crate) fn is_hub(&self, (row, column): Point) -> bool {
+        self.ground.words()[row * self.words_per_row + column / 64] >> (column % 64) & 1 == 0
+    }
+
     #[inline(always)]
-    pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid, pinned: &[Point]) {
+    pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
         self.words_per_row = grid.words_per_row();
-        self.frame.fit(grid, pinned);
         self.open.load(grid, |word| word.open());
         self.floor.load(grid, |word| word.floor);
         self.ground.shape_like(grid);
@@ -141,30 +156,29 @@ impl Runs {
 #[derive(Default)]
 struct Frame {
     size: (usize, usize),
-    pinned: Vec<Point>,
+    has_pins: bool,
     /// The cells that may be gates or shafts: those that are off the border and not pinned.
     inner: Plane,
     first_column: Plane,
 }
 
 impl Frame {
-    fn fit(&mut self, grid: &Grid, pinned: &[Point]) {
+    /// Takes the size of `grid`, with no door pinned.
+    fn fit(&mut self, grid: &Grid) -> &mut Self {
         let (size, per_row) = ((grid.height(), grid.width()), grid.words_per_row());
-        if self.size == size && self.pinned == pinned {
-            return;
+        if self.size == size && !self.has_pins {
+            return self;
         }
-        (self.size, self.pinned) = (size, pinned.to_vec());
+        (self.size, self.has_pins) = (size, false);
         self.inner.load(grid, |_| 0);
         for row in self.inner.words_mut().chunks_exact_mut(per_row).take(size.0 - 1).skip(1) {
             row.fill(!0);
             row[0] &= !1;
             row[per_row - 1] &= (1 << ((size.1 - 1) % 64)) - 1;
         }
-        for &(row, column) in pinned {
-            self.inner.words_mut()[row * per_row + column / 64] &= !(1 << (column % 64));
-        }
         self.first_column.load(grid, |_| 0);
         self.first_column.words_mut().iter_mut().step_by(per_row).for_each(|word| *word = 1);
+        self
     }
 }
 
@@ -182,7 +196,8 @@ mod tests {
             let jumble = |(row, column): Point| (row * 131 + column).pow(3) % 1009 % 5;
             let cells = [Floor, Floor, Door, Wall, Wall];
             let grid = Grid::from_fn(height, width, |at| cells[jumble(at)]).unwrap();
-            dispatch!(Level::new(), simd => runs.load(simd, &grid, &[]));
+            runs.pin(&grid, std::iter::empty());
+            dispatch!(Level::new(), simd => runs.load(simd, &grid));
 
             let is = |cell, points: &[Point]| points.iter().all(|&at| grid.get(at) == Some(cell));
             let has = |plane: &Plane, (row, column): Point| {

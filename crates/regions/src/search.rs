@@ -6,8 +6,8 @@
 //! The search is one flat loop over half-edges. It has no inner loop for a node or a level, since
 //! no processor can predict where those end.
 
-use jailbreak_core::internal::{Contact, Counter, UNREACHED, Waves};
-use jailbreak_core::{Grid, Place};
+use jailbreak_core::Grid;
+use jailbreak_core::internal::{Contact, Counter, Query, UNREACHED, Waves};
 
 use crate::edges::{HalfEdge, NONE};
 use crate::graph::{BORDER, Graph, HUB, TARGET};
@@ -19,8 +19,10 @@ use crate::graph::{BORDER, Graph, HUB, TARGET};
 pub(crate) type Errand = [u32; 3];
 
 pub(crate) struct Search<'a> {
+    grid: &'a Grid,
     graph: &'a Graph,
     frontier: Frontier<'a>,
+    from_outside: bool,
     /// The flags that make a node a target.
     wanted: u32,
     last_level: u32,
@@ -28,47 +30,50 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// A search that will end with the level of its first target, or with level `limit`.
-    /// A door among `targets` must be a hub.
+    /// A search that will end with the level of its first target, or with the limit.
+    /// A door among the targets must be a hub.
     #[inline(always)]
     pub(crate) fn new(
         graph: &'a Graph,
-        grid: &Grid,
+        grid: &'a Grid,
         labels: &'a mut Vec<u32>,
         queue: &'a mut Vec<Errand>,
-        targets: &[Place],
-        limit: u32,
+        query: &Query,
     ) -> Self {
         labels.clone_from(&graph.blank_labels);
         if queue.len() < labels.len() + 2 {
             // Fresh zeros cost nothing until they are used.
             *queue = vec![[0; 3]; 2 * labels.len() + 2];
         }
-        grid.single_cells(targets).for_each(|cell| labels[graph.node_at(cell) as usize] |= TARGET);
-        let wanted = if targets.contains(&Place::Outside) { TARGET | BORDER } else { TARGET };
+        query.targets.cells(grid).for_each(|cell| labels[graph.node_at(cell) as usize] |= TARGET);
+        let wanted = if query.targets.has_outside() { TARGET | BORDER } else { TARGET };
         let frontier =
             Frontier { halves: &graph.halves, labels, queue, head: 0, tail: 0, followed: 0 };
-        Self { graph, frontier, wanted, last_level: limit, met: None }
+        let from_outside = query.sources.has_outside();
+        Self { grid, graph, frontier, from_outside, wanted, last_level: query.limit, met: None }
     }
 
-    /// Searches from `starts`, or else from outside. A door among the starts must be a hub.
-    pub(crate) fn run(
-        mut self,
-        (starts, from_outside): &(Waves, bool),
-        steps: &impl Counter,
-    ) -> Option<Contact<u32>> {
+    /// Searches from `waves`, and from outside if the query says so. A door among `waves` must be a hub.
+    pub(crate) fn run(mut self, waves: &Waves, steps: &impl Counter) -> Option<Contact<u32>> {
         let graph = self.graph;
-        if *from_outside {
-            for (level, is_hub) in [(0, false), (1, true)] {
-                let nodes =
-                    graph.border.iter().copied().filter(|&node| graph.is_hub(node) == is_hub);
-                self.start(nodes, level, steps);
+        let border = if self.from_outside { &graph.border[..] } else { &[] };
+        let on_border =
+            |is_hub| border.iter().copied().filter(move |&node| graph.is_hub(node) == is_hub);
+        for wave in waves.iter() {
+            self.start(wave.cells().map(|cell| graph.node_at(cell)), wave.distance, steps);
+            if wave.distance == 0 && self.from_outside {
+                self.start(on_border(false), 0, steps);
+                self.start(on_border(true), 1, steps);
             }
         }
-        for wave in starts.iter() {
-            self.start(wave.cells().map(|cell| graph.node_at(cell)), wave.distance, steps);
-        }
         self.label_through(UNREACHED, steps);
+        steps.note(|trace| {
+            let is_labelled = |&at: &_| {
+                self.grid.is_open(at)
+                    && self.frontier.labels[graph.node_at(at) as usize] < UNREACHED
+            };
+            self.grid.points().filter(is_labelled).for_each(|at| trace.work_on(at));
+        });
         self.met
     }
 

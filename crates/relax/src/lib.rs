@@ -12,8 +12,8 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::internal::{Board, Counter, Entry, Hazard, Waves};
-use jailbreak_core::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
+use jailbreak_core::internal::{Board, Counter, Entry, Hazard, Query, Waves};
+use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
 
 /// FIFO relaxation, named `relax`.
 pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
@@ -37,22 +37,14 @@ struct Relax<C> {
 }
 
 impl<C: Counter> Solver for Relax<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.search_from(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
-    }
-
-    fn search_from(
-        &mut self,
-        grid: &Grid,
-        starts: &[(Point, u32)],
-        _targets: &[Place],
-        _limit: u32,
-        field: &mut Field,
-    ) {
-        let Self { board, queue, pops, .. } = self;
-        board.load(grid, &[], field);
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        let Self { board, queue, scratch, pops } = self;
+        if scratch.is_new(grid) {
+            board.load(grid);
+        }
+        field.reset(grid);
         queue.clear();
-        for wave in Waves::new(grid, starts).iter() {
+        for wave in Waves::new(grid, query).iter() {
             for start in wave.cells() {
                 if field.get(start).is_none() {
                     field.set(start, wave.distance);
@@ -63,7 +55,7 @@ impl<C: Counter> Solver for Relax<C> {
 
         let labels = field.labels_mut();
         while let Some(at) = queue.pop_front().filter(|_| !pops.is_spent()) {
-            pops.count(1);
+            pops.step_on(|| board.point(at as usize));
             let distance = labels[at as usize];
             for to in board.around(at as usize) {
                 if let Some(cost) = board.cost(to)
@@ -76,7 +68,5 @@ impl<C: Counter> Solver for Relax<C> {
         }
     }
 
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
-    }
+    jailbreak_core::searches_by_label!();
 }

@@ -25,27 +25,30 @@ pub struct Vectors {
 pub struct UnknownLevel(String);
 
 impl Vectors {
-    /// Every level of this processor, narrowest first.
+    /// Every level that this build can run on this processor, narrowest first.
+    ///
+    /// A build for a certain processor, as with `target-cpu=native`, holds no narrower code.
     pub fn available() -> Vec<Self> {
-        let baseline = Some(Level::baseline());
+        let baseline = Level::baseline();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let levels = [
-            baseline,
-            Level::new().as_avx2().map(Level::Avx2),
+            Some(baseline).filter(|level| level.as_avx2().is_none()),
+            Level::new().as_avx2().filter(|_| baseline.as_avx512().is_none()).map(Level::Avx2),
             Level::new().as_avx512().map(Level::Avx512),
         ];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [baseline];
-        levels.into_iter().flatten().enumerate().map(|(rank, level)| Self { rank, level }).collect()
+        let levels = [Some(baseline)];
+        let ranked = levels.into_iter().enumerate();
+        ranked.filter_map(|(rank, level)| Some(Self { rank, level: level? })).collect()
     }
 
-    /// The widest level that the processor has and `JAILBREAK_SIMD` allows.
+    /// The widest level that `JAILBREAK_SIMD` allows, or else the narrowest that is available.
     pub fn from_env() -> Result<Self, UnknownLevel> {
         let cap = std::env::var_os("JAILBREAK_SIMD").unwrap_or_default();
         Self::capped(&cap.to_string_lossy())
     }
 
-    /// Like [`from_env`](Self::from_env), read once. A cap that is not understood means `baseline`.
+    /// Like [`from_env`](Self::from_env), read once. A cap that is not understood means the narrowest.
     pub fn detect() -> Self {
         static DETECTED: LazyLock<Vectors> =
             LazyLock::new(|| Vectors::from_env().unwrap_or_else(|_| Vectors::available()[0]));
@@ -59,7 +62,7 @@ impl Vectors {
             None => return Err(UnknownLevel(cap.to_owned())),
         };
         let available = Self::available();
-        Ok(available[rank.min(available.len() - 1)])
+        Ok(*available.iter().rfind(|vectors| vectors.rank <= rank).unwrap_or(&available[0]))
     }
 
     /// The name that `JAILBREAK_SIMD` knows this level by.
@@ -87,5 +90,17 @@ mod tests {
             assert_eq!(Vectors::capped(cap).unwrap().name(), available.last().unwrap().name());
         }
         assert!(Vectors::capped("avx3").is_err());
+    }
+
+    #[test]
+    fn a_level_is_named_after_the_vectors_that_really_run() {
+        fn bytes<S: fearless_simd::Simd>(_: S) -> usize {
+            size_of::<S::u8s>()
+        }
+        for cap in NAMES {
+            let vectors = Vectors::capped(cap).unwrap();
+            let bytes = fearless_simd::dispatch!(vectors.level(), simd => bytes(simd));
+            assert_eq!(vectors.name(), NAMES[(bytes / 16).ilog2() as usize]);
+        }
     }
 }

@@ -1,11 +1,15 @@
 //! The map, stored as two bit planes: 64 cells of a row fit one [`Word`].
 
 mod plane;
+mod stamp;
+mod transpose;
 mod words;
 
 use std::fmt::{self, Write};
 
 pub use self::plane::{Block, Plane};
+pub use self::stamp::Stamp;
+use self::stamp::Stamper;
 pub use self::words::{Word, bits};
 use crate::Problem;
 
@@ -92,6 +96,7 @@ pub struct Grid {
     height: usize,
     width: usize,
     words: Vec<Word>,
+    stamper: Stamper,
 }
 
 impl Grid {
@@ -109,7 +114,7 @@ impl Grid {
             cells.extend((0..width).map(|column| cell((row, column))));
             words::pack(&cells, &mut words);
         }
-        Ok(Self { height, width, words })
+        Ok(Self::from_words(height, width, words))
     }
 
     /// Builds a grid from its cells in reading order. [`Display`](fmt::Display) writes them as text.
@@ -128,7 +133,7 @@ impl Grid {
         }
         let mut words = Vec::with_capacity(height * width.div_ceil(64));
         cells.chunks_exact(width).for_each(|row| words::pack(row, &mut words));
-        Ok(Self { height, width, words })
+        Ok(Self::from_words(height, width, words))
     }
 
     /// The number of rows.
@@ -157,6 +162,7 @@ impl Grid {
     /// Replaces the cell at `point`.
     pub fn set(&mut self, point: Point, cell: Cell) -> Result<(), MapError> {
         let (index, bit) = self.locate(point).ok_or(MapError::OffMap(point))?;
+        self.stamper.note_edit();
         let word = &mut self.words[index];
         word.floor = word.floor & !bit | if cell == Cell::Floor { bit } else { 0 };
         word.door = word.door & !bit | if cell == Cell::Door { bit } else { 0 };
@@ -241,22 +247,6 @@ impl Grid {
     pub fn starts(&self, source: Place) -> impl Iterator<Item = (Point, u32)> + use<'_> {
         self.cells_of(source)
             .map(move |point| (point, u32::from(source == Place::Outside && self.is_door(point))))
-    }
-
-    /// Those of `places` that are single open cells.
-    #[doc(hidden)]
-    pub fn single_cells(&self, places: &[Place]) -> impl Iterator<Item = Point> {
-        places.iter().filter_map(|&place| match place {
-            Place::At(point) => self.is_open(point).then_some(point),
-            Place::Outside => None,
-        })
-    }
-
-    #[doc(hidden)]
-    pub fn starts_of(&self, sources: &[Place]) -> Vec<(Point, u32)> {
-        let mut starts = Vec::new();
-        sources.iter().flat_map(|&source| self.starts(source)).for_each(|start| starts.push(start));
-        starts
     }
 }
 

@@ -1,12 +1,10 @@
 //! The memory layout of a grid, which only this workspace's crates may rely on.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 use jailbreak_simd::Vectors;
 
-use super::{Cell, Grid};
+use super::{Cell, Grid, Stamp, Stamper};
 
 /// 64 cells of a row, the leftmost in bit 0. A wall, like a bit past the row's end, is in neither plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -53,7 +51,12 @@ impl Grid {
     /// Takes whole rows of words, for sides that passed [`check_size`](super::check_size).
     pub fn from_words(height: usize, width: usize, words: Vec<Word>) -> Self {
         assert_eq!(words.len(), height * width.div_ceil(64));
-        Self { height, width, words }
+        Self { height, width, words, stamper: Stamper::new() }
+    }
+
+    #[inline]
+    pub fn stamp(&self) -> Stamp {
+        self.stamper.stamp()
     }
 
     #[inline]
@@ -69,15 +72,6 @@ impl Grid {
     #[inline]
     pub fn rows(&self) -> std::slice::ChunksExact<'_, Word> {
         self.words.chunks_exact(self.words_per_row())
-    }
-
-    /// A copy of some rows and columns. The columns must begin at a multiple of 64.
-    pub(crate) fn window(&self, rows: Range<usize>, columns: Range<usize>) -> Self {
-        debug_assert!(columns.end.is_multiple_of(64) || columns.end == self.width);
-        let span = columns.start / 64..columns.end.div_ceil(64);
-        let words =
-            self.rows().skip(rows.start).take(rows.len()).flat_map(|row| &row[span.clone()]);
-        Self::from_words(rows.len(), columns.len(), words.copied().collect())
     }
 
     /// A copy with a ring of floor round it, so that every cell moves one down and one right.
@@ -121,17 +115,6 @@ mod tests {
                 grid.get((row.wrapping_sub(1), column.wrapping_sub(1))).unwrap_or(Cell::Floor)
             });
             assert_eq!(grid.ringed(), expected.unwrap());
-        }
-    }
-
-    #[test]
-    fn a_window_holds_its_cells() {
-        let grid = pattern(9, 200);
-        for columns in [0..64, 64..192, 128..200] {
-            let expected = Grid::from_fn(4, columns.len(), |(row, column)| {
-                grid.get((row + 2, column + columns.start)).unwrap()
-            });
-            assert_eq!(grid.window(2..6, columns), expected.unwrap());
         }
     }
 }

@@ -21,7 +21,9 @@ use jailbreak_simd::Vectors;
 use super::table::{Sums, Table, Terrain};
 use super::{JoinError, MAX_PLACES};
 use crate::field::UNREACHED;
+use crate::query::Query;
 use crate::searcher::Searcher;
+use crate::way_back::way_back;
 use crate::{Field, Grid, Place, Point};
 
 /// What the field, the sums and a solver take for each cell, before any table is stored.
@@ -85,7 +87,7 @@ fn separate(
         }
         separate.push(place);
         if !rest.is_empty() {
-            solver.search_from(grid, &[(place, 0)], &[], 0, field);
+            solver(grid, &Query::from(&Place::At(place)).within(0), field);
             rest.retain(|&other| field.get(other) != Some(0));
         }
     }
@@ -138,7 +140,7 @@ impl Search<'_> {
         let others = (0..places.len()).filter(|place| set >> place & 1 == 0);
         let targets: Vec<Place> = others.clone().map(|place| Place::At(places[place])).collect();
         let bound = &mut self.bounds[set];
-        solver.search_from(grid, starts, &targets, bound.cost, field);
+        solver(grid, &Query::from_starts(starts).to(&targets[..]).within(bound.cost), field);
         let met = others.filter_map(|place| Some((field.get(places[place])?, place))).min();
         if let Some((cost, place)) = met.filter(|&(cost, _)| cost <= bound.cost) {
             *bound = Bound { cost, anchors: 1 << place };
@@ -199,11 +201,13 @@ impl Search<'_> {
     /// Collects the doors of the cheapest tree that holds `set` and `end`, if there is one.
     fn trace(&mut self, set: Set, end: Point, doors: &mut Vec<Point>) -> Result<bool, JoinError> {
         self.find_starts(set)?;
-        let Some(way) = self.solver.way(self.grid, &self.starts, &[Place::At(end)]) else {
+        let Self { solver, grid, starts, field, .. } = self;
+        solver(grid, &Query::from_starts(starts).to(&Place::At(end)), field);
+        let Some(way) = way_back(grid, field, starts.iter().copied(), end) else {
             return Ok(false);
         };
-        doors.extend(way.cells.iter().filter(|&&at| self.grid.is_door(at)));
-        let fork = way.cells[0];
+        doors.extend(way.iter().filter(|&&at| grid.is_door(at)));
+        let fork = way[0];
         let cost = |part: Set| {
             self.tables[part].as_ref().map_or(UNREACHED, |table| table.get(self.field.index(fork)))
         };
@@ -219,28 +223,15 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::searcher::Borrowed;
-    use crate::{Cell, Scratch, Solver};
-
-    struct Plain(Scratch);
-
-    impl Solver for Plain {
-        fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-            crate::waves::plain_search(grid, &grid.starts_of(&[source]), targets, u32::MAX, field);
-        }
-
-        fn scratch(&mut self) -> &mut Scratch {
-            &mut self.0
-        }
-    }
+    use crate::Cell;
+    use crate::plain_search::plain_search;
 
     #[test]
     fn tables_past_the_budget_are_refused() {
         let places = [(0, 0), (0, 39), (39, 0), (39, 39)];
         let cell = |at| if places.contains(&at) { Cell::Floor } else { Cell::Door };
-        let (grid, mut solver) = (Grid::from_fn(40, 40, cell).unwrap(), Plain(Scratch::default()));
-        let mut join =
-            |budget| doors(&mut Borrowed(&mut solver), &grid, &places, budget, &mut |_, _| {});
+        let grid = Grid::from_fn(40, 40, cell).unwrap();
+        let join = |budget| doors(&mut plain_search, &grid, &places, budget, &mut |_, _| {});
         assert_eq!(join(30_000), Err(JoinError::TooMuchMemory));
         assert!(join(300_000).unwrap().is_some());
     }

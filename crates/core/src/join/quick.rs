@@ -17,7 +17,9 @@ const IN_TREE: u8 = 4;
 pub(super) fn doors(grid: &Grid, places: &[Point]) -> Option<Vec<Point>> {
     let (mut board, mut field) = (Board::default(), Field::default());
     let targets: Vec<Place> = places.iter().map(|&place| Place::At(place)).collect();
-    board.load(grid, &targets, &mut field);
+    board.load(grid);
+    board.aim_at(grid, targets[..].into());
+    field.reset(grid);
     let Some(root) = places.first().map(|&root| field.index(root)) else { return Some(Vec::new()) };
 
     let labels = field.labels_mut();

@@ -2,7 +2,7 @@
 
 use crate::field::UNREACHED;
 use crate::mask::Mask;
-use crate::route::way_back::way_back;
+use crate::way_back::way_back;
 use crate::{Field, Grid, Place, Plan, Point, Prison, Solver};
 
 pub(crate) fn answer<S: Solver + ?Sized>(
@@ -24,7 +24,8 @@ pub(crate) fn plan<S: Solver + ?Sized>(
     let legs = match meeting_below(two_paths(nearest), grid, fields) {
         Some((_, meeting)) => vec![(0, meeting), (1, meeting), (2, meeting)],
         None => {
-            let way = |from: usize, to: usize| fields[from].nearest(grid, &[terminals[to % 3]]);
+            let way =
+                |from: usize, to: usize| fields[from].nearest(grid, (&terminals[to % 3]).into());
             // A closest pair is joined directly, and the third terminal goes to the nearer of them.
             let pairs = (0..3).filter_map(|from| Some((way(from, from + 1)?, from)));
             let ((_, end), first) = pairs.min()?;
@@ -57,7 +58,7 @@ fn search<S: Solver + ?Sized>(
     for (index, field) in fields.iter_mut().enumerate() {
         let others = [terminals[(index + 1) % 3], terminals[(index + 2) % 3]];
         solver.search(grid, terminals[index], &others, field);
-        nearest[index] = field.nearest(grid, &others)?.0;
+        nearest[index] = field.nearest(grid, others[..].into())?.0;
     }
     Some(nearest)
 }

@@ -7,12 +7,10 @@ use fearless_simd::{dispatch, u64x8};
 use jailbreak_core::Grid;
 use jailbreak_core::internal::{Block, Plane, Vectors};
 
-use super::costs::{DOOR_IN_CORRIDOR, STOP};
-
 /// A large map is counted in parts of so many words, since touching fresh memory is slow.
 const PART: usize = 1 << 12;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Census {
     /// Floor and doors.
     pub(super) open: u64,
@@ -60,12 +58,18 @@ impl Planes {
         let stops = (open & !straight).count_ones();
         let runs = (floor & !(floor << 1) & !in_column).count_ones();
         let (gates, hubs) = ((door & straight).count_ones(), (door & !straight).count_ones());
-        let flooding = (floor & straight).count_ones() + gates * DOOR_IN_CORRIDOR;
-        [open.count_ones(), stops, runs, gates, hubs, flooding.saturating_sub(stops * STOP)]
+        let flooding = (floor & straight).count_ones() + gates * Census::DOOR_IN_CORRIDOR;
+        [open.count_ones(), stops, runs, gates, hubs, flooding.saturating_sub(stops * Census::STOP)]
     }
 }
 
 impl Census {
+    /// The nanoseconds of `bitset` for a door in a corridor, where each is a level of its own.
+    /// Floor there costs 1.
+    const DOOR_IN_CORRIDOR: u64 = 16;
+    /// Those of `corridors` for a stop. Most are searched once or twice.
+    pub(super) const STOP: u64 = 64;
+
     pub(super) fn of(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
         dispatch!(vectors.level(), simd => Self::count(simd, grid, planes))
     }
@@ -111,9 +115,9 @@ mod tests {
                 census.gates += u64::from(is_door && is_straight);
                 census.hubs += u64::from(is_door && !is_straight);
                 match (is_straight, is_door) {
-                    (true, true) => flooding += DOOR_IN_CORRIDOR,
+                    (true, true) => flooding += Census::DOOR_IN_CORRIDOR,
                     (true, false) => flooding += 1,
-                    (false, _) => sliding += STOP,
+                    (false, _) => sliding += Census::STOP,
                 }
             }
             census.saved_by_sliding += flooding.saturating_sub(sliding);

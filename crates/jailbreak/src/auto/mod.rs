@@ -4,31 +4,24 @@
 //! narrow passages a whole vector moves one cell, and there the other two win. Their cost follows
 //! from counts of the map, but that of `bitset` depends on where the search starts and ends.
 //!
-//! So `bitset` runs first, on a budget that is set by what the cheaper of the other two would cost.
-//! If it runs out, that one takes over. Either way the loss is a small factor.
+//! So `bitset` gets a try, on a budget that is set by what the cheaper of the other two would cost.
+//! If it runs out, that one takes over. `Auto::run` lists the steps.
 
 mod census;
 mod costs;
-mod credit;
-mod transpose;
+mod method;
+mod narrow;
+mod patience;
 
-use jailbreak_core::internal::{Counter, Entry, Meter, Vectors, Way};
-use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use jailbreak_core::internal::{Counter, Entry, Meter, Query, Spent, Vectors, Walk};
+use jailbreak_core::{Algorithm, Choice, Field, Grid, Maze, Plan, Prison, Scratch, Solver};
 
 use self::census::{Census, Planes};
 use self::costs::{Estimate, Output};
-use self::credit::Credit;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Method {
-    Bitset,
-    Regions,
-    Corridors,
-}
-
-/// In the order of [`Method`].
-const METHODS: [Algorithm; 3] =
-    [jailbreak_bitset::ALGORITHM, jailbreak_regions::ALGORITHM, jailbreak_corridors::ALGORITHM];
+use self::method::Method;
+use self::patience::Patience;
 
 pub(crate) const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 
@@ -36,7 +29,7 @@ static ENTRY: Entry = Entry {
     name: "auto",
     method: "The default. It tries bitset, and changes to regions or corridors if that takes too \
              long, as it does in narrow passages.",
-    work: "steps of the solvers tried, each weighted by its cost",
+    work: "weighted steps",
     hazard: None,
     build: |vectors| Box::new(Auto::new(vectors, ())),
     build_metered: |vectors, steps| Box::new(Auto::new(vectors, steps)),
@@ -44,158 +37,216 @@ static ENTRY: Entry = Entry {
 
 /// On a few tiles there is too little to gain to pay for the census.
 const SMALL: usize = 512;
+/// A first try may cost about as much as the census: this part of what every solver must pay.
+const FIRST_TRY_PARTS: u64 = 8;
+/// A first try on a smaller budget would hardly get started.
+const LEAST_FIRST_TRY: u64 = 20_000;
+/// A long shot is left out only if the rival costs at most this many times what any solver must
+/// pay. That bounds the loss on a map where `bitset` would have won.
+const MAX_STAKE: u64 = 10;
 
-/// A try without a census may cost this many times what any solver must pay.
-const MAX_ADVANCE: u64 = 5;
+/// A question, which any of the three solvers can be asked.
+type Job<'a, T> = &'a mut dyn FnMut(Method, &mut dyn Solver) -> T;
 
 struct Auto<C> {
     vectors: Vectors,
+    /// In the order of [`Method`].
     solvers: [Box<dyn Solver>; 3],
     /// Counts the steps of all three solvers.
     meter: Meter,
-    credit: Credit,
+    /// That of the current map, once it has been needed.
+    census: Option<Census>,
     planes: Planes,
+    patience: Patience,
+    has_failed: bool,
+    choice: Option<Choice>,
+    scratch: Scratch,
     steps: C,
 }
 
 impl<C: Counter> Auto<C> {
     fn new(vectors: Vectors, steps: C) -> Self {
-        let meter = Meter::default();
-        let solvers = METHODS.map(|method| method.metered(vectors, meter.clone()));
+        let meter = Meter::beside(&steps);
+        let solvers = Method::ALL.map(|method| method.algorithm().metered(vectors, meter.clone()));
+        let (census, planes, patience, has_failed, choice, scratch) = Default::default();
         Self {
             vectors,
             solvers,
             meter,
-            credit: Credit::default(),
-            planes: Planes::default(),
+            census,
+            planes,
+            patience,
+            has_failed,
+            choice,
+            scratch,
             steps,
         }
     }
 
     /// What `job` gives with the first solver that gets through it within its budget.
-    fn run<T>(
+    fn run<T>(&mut self, grid: &Grid, output: Output, job: Job<T>) -> T {
+        self.turn_to(grid);
+        let mut steps = || {
+            self.small_map(grid, job)?;
+            self.short_search(grid, output, job)?;
+            let estimate = self.estimate(grid, output);
+            self.along_corridors(grid, &estimate, job)?;
+            self.favourite(&estimate, job)?;
+            self.long_shot(grid, output, &estimate, job)?;
+            self.rival(&estimate, job)
+        };
+        steps().break_value().expect("the rival has no budget")
+    }
+
+    fn turn_to(&mut self, grid: &Grid) {
+        self.has_failed = false;
+        if self.scratch.is_new(grid) {
+            self.census = None;
+            self.solvers.iter_mut().for_each(|solver| solver.scratch().forget_map());
+        }
+    }
+
+    fn small_map<T>(&mut self, grid: &Grid, job: Job<T>) -> ControlFlow<T> {
+        if grid.area() > SMALL {
+            return Continue(());
+        }
+        self.attempt(Method::Bitset, u64::MAX, "the map is small", job)
+    }
+
+    /// A search that ends near its start must not pay for a census of the whole map.
+    fn short_search<T>(&mut self, grid: &Grid, output: Output, job: Job<T>) -> ControlFlow<T> {
+        let unavoidable = costs::unavoidable(grid);
+        let share = unavoidable / FIRST_TRY_PARTS;
+        let budget = match output {
+            Output::Doors if share >= LEAST_FIRST_TRY => share,
+            Output::Way if self.census.is_none() => share.max(unavoidable.min(LEAST_FIRST_TRY)),
+            _ => return Continue(()),
+        };
+        self.attempt(Method::Bitset, budget, "the search is short", job)
+    }
+
+    fn estimate(&mut self, grid: &Grid, output: Output) -> Estimate {
+        let census =
+            self.census.get_or_insert_with(|| Census::of(self.vectors, grid, &mut self.planes));
+        Estimate::new(grid, census, output)
+    }
+
+    fn along_corridors<T>(
+        &mut self,
+        grid: &Grid,
+        estimate: &Estimate,
+        job: Job<T>,
+    ) -> ControlFlow<T> {
+        if !estimate.may_slide {
+            return Continue(());
+        }
+        let budget = costs::unavoidable(grid) / 4;
+        self.attempt(Method::Corridors, budget, "the search keeps to straight corridors", job)
+    }
+
+    fn favourite<T>(&mut self, estimate: &Estimate, job: Job<T>) -> ControlFlow<T> {
+        let Some(budget) = estimate.favourite_budget else { return Continue(()) };
+        self.attempt(Method::Bitset, budget, "few of the map's passages are narrow", job)
+    }
+
+    /// Where the rival is likely to win, a search that ends early is still cheaper than its graph.
+    fn long_shot<T>(
         &mut self,
         grid: &Grid,
         output: Output,
-        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
-    ) -> T {
-        if grid.area() <= SMALL {
-            return self.finish(Method::Bitset, job);
-        }
-        // After an easy map the next is likely to be easy too, and a census would be a tenth of it.
-        let advance = MAX_ADVANCE * costs::unavoidable(grid);
-        if self.credit.last_was_easy
-            && let Some((result, _)) = self.attempt(Method::Bitset, advance, job)
+        estimate: &Estimate,
+        job: Job<T>,
+    ) -> ControlFlow<T> {
+        // The least budget with which `auto` takes at most three times as long as `bitset` would.
+        let unavoidable = costs::unavoidable(grid);
+        let least = (estimate.by_rival / 2).saturating_sub(unavoidable);
+        // A near route must never pay for a field of the whole map.
+        let (budget, may_skip) = match output {
+            Output::Way => (least.max(unavoidable / 2), false),
+            _ => (least, estimate.by_rival <= MAX_STAKE * unavoidable),
+        };
+        if estimate.favourite_budget.is_some() || budget == 0 || (may_skip && self.patience.skips())
         {
-            return result;
+            return Continue(());
         }
-        self.credit.last_was_easy = false;
-
-        let census = Census::of(self.vectors, grid, &mut self.planes);
-        let estimate = Estimate::new(grid, &census, output);
-        let Estimate { rival, cost, unavoidable, may_slide } = estimate;
-        if may_slide
-            && let Some((result, _)) = self.attempt(Method::Corridors, unavoidable / 4, job)
-        {
-            return result;
-        }
-        // The least budget with which a failed try at most doubles the time that `bitset` would take.
-        let budget = cost.saturating_sub(2 * unavoidable);
-        if budget > 0 && !self.credit.skips(&estimate) {
-            if let Some((result, spent)) = self.attempt(Method::Bitset, budget, job) {
-                self.credit.book(&estimate, cost as i64 - spent as i64);
-                self.credit.last_was_easy = spent <= 3 * unavoidable && budget >= advance;
-                return result;
-            }
-            self.credit.book(&estimate, -(budget as i64));
-        }
-        self.finish(rival, job)
+        let result = self.attempt(Method::Bitset, budget, "the search ends early", job);
+        self.patience.learn(result.is_break());
+        result
     }
 
-    /// Like [`run`](Self::run), for a result that must not hang on which maps came before: where
-    /// several ways are equally cheap, each solver has its own favourite.
-    fn run_afresh<T>(
-        &mut self,
-        grid: &Grid,
-        output: Output,
-        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
-    ) -> T {
-        self.credit = Credit::default();
-        self.run(grid, output, job)
+    fn rival<T>(&mut self, estimate: &Estimate, job: Job<T>) -> ControlFlow<T> {
+        let reason = match estimate.rival {
+            Method::Corridors => "the map is mostly straight corridors",
+            _ => "the passages are narrow, and the floor shrinks to a small graph",
+        };
+        self.attempt(estimate.rival, u64::MAX, reason, job)
     }
 
-    /// The result and its cost, if that is within `budget`.
+    /// Breaks with the result, if `method` gets it within so many nanoseconds.
     fn attempt<T>(
         &mut self,
         method: Method,
         budget: u64,
-        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
-    ) -> Option<(T, u64)> {
+        reason: &'static str,
+        job: Job<T>,
+    ) -> ControlFlow<T> {
         let (before, solver) = (self.meter.read(), &mut *self.solvers[method as usize]);
-        let result = self.meter.within(budget / costs::step(method), || job(method, solver));
-        let spent = (self.meter.read() - before) * costs::step(method);
-        self.steps.count(spent as usize);
-        Some((result?, spent))
-    }
-
-    fn finish<T>(
-        &mut self,
-        method: Method,
-        job: &mut dyn FnMut(Method, &mut dyn Solver) -> T,
-    ) -> T {
-        self.attempt(method, u64::MAX, job).expect("there is no limit").0
+        let result = self.meter.within(budget / method.step_cost(), || job(method, solver));
+        self.steps.count(((self.meter.read() - before) * method.step_cost()) as usize);
+        self.choice = Some(Choice::new(method.algorithm().name(), reason, self.has_failed));
+        self.has_failed |= result.is_none();
+        result.map_or(Continue(()), Break)
     }
 }
 
 impl<C: Counter> Solver for Auto<C> {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.run(grid, Output::Field, &mut |_, solver| solver.search(grid, source, targets, field));
+    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+        self.run(grid, Output::Field, &mut |_, solver| solver.label(grid, query, field));
     }
 
-    fn search_from(
+    fn walk(
         &mut self,
         grid: &Grid,
-        starts: &[(Point, u32)],
-        targets: &[Place],
-        limit: u32,
-        field: &mut Field,
-    ) {
-        self.run(grid, Output::Field, &mut |_, solver| {
-            solver.search_from(grid, starts, targets, limit, field)
-        });
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        self.solvers[Method::Bitset as usize].scratch()
+        query: &Query,
+        wants_cells: bool,
+    ) -> Result<Option<Walk>, Spent> {
+        self.run(grid, Output::Way, &mut |_, solver| solver.walk(grid, query, wants_cells))
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
+        let meter = self.meter.clone();
         self.run(prison.grid(), Output::Doors, &mut |method, solver| {
             // Tiles are square, so they gain nothing from a turn.
-            let turned = (method != Method::Bitset).then(|| transpose::if_narrow(prison)).flatten();
+            let turned = (method != Method::Bitset).then(|| narrow::on_its_side(prison)).flatten();
+            meter.note(|trace| trace.is_transposed = turned.is_some());
             solver.jailbreak(turned.as_ref().unwrap_or(prison))
         })
     }
 
     fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
-        self.run_afresh(prison.grid(), Output::Doors, &mut |_, solver| {
-            solver.jailbreak_plan(prison)
-        })
+        // Each solver has its own favourite among equal plans, so earlier maps must not sway the choice.
+        self.patience = Patience::default();
+        self.run(prison.grid(), Output::Doors, &mut |_, solver| solver.jailbreak_plan(prison))
     }
 
-    /// A maze has no solid walls, so it has no narrow passages.
     fn algospot(&mut self, maze: &Maze) -> u32 {
-        self.finish(Method::Bitset, &mut |_, solver| solver.algospot(maze))
+        self.turn_to(maze.grid());
+        let reason = "a maze has no solid walls, and so no narrow passages";
+        let answer =
+            self.attempt(Method::Bitset, u64::MAX, reason, &mut |_, solver| solver.algospot(maze));
+        answer.break_value().expect("there is no budget")
     }
 
-    fn way(&mut self, grid: &Grid, starts: &[(Point, u32)], targets: &[Place]) -> Option<Way> {
-        self.run_afresh(grid, Output::Way, &mut |_, solver| solver.way(grid, starts, targets))
+    fn choice(&self) -> Option<Choice> {
+        self.choice
     }
+
+    jailbreak_core::searches_by_label!();
 }
 
 #[cfg(test)]
 mod tests {
-    use jailbreak_core::Problem;
+    use jailbreak_core::{Place, Problem};
     use jailbreak_families::{cliffs, families_for};
 
     use super::*;
@@ -205,7 +256,7 @@ mod tests {
     /// The weights are rough, so this allows three times the best work where the design gives two.
     #[test]
     fn auto_never_works_much_more_than_the_best_of_its_solvers() {
-        let all = [Method::Bitset, Method::Regions, Method::Corridors];
+        let all = Method::ALL;
         let jobs: [(&str, &[Method], Job); 3] = [
             ("solve", &all, |solver, prison| _ = solver.jailbreak(prison)),
             // Only these two count the work of writing a field.
@@ -226,8 +277,7 @@ mod tests {
                         job(&mut *algorithm.metered(Vectors::detect(), meter.clone()), &prison);
                         meter.read()
                     };
-                    let costs =
-                        methods.iter().map(|&one| work(METHODS[one as usize]) * costs::step(one));
+                    let costs = methods.iter().map(|&one| work(one.algorithm()) * one.step_cost());
                     let (auto, best) = (work(ALGORITHM), costs.min().unwrap());
                     let floor = costs::unavoidable(prison.grid());
                     assert!(

@@ -8,6 +8,7 @@ mod limits;
 mod oracle;
 mod plans;
 mod routes;
+mod walks;
 
 use jailbreak::internal::Vectors;
 use jailbreak::{ALGORITHMS, Case, Cell, Field, Grid, Place, Point, Problem, Scratch, Solver};

@@ -2,22 +2,27 @@
 
 use std::cell::RefCell;
 
-use jailbreak::{Grid, Place, Problem, Solver};
+use jailbreak::{Grid, Place, Problem, Route, Solver};
 use proptest::prelude::*;
 
 use crate::{are_doors_in_order, cases, deque, edge_side, is_walk, offset, oracle, place};
 use crate::{seeded, solvers, walled_in};
 
-/// The cost of the solver's route, once that has been checked step by step and by a flood.
-fn checked_cost(solver: &mut dyn Solver, grid: &Grid, from: &[Place], to: &[Place]) -> Option<u32> {
-    let route = solver.route(grid, from, to)?;
+/// Checks a route step by step, and by a flood.
+pub fn checked(route: &Route, grid: &Grid, from: &[Place], to: &[Place]) {
     let (cells, doors) = (route.cells(), route.doors());
     let is_in = |places: &[Place], at| {
         places.contains(&Place::At(at)) || (places.contains(&Place::Outside) && grid.on_border(at))
     };
     assert!(is_in(from, cells[0]) && is_in(to, cells[cells.len() - 1]));
+    assert_eq!((doors.len(), cells.len() - 1), (route.cost() as usize, route.steps() as usize));
     assert!(are_doors_in_order(grid, doors) && is_walk(grid, cells, doors));
     assert!(oracle::leads(grid, doors, from, to));
+}
+
+fn checked_cost(solver: &mut dyn Solver, grid: &Grid, from: &[Place], to: &[Place]) -> Option<u32> {
+    let route = solver.route(grid, from, to)?;
+    checked(&route, grid, from, to);
     Some(route.cost())
 }
 
@@ -31,11 +36,11 @@ fn least_in_field(
     to.iter().flat_map(|&target| grid.cells_of(target)).filter_map(|at| field.get(at)).min()
 }
 
-fn choices() -> impl Strategy<Value = Vec<u32>> {
+pub fn choices() -> impl Strategy<Value = Vec<u32>> {
     prop::collection::vec(any::<u32>(), 0..4)
 }
 
-fn places(grid: &Grid, choices: &[u32]) -> Vec<Place> {
+pub fn places(grid: &Grid, choices: &[u32]) -> Vec<Place> {
     choices.iter().map(|&choice| place(grid, choice)).collect()
 }
 
@@ -72,7 +77,7 @@ fn larger_maps_match_a_whole_field() {
     });
 }
 
-/// These are searched in windows. In a maze, the best way between near cells often leaves them.
+/// In a maze, the best way between near cells often leads far away.
 #[test]
 fn near_cells_of_a_large_map_get_the_best_route() {
     for family in jailbreak_families::families().filter(|family| family.realistic) {

@@ -1,0 +1,24 @@
+//! What can go wrong with a question.
+
+use crate::field::UNREACHED;
+
+/// The most memory that a route with a door cost and a limit may take.
+pub(super) const BUDGET_GIB: usize = 2;
+
+/// Why a route or a field cannot be found. That there is no way is no error.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FindError {
+    /// With this door cost, some cell of a field costs 2²⁹ or more.
+    #[error("the door cost is too high for this map: a field holds sums below {UNREACHED}")]
+    Overflow,
+    /// A route with a door cost and a limit would need more than 2 GiB.
+    #[error("a route with this door cost and limit needs more than {BUDGET_GIB} GiB of memory")]
+    TooMuchMemory,
+    /// A field was given both a door cost and a limit.
+    #[error("a field takes a door cost or a limit, not both")]
+    CostAndLimit,
+    /// A mask has this height and width, which are not those of the map.
+    #[error("a mask of height {0} and width {1} does not fit the map")]
+    MaskShape(usize, usize),
+}

@@ -1,0 +1,139 @@
+//! The one spelling of a search below the [`Solver`](crate::Solver) trait.
+
+use crate::{Grid, Mask, Place, Places, Point};
+
+/// Some places, borrowed. Those on walls or off the map reach nothing, and are never reached.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ends<'a> {
+    /// Those that are named one by one.
+    pub listed: &'a [Place],
+    /// More cells, in the shape of the grid.
+    pub mask: Option<&'a Mask>,
+}
+
+impl<'a> Ends<'a> {
+    /// Whether the outside is one of them.
+    #[inline]
+    pub fn has_outside(self) -> bool {
+        self.listed.contains(&Place::Outside)
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.listed.is_empty() && self.mask.is_none()
+    }
+
+    /// The open cells that are listed.
+    #[inline]
+    pub fn listed_cells(self, grid: &Grid) -> impl Iterator<Item = Point> {
+        self.listed.iter().filter_map(|&place| match place {
+            Place::At(point) => grid.is_open(point).then_some(point),
+            Place::Outside => None,
+        })
+    }
+
+    /// The open cells of the mask.
+    #[inline]
+    pub fn masked_cells(self, grid: &Grid) -> impl Iterator<Item = Point> {
+        self.mask.into_iter().flat_map(Mask::iter).filter(|&point| grid.is_open(point))
+    }
+
+    /// Their open cells, apart from the outside. One may come twice.
+    #[inline]
+    pub fn cells(self, grid: &Grid) -> impl Iterator<Item = Point> {
+        self.listed_cells(grid).chain(self.masked_cells(grid))
+    }
+
+    /// Like [`cells`](Self::cells), with the border for the outside.
+    #[inline]
+    pub fn cells_and_border(self, grid: &Grid) -> impl Iterator<Item = Point> {
+        let border = self.has_outside().then(|| grid.cells_of(Place::Outside));
+        self.cells(grid).chain(border.into_iter().flatten())
+    }
+
+    /// Whether `point` is one of their cells, apart from the outside.
+    pub fn has_cell(self, point: Point) -> bool {
+        self.listed.contains(&Place::At(point))
+            || self.mask.is_some_and(|mask| mask.contains(point))
+    }
+
+    /// Their cell, if they are just one open cell, however it was named.
+    pub fn lone_cell(self, grid: &Grid) -> Option<Point> {
+        let mut cells = self.cells(grid);
+        cells.next().filter(|&first| !self.has_outside() && cells.all(|cell| cell == first))
+    }
+
+    /// Each of them, for the methods that take a slice.
+    pub fn to_vec(self, grid: &Grid) -> Vec<Place> {
+        self.listed.iter().copied().chain(self.masked_cells(grid).map(Place::At)).collect()
+    }
+}
+
+impl<'a> From<&'a [Place]> for Ends<'a> {
+    #[inline]
+    fn from(listed: &'a [Place]) -> Self {
+        Self { listed, mask: None }
+    }
+}
+
+impl<'a> From<&'a Place> for Ends<'a> {
+    #[inline]
+    fn from(place: &'a Place) -> Self {
+        std::slice::from_ref(place).into()
+    }
+}
+
+impl<'a> From<&'a Places> for Ends<'a> {
+    #[inline]
+    fn from(places: &'a Places) -> Self {
+        Self { listed: places.listed(), mask: places.mask() }
+    }
+}
+
+/// Where a search starts, and how far it must go.
+///
+/// It must reach every cell that is no farther than `limit`, and no farther than the nearest target.
+#[derive(Clone, Copy, Debug)]
+pub struct Query<'a> {
+    /// These start at distance 0, even on a door. But from outside, a door on the border costs 1.
+    pub sources: Ends<'a>,
+    /// More cells to start from, each with a distance of its own.
+    pub starts: &'a [(Point, u32)],
+    /// With none, only the limit ends the search.
+    pub targets: Ends<'a>,
+    /// The greatest distance of interest.
+    pub limit: u32,
+}
+
+impl<'a> Query<'a> {
+    /// A search of the whole map from `sources`.
+    #[inline]
+    pub fn from(sources: impl Into<Ends<'a>>) -> Self {
+        Self { sources: sources.into(), starts: &[], targets: Ends::default(), limit: u32::MAX }
+    }
+
+    /// A search of the whole map from cells that each have a distance.
+    #[inline]
+    pub fn from_starts(starts: &'a [(Point, u32)]) -> Self {
+        Self { starts, ..Self::from(Ends::default()) }
+    }
+
+    /// Lets it stop at the nearest of `targets`.
+    #[inline]
+    pub fn to(self, targets: impl Into<Ends<'a>>) -> Self {
+        Self { targets: targets.into(), ..self }
+    }
+
+    /// Lets it stop past the distance `limit`.
+    #[inline]
+    pub fn within(self, limit: u32) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Whether nothing lets it stop early.
+    #[inline]
+    pub fn is_whole(&self) -> bool {
+        self.targets.is_empty() && self.limit == u32::MAX
+    }
+}

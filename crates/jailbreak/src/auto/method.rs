@@ -1,0 +1,31 @@
+//! The three solvers that `auto` chooses from.
+
+use jailbreak_core::Algorithm;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Method {
+    Bitset,
+    Regions,
+    Corridors,
+}
+
+impl Method {
+    pub(super) const ALL: [Self; 3] = [Self::Bitset, Self::Regions, Self::Corridors];
+
+    pub(super) fn algorithm(self) -> Algorithm {
+        match self {
+            Self::Bitset => jailbreak_bitset::ALGORITHM,
+            Self::Regions => jailbreak_regions::ALGORITHM,
+            Self::Corridors => jailbreak_corridors::ALGORITHM,
+        }
+    }
+
+    /// What one of the steps that it counts takes, in rough nanoseconds.
+    pub(super) fn step_cost(self) -> u64 {
+        match self {
+            Self::Bitset => 14,
+            Self::Regions => 6,
+            Self::Corridors => 44,
+        }
+    }
+}
