@@ -7,7 +7,8 @@ use jailbreak::ALGORITHMS;
 use jailbreak::internal::read_answers;
 use jailbreak_judge::files;
 
-use crate::input::{self, Outcome, located, name};
+use crate::input::{self, located, name};
+use crate::verdicts::Outcome;
 use crate::{counted, note};
 
 const MAX_FINDINGS_SHOWN: usize = 10;

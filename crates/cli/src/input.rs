@@ -1,16 +1,15 @@
-//! Finds and opens input files, and shows what is wrong with one.
+//! Opens input files.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use jailbreak::{Case, Problem, ReadError, Reader};
-use jailbreak_judge::files;
-use jailbreak_words::{printable, shown};
+use jailbreak_words::{counted, shown};
+use same_file::Handle;
 
-use crate::{Status, counted, note, output, print};
+use crate::{complaint, note};
 
 /// The path that stands for standard input.
 pub(crate) const STDIN: &str = "-";
@@ -30,7 +29,7 @@ impl Read for Source {
 }
 
 pub(crate) fn open(path: &Path) -> Result<Source> {
-    output::ensure_stdout_is_not(path)?;
+    ensure_stdout_is_not(path)?;
     if path == STDIN {
         if io::stdin().is_terminal() {
             note("note: reading standard input; end it with Ctrl-D (Ctrl-Z on Windows)");
@@ -75,87 +74,26 @@ pub(crate) fn note_title(path: &Path, lines: usize) {
     }
 }
 
-/// An error that shows the file, the line and the cause, and points into that line.
+/// An error that shows the file, the line and the cause.
 pub(crate) fn located(path: &Path, error: &ReadError) -> anyhow::Error {
-    let (name, line, excerpt) = (name(path), error.line() as usize, error.excerpt());
-    if line == 0 {
-        return anyhow!("{name}: {error}");
-    }
-    let title = Level::ERROR.no_name().primary_title(error.to_string());
-    let group = if excerpt.is_empty() {
-        title.element(Origin::path(&name).line(line))
+    complaint::quoting(&name(path), error)
+}
+
+/// Refuses `jailbreak solve map >> map` and its like.
+pub(crate) fn ensure_stdout_is_not(input: &Path) -> Result<()> {
+    let is_same =
+        regular_file(input).is_some_and(|input| Handle::stdout().is_ok_and(|out| out == input));
+    ensure!(!is_same, "standard output is redirected into the input file, {}", name(input));
+    Ok(())
+}
+
+/// What `input` is under any name. Only a regular file counts: a terminal may well be both ends.
+pub(crate) fn regular_file(input: &Path) -> Option<Handle> {
+    let handle = if input == STDIN {
+        Handle::stdin().ok()?
     } else {
-        let span = error.culprit().map_or(0..excerpt.len(), |start| {
-            start..start + excerpt[start..].chars().next().map_or(0, char::len_utf8)
-        });
-        let snippet = Snippet::source(excerpt).path(&name).line_start(line);
-        title.element(snippet.annotation(AnnotationKind::Primary.span(span)))
+        // Opening a named pipe would wait for its writer.
+        Handle::from_path(Some(input).filter(|path| path.is_file())?).ok()?
     };
-    anyhow!("{name}: {}", Renderer::styled().render(&[group]))
-}
-
-pub(crate) fn complain(error: &anyhow::Error) {
-    note(format_args!("error: {error:#}"));
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Paths {
-    /// Input files; a folder means every input under it, such as a.in or input1.txt
-    #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
-}
-
-/// What came of one file, in words.
-pub(crate) enum Outcome {
-    Fine(String),
-    Finding(String),
-}
-
-impl Paths {
-    /// Prints a verdict on every file, going on past bad ones, and returns the worst status.
-    pub(crate) fn for_each(&self, examine: fn(&Path) -> Result<Outcome>) -> Result<Status> {
-        let files: Vec<_> = self.paths.iter().flat_map(|path| inputs_under(path)).collect();
-        files.iter().flatten().try_for_each(|file| output::ensure_stdout_is_not(file))?;
-        let mut statuses = Vec::new();
-        for file in files {
-            statuses.push(match file.and_then(|file| Ok((examine(&file)?, name(&file)))) {
-                Ok((Outcome::Fine(summary), name)) => {
-                    print(format_args!("ok    {name}: {summary}")).map(|()| Status::Fine)?
-                }
-                Ok((Outcome::Finding(finding), _)) => {
-                    print(format_args!("FAIL  {finding}")).map(|()| Status::Finding)?
-                }
-                Err(error) => {
-                    complain(&error);
-                    Status::Unusable
-                }
-            });
-        }
-        let count = |status: Status| statuses.iter().filter(|&&each| each == status).count();
-        if statuses.len() > 1 {
-            let [fine, failed, unreadable] =
-                [Status::Fine, Status::Finding, Status::Unusable].map(count);
-            print(format_args!(
-                "{} files: {fine} ok, {failed} failed, {unreadable} unreadable",
-                statuses.len()
-            ))?;
-        }
-        Ok(statuses.into_iter().max().unwrap_or(Status::Fine))
-    }
-}
-
-fn inputs_under(path: &Path) -> Vec<Result<PathBuf>> {
-    if !path.is_dir() {
-        return vec![Ok(path.to_owned())];
-    }
-    let found = files::under(path).map(|file| file.map_err(|error| anyhow!(printable(error))));
-    let mut inputs: Vec<_> =
-        found.filter(|file| file.as_ref().map_or(true, |file| files::is_input(file))).collect();
-    if inputs.is_empty() {
-        inputs.push(Err(anyhow!(
-            "there is no .in file, nor one named like input1.txt, under {}",
-            name(path)
-        )));
-    }
-    inputs
+    handle.as_file().metadata().ok()?.is_file().then_some(handle)
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+mod complaint;
 mod explain;
 mod input;
 mod maps;
@@ -14,6 +15,7 @@ mod solve;
 mod solvers;
 mod stall;
 mod validate;
+mod verdicts;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -54,10 +56,10 @@ enum Command {
     /// The answers to a.in are in a.ans or a.out, and those to input1.txt in output1.txt. Without
     /// such a file, the solvers are only compared with each other.
     #[command(after_help = "Examples:\n  jailbreak check tests/\n  jailbreak check input1.txt")]
-    Check(input::Paths),
+    Check(verdicts::Paths),
     /// Check inputs against the judge's exact format, limits and guarantees
     #[command(after_help = "Example:\n  jailbreak validate tests/")]
-    Validate(input::Paths),
+    Validate(verdicts::Paths),
     Show(show::Options),
     Compare(compare::Options),
     #[command(flatten)]
@@ -81,7 +83,7 @@ fn main() -> ExitCode {
         {
             return Status::Fine;
         }
-        input::complain(&error);
+        complaint::complain(&error);
         Status::Unusable
     });
     ExitCode::from(status as u8)

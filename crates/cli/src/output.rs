@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use jailbreak_output::NewFile;
 use same_file::Handle;
 
-use crate::input::{STDIN, name};
+use crate::input::{name, regular_file};
 
 /// The path that stands for standard output.
 pub(crate) const STDOUT: &str = "-";
@@ -45,25 +45,6 @@ impl Output {
             Self::File(file) => file.write(fill),
         }
     }
-}
-
-/// Refuses `jailbreak solve map >> map` and its like.
-pub(crate) fn ensure_stdout_is_not(input: &Path) -> Result<()> {
-    let is_same =
-        regular_file(input).is_some_and(|input| Handle::stdout().is_ok_and(|out| out == input));
-    ensure!(!is_same, "standard output is redirected into the input file, {}", name(input));
-    Ok(())
-}
-
-/// What `input` is under any name. Only a regular file counts: a terminal may well be both ends.
-pub(crate) fn regular_file(input: &Path) -> Option<Handle> {
-    let handle = if input == STDIN {
-        Handle::stdin().ok()?
-    } else {
-        // Opening a named pipe would wait for its writer.
-        Handle::from_path(Some(input).filter(|path| path.is_file())?).ok()?
-    };
-    handle.as_file().metadata().ok()?.is_file().then_some(handle)
 }
 
 /// In lower case, and empty if there is none.

@@ -10,7 +10,7 @@ use jailbreak::{Case, Plan, Problem, Solver};
 use jailbreak_format::Speller;
 
 use crate::solvers::SolverChoice;
-use crate::{Status, input, output, stall};
+use crate::{Status, input, stall};
 
 /// Print the answer to each case of Jailbreak or Algospot
 ///
@@ -40,7 +40,7 @@ Examples:
   jailbreak solve --json --solver deque < maze.in";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
-    options.files.iter().try_for_each(|file| output::ensure_stdout_is_not(file))?;
+    options.files.iter().try_for_each(|file| input::ensure_stdout_is_not(file))?;
     if options.json {
         let mut speller = Speller::default();
         let append = |text: &mut _, number, plan| append_json(text, number, plan, &mut speller);

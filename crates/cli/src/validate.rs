@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::input::{self, Outcome, located};
+use crate::input::{self, located};
+use crate::verdicts::Outcome;
 
 pub(crate) fn file(path: &Path) -> Result<Outcome> {
     match jailbreak::validate(input::open(path)?) {

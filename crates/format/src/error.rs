@@ -63,6 +63,11 @@ impl ReadError {
         Self::new(0, b"", cause)
     }
 
+    pub(crate) fn with_advice(mut self, advice: &str) -> Self {
+        self.0.cause += advice;
+        self
+    }
+
     /// The line at fault, counted from 1. It is 0 for a picture or an array, which have no lines.
     pub fn line(&self) -> u64 {
         self.0.line

@@ -42,7 +42,8 @@ pub use jailbreak_core::{
     Places, Plan, Point, Prison, Problem, Route, Scratch, Solver, Tree, UnknownProblem,
 };
 pub use jailbreak_format::{
-    Legend, Map, ReadError, Reader, parse, parse_grid, read_map, validate, write,
+    Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,
+    write,
 };
 use rayon::prelude::*;
 

@@ -12,7 +12,7 @@ use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
 use jailbreak_words::counted;
 use workloads::Content;
 
-use crate::maps::file::Characters;
+use crate::maps::file::LegendFlags;
 use crate::solvers::algorithms;
 use crate::{Status, note, print, progress};
 
@@ -23,7 +23,7 @@ use crate::{Status, note, print, progress};
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Options {
-    /// Maps or judges' inputs; a folder means the .in, .map, .png, .npy, .txt and .csv files under it
+    /// Maps or judges' inputs; a folder means the files under it with their usual extensions
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Time only this solver; may be repeated
@@ -42,7 +42,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "PERCENT", default_value_t = DEFAULT_THRESHOLD, requires = "against")]
     threshold: f64,
     #[command(flatten)]
-    characters: Characters,
+    legend: LegendFlags,
 }
 
 const AFTER_HELP: &str = "\
@@ -58,7 +58,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     if let Some(earlier) = &options.against {
         comparison = comparison.against(earlier).threshold(options.threshold);
     }
-    let workloads = workloads::read_all(&options.paths, &options.characters)?;
+    let workloads = workloads::read_all(&options.paths, &options.legend)?;
     let files = counted(workloads.len(), "file");
     for (name, content) in workloads {
         comparison = match content {

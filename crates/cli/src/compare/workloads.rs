@@ -6,16 +6,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use jailbreak::{Case, Grid, Legend, Map, Reader};
-use jailbreak_format::{Format, is_judges_input};
+use jailbreak_format::{Flags, is_judges_input};
 use jailbreak_judge::files;
 use jailbreak_words::{printable, shown};
 
-use crate::maps::file::{Characters, note_oddities};
+use crate::maps::file::{LegendFlags, print_notes};
 use crate::output::extension;
 use crate::{input, note};
 
 /// So much of a file's start tells whether it is a judge's input.
 const HEADING_BYTES: u64 = 1 << 20;
+
+const MAPS: [&str; 11] =
+    ["in", "map", "png", "npy", "tif", "tiff", "asc", "pbm", "pgm", "ppm", "pnm"];
+const MAY_BE_MAPS: [&str; 4] = ["txt", "csv", "tsv", "json"];
 
 pub(super) enum Content {
     Cases(Vec<Case>),
@@ -23,11 +27,9 @@ pub(super) enum Content {
 }
 
 /// The name and content of each file, once however often it is named.
-pub(super) fn read_all(
-    paths: &[PathBuf],
-    characters: &Characters,
-) -> Result<Vec<(String, Content)>> {
-    let reading = Reading { legend: characters.legend()?, has_flags: characters.are_given() };
+pub(super) fn read_all(paths: &[PathBuf], flags: &LegendFlags) -> Result<Vec<(String, Content)>> {
+    let flags = flags.flags();
+    let reading = Reading { legend: flags.legend()?, flags };
     let (mut files, mut contents, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for path in paths {
         for file in if path.is_dir() { maps_under(path)? } else { vec![path.clone()] } {
@@ -40,7 +42,7 @@ pub(super) fn read_all(
                     contents.push(content);
                 }
                 // A folder may well hold notes and tables beside its maps.
-                Err(_) if path.is_dir() && has_extension(&file, &["txt", "csv"]) => {
+                Err(_) if path.is_dir() && has_extension(&file, &MAY_BE_MAPS) => {
                     note(format_args!(
                         "note: left out {}, which cannot be read as a map; name it alone to see why",
                         shown(&file)
@@ -57,7 +59,7 @@ pub(super) fn read_all(
 fn maps_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let found: Result<Vec<_>, _> = files::under(folder).collect();
     let mut maps = found.map_err(|error| anyhow!(printable(error)))?;
-    maps.retain(|it| it.is_file() && has_extension(it, &["in", "map", "png", "npy", "txt", "csv"]));
+    maps.retain(|it| it.is_file() && (has_extension(it, &MAPS) || has_extension(it, &MAY_BE_MAPS)));
     // A column of answers such as 0 and 1 would pass for a map.
     let answers: HashSet<_> = maps.iter().filter_map(|file| files::answer_file(file)).collect();
     maps.retain(|file| !answers.contains(file));
@@ -78,7 +80,7 @@ fn workload_name(path: &Path, all: &[PathBuf]) -> String {
 
 struct Reading {
     legend: Legend,
-    has_flags: bool,
+    flags: Flags,
 }
 
 impl Reading {
@@ -95,7 +97,12 @@ impl Reading {
         let error = match reader.by_ref().collect() {
             Ok(cases) => {
                 input::note_title(path, reader.title_lines());
-                self.note_unused_flags(path, "a judge's input");
+                if self.flags.are_given() {
+                    let name = input::name(path);
+                    note(format_args!(
+                        "note: {name} is a judge's input, so --floor, --door and --wall do not apply"
+                    ));
+                }
                 return Ok(Content::Cases(cases));
             }
             Err(error) => error,
@@ -109,19 +116,11 @@ impl Reading {
     }
 
     fn plain(&self, path: &Path, map: Map) -> Content {
-        note_oddities(path, &map);
-        if map.format() == Format::Png {
-            self.note_unused_flags(path, "a picture");
+        print_notes(path, &map);
+        // A folder may hold maps of several kinds.
+        if let Err(unused) = self.flags.check_use_on(&map) {
+            note(format_args!("note: {}: {unused}", input::name(path)));
         }
         Content::Map(map.into_grid())
-    }
-
-    fn note_unused_flags(&self, path: &Path, kind: &str) {
-        if self.has_flags {
-            let name = input::name(path);
-            note(format_args!(
-                "note: {name} is {kind}, so --floor, --door and --wall do not apply"
-            ));
-        }
     }
 }

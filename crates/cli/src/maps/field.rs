@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use jailbreak::Place;
 use jailbreak_draw::Scene;
 use jailbreak_format::{write_csv, write_npy};
 
@@ -22,7 +23,7 @@ use crate::{Status, input};
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
     /// Where to start; repeat it to measure from the nearest of several
-    #[arg(long, value_name = "PLACE", required = true)]
+    #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
     from: Vec<Named>,
     #[command(flatten)]
     solver: SolverChoice,
@@ -55,8 +56,12 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let is_npy = out.map_or(Ok(false), is_npy)?;
     let out = out.map(|path| Output::prepare(path, input)).transpose()?;
 
+    place::protect(
+        &options.from,
+        options.out.as_deref().into_iter().chain(options.draw.as_deref()),
+    )?;
     let map = options.map.read(&options.from)?;
-    let sources = place::find(&map, "--from", &options.from)?;
+    let sources: Vec<Place> = place::find(&map, "--from", &options.from)?.iter().collect();
     let field = options.solver.algorithm.solver().field(map.grid(), &sources);
     // The files come first, since a closed pipe ends the command.
     let (early, late) = if draws_on_stdout { (None, picture) } else { (picture, None) };

@@ -1,26 +1,26 @@
-//! The map that a command is about, and the flags that say what its characters are.
+//! The map that a command is about, and the flags that say what its cells are.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use jailbreak::{Grid, Legend, Map};
-use jailbreak_format::Format;
-use jailbreak_words::printable;
+use anyhow::{Context, Result};
+use jailbreak::{Legend, Map};
+use jailbreak_format::Flags;
 
 use super::place::Named;
-use crate::{input, note};
+use crate::input::{self, Source};
+use crate::note;
 
 #[derive(clap::Args)]
 pub(super) struct MapFile {
-    /// Rows of text, a CSV, a Moving AI map, a PNG or a NumPy array; - is standard input
+    /// Rows of text, CSV, JSON, Moving AI, NumPy, TIFF, Esri ASCII, PNG or PNM; - is standard input
     #[arg(value_name = "MAP")]
     pub(super) path: PathBuf,
     #[command(flatten)]
-    characters: Characters,
+    legend: LegendFlags,
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Characters {
+pub(crate) struct LegendFlags {
     /// Characters that are floor, which is free [usually: . 0 $]
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = HEADING)]
     floor: Vec<String>,
@@ -30,84 +30,47 @@ pub(crate) struct Characters {
     /// Characters that are walls, which nobody passes [usually: *]
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, help_heading = HEADING)]
     wall: Vec<String>,
+    /// Values of a table, raster or picture that are floor, such as 12,21 or ..0.5 [usually: 0, or light]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, help_heading = HEADING)]
+    floor_values: Vec<String>,
+    /// Values that are doors, such as 2.. or 200..210 or '#ff0000' [usually: 1, or dark]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, help_heading = HEADING)]
+    door_values: Vec<String>,
+    /// Values that are walls, such as nodata or nan,inf [usually: -1]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, help_heading = HEADING)]
+    wall_values: Vec<String>,
 }
 
-const HEADING: &str = "The map's characters";
+const HEADING: &str = "The map's cells";
 
-impl Characters {
-    pub(crate) fn legend(&self) -> Result<Legend> {
-        let [floor, door, wall] = self.all();
-        for (first, second) in [(&floor, &door), (&floor, &wall), (&door, &wall)] {
-            if let Some(both) = first.chars().find(|&character| second.contains(character)) {
-                bail!("'{}' is given to two of --floor, --door and --wall", printable(both));
-            }
+impl LegendFlags {
+    pub(crate) fn flags(&self) -> Flags {
+        Flags {
+            characters: [&self.floor, &self.door, &self.wall].map(Vec::clone),
+            values: [&self.floor_values, &self.door_values, &self.wall_values].map(Vec::clone),
         }
-        ensure!(
-            ![&floor, &door, &wall].iter().any(|characters| *characters == "-1"),
-            "-1 would name the two characters - and 1; the value -1 is named by - alone, as in --wall=-"
-        );
-        Ok(Legend::new().floor(&floor).door(&door).wall(&wall))
-    }
-
-    pub(crate) fn are_given(&self) -> bool {
-        self.all().iter().any(|characters| !characters.is_empty())
-    }
-
-    fn all(&self) -> [String; 3] {
-        [&self.floor, &self.door, &self.wall].map(|values| values.concat())
     }
 }
 
 impl MapFile {
-    /// Reads the map, with the characters among `places` as floor.
+    /// Reads the map, which remembers where its `places` are.
     pub(super) fn read<'a>(&self, places: impl IntoIterator<Item = &'a Named>) -> Result<Map> {
-        let places: String = places.into_iter().filter_map(Named::character).collect();
-        let map = self.characters.legend()?.places(&places).read(input::open(&self.path)?);
+        let flags = self.legend.flags();
+        let labels = places.into_iter().filter_map(Named::label);
+        let legend = labels.fold(flags.legend()?, Legend::place);
+        let map = match input::open(&self.path)? {
+            Source::File(file) => legend.read_file(&file),
+            stream => legend.read(stream),
+        };
         let map = map.map_err(|error| input::located(&self.path, &error))?;
-        ensure!(
-            map.format() != Format::Png || !self.characters.are_given(),
-            "--floor, --door and --wall name characters, and {} is a picture, which has none",
-            input::name(&self.path)
-        );
-        note_oddities(&self.path, &map);
-
-        let flagged = self.characters.all().concat();
-        let obstacles = if map.format() == Format::MovingAi { "@OTW" } else { "#1*" };
-        for character in
-            obstacles.chars().filter(|&each| places.contains(each) && !flagged.contains(each))
-        {
-            note_many_became_floor(&self.path, &map, character);
-        }
+        flags.check_use_on(&map).with_context(|| input::name(&self.path))?;
+        print_notes(&self.path, &map);
         Ok(map)
     }
 }
 
 /// Says what the reader skipped, or may have taken otherwise than it was meant.
-pub(crate) fn note_oddities(path: &Path, map: &Map) {
+pub(crate) fn print_notes(path: &Path, map: &Map) {
     input::note_title(path, map.title_lines());
-    if map.format() == Format::Png {
-        note_one_kind_of_pixel(path, map.grid());
-    }
-}
-
-/// A mask that was saved with the values 0 and 1 is black all over, and pale walls are all floor.
-fn note_one_kind_of_pixel(path: &Path, grid: &Grid) {
-    let is_dark = grid.is_door((0, 0));
-    if grid.points().all(|point| grid.is_door(point) == is_dark) {
-        let (shade, cell) = if is_dark { ("darker", "a door") } else { ("lighter", "floor") };
-        note(format_args!(
-            "note: {}: every pixel is {shade} than half, so every cell is {cell}",
-            input::name(path)
-        ));
-    }
-}
-
-/// One `1` among `2` and `3` is a marker. Many are more likely the doors of the map.
-fn note_many_became_floor(path: &Path, map: &Map, character: char) {
-    if map.find(character).nth(1).is_some() {
-        note(format_args!(
-            "note: {}: every '{character}' is a place, and so floor; --door '{character}' makes them doors",
-            input::name(path)
-        ));
-    }
+    map.notes().iter().for_each(|text| note(format_args!("note: {}: {text}", input::name(path))));
 }

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use jailbreak::{DEFAULT, Grid, Place, Point, Tree};
 use jailbreak_draw::Scene;
 
+use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
 use super::{PLACES_HELP, Printing};
@@ -22,13 +23,15 @@ const PATIENCE: Duration = Duration::from_millis(300);
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
     /// A place to connect; repeat it for more
-    #[arg(long, value_name = "PLACE", required = true)]
+    #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
     at: Vec<Named>,
     /// Take any number of places, and give a good answer that is not proven best
     #[arg(long)]
     quick: bool,
     #[command(flatten)]
     printing: Printing,
+    #[command(flatten)]
+    files: DugFiles,
     #[command(flatten)]
     map: MapFile,
 }
@@ -47,12 +50,18 @@ struct Json<'a> {
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
     let picture = options.printing.picture(&options.map)?;
+    let files = options.files.prepare(&options.map, options.printing.draw.as_deref())?;
+    place::protect(&options.at, options.files.paths().chain(options.printing.draw.as_deref()))?;
     let map = options.map.read(&options.at)?;
-    let (grid, places) = (map.grid(), place::find(&map, "--at", &options.at)?);
+    files.check(&map)?;
+    let grid = map.grid();
+    let places: Vec<Place> = place::find(&map, "--at", &options.at)?.iter().collect();
     let tree =
         if options.quick { jailbreak::join_quick(grid, &places) } else { exact(grid, &places)? };
 
     let tree = tree.as_ref();
+    let ways = tree.into_iter().flat_map(Tree::ways).flatten().copied();
+    files.write(&map, tree.into_iter().flat_map(Tree::doors).copied(), ways)?;
     let (answer, exact) = (tree.map(Tree::cost), tree.is_none_or(Tree::is_exact));
     if !exact {
         note("note: this answer is not proven best; fewer doors may do");

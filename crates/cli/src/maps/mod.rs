@@ -1,5 +1,6 @@
 //! The commands that ask a question about somebody's own map.
 
+mod dug;
 pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod join;
@@ -14,8 +15,9 @@ use jailbreak_draw::Scene;
 use crate::picture::Picture;
 use crate::print;
 
-const PLACES_HELP: &str = "A PLACE is ROW,COLUMN counted from 0, the word outside, or one \
-character, which means every cell that holds it.";
+const PLACES_HELP: &str = "A PLACE is ROW,COLUMN counted from 0, outside, floor (every floor cell), \
+one character, a number or #rrggbb (every cell that holds it), or @FILE (every cell that is not 0 \
+in another table or raster).";
 
 /// How `route` and `join` give their answer.
 #[derive(clap::Args)]

@@ -1,10 +1,10 @@
 //! `jailbreak route`.
 
 use anyhow::Result;
-use jailbreak::{Point, Route};
+use jailbreak::{Place, Point, Route};
 use jailbreak_draw::Scene;
-use jailbreak_words::printable;
 
+use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
 use super::{PLACES_HELP, Printing};
@@ -19,15 +19,17 @@ use crate::{Status, note};
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
     /// Where to start; repeat it to start at the best of several
-    #[arg(long, value_name = "PLACE", required = true)]
+    #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
     from: Vec<Named>,
     /// Where to go; repeat it to go to the nearest of several
-    #[arg(long, value_name = "PLACE", required = true)]
+    #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
     to: Vec<Named>,
     #[command(flatten)]
     solver: SolverChoice,
     #[command(flatten)]
     printing: Printing,
+    #[command(flatten)]
+    files: DugFiles,
     #[command(flatten)]
     map: MapFile,
 }
@@ -46,21 +48,24 @@ struct Json<'a> {
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
     let picture = options.printing.picture(&options.map)?;
-    let map = options.map.read(options.from.iter().chain(&options.to))?;
-    let sources = place::find(&map, "--from", &options.from)?;
-    let targets = place::find(&map, "--to", &options.to)?;
-    let mut starts = options.from.iter().filter_map(Named::character);
-    if let Some(both) =
-        starts.find(|&from| options.to.iter().any(|to| to.character() == Some(from)))
-    {
-        let both = printable(both);
+    let files = options.files.prepare(&options.map, options.printing.draw.as_deref())?;
+    let names = || options.from.iter().chain(&options.to);
+    place::protect(names(), options.files.paths().chain(options.printing.draw.as_deref()))?;
+    let map = options.map.read(names())?;
+    files.check(&map)?;
+    let sources: Vec<Place> = place::find(&map, "--from", &options.from)?.iter().collect();
+    let targets: Vec<Place> = place::find(&map, "--to", &options.to)?.iter().collect();
+    let mut starts = options.from.iter().filter_map(Named::label);
+    if let Some(both) = starts.find(|&from| options.to.iter().any(|to| to.label() == Some(from))) {
         note(format_args!(
-            "note: each '{both}' is both a start and a goal; `jailbreak join --at '{both}'` connects them"
+            "note: each {both} is both a start and a goal; `jailbreak join --at {both}` connects them"
         ));
     }
     let route = options.solver.algorithm.solver().route(map.grid(), &sources, &targets);
 
     let route = route.as_ref();
+    let cells = route.into_iter().flat_map(Route::cells).copied();
+    files.write(&map, route.into_iter().flat_map(Route::doors).copied(), cells)?;
     let answer = route.map(Route::cost);
     let json = || Json {
         answer,

@@ -83,9 +83,9 @@ fn one_character_at_both_ends_is_pointed_to_join() {
 fn a_picture_of_one_shade_gets_a_note() {
     let folder = tempfile::tempdir().unwrap();
     for (pixels, answer, note) in [
-        ([0, 1], "1\n", "note: a.png: every pixel is darker than half, so every cell is a door\n"),
+        ([9, 9], "1\n", "note: a.png: every pixel is darker than half, so every cell is a door\n"),
         (
-            [255, 200],
+            [200, 200],
             "0\n",
             "note: a.png: every pixel is lighter than half, so every cell is floor\n",
         ),
@@ -108,7 +108,13 @@ fn bad_places_and_flags_are_refused_with_the_cause() {
         ("join - --at 1;2", "a place is ROW,COLUMN"),
         ("join - --at S", "line 2: unknown cell 'E' at row 1, column 4"),
         ("join - --at S --door E --wall xE", "'E' is given to two of"),
-        ("join - --at S --wall -1", "--wall=-"),
+        ("join - --at S --wall -1", "--wall-values -1"),
+        ("join - --at S --wall-values 1..x", "--wall-values: '1..x' is no value"),
+        ("join - --at S --floor E --wall-values 2", "these are rows of characters"),
+        ("join - --at S --floor E --at -7", "--at -7: the map has no such value"),
+        ("join - --at S --out a.gif", "--out takes a .txt, .csv, .npy, .tif or .png file"),
+        ("join - --at S --floor E --out a.png", "the map has walls"),
+        ("join - --at S --out a.csv --mask ./a.csv", "two flags would write ./a.csv"),
         ("join - --at S --json --draw -", "both want standard output"),
         ("field - --from S --out - --draw -", "both want standard output"),
         ("field - --from S --out a.txt", "--out takes a .csv or .npy file"),
@@ -119,12 +125,48 @@ fn bad_places_and_flags_are_refused_with_the_cause() {
 }
 
 #[test]
-fn a_picture_is_a_map_without_characters() {
-    let folder = folder_with(&[("map", "##\n##\n")]);
+fn a_place_may_be_the_floor_a_value_or_a_file() {
+    let folder = folder_with(&[
+        ("map", "20,1,0,1,1,20\n"),
+        ("two", "[[0,0,7,0,null,0.5]]"),
+        ("small", "1,0"),
+        ("drawn", "..#..."),
+    ]);
     let run = |arguments| jailbreak(folder.path(), arguments).assert();
-    run("join map --at 0,0 --draw map.png").success().stdout_eq("1\n");
-    run("route map.png --from 0,0 --to 0,9").success().stdout_eq("0\n");
-    assert_says(&run("join map.png --at .").code(2), &["only a text map has characters"]);
+    run("join map --at floor --floor-values 20").success().stdout_eq("3\n");
+    run("field map --from 20").success().stdout_eq("0,1,1,2,1,0\n");
+    run("join map --at @two --floor-values 20").success().stdout_eq("2\n");
+    for (arguments, message) in [
+        ("join map --at 20 --at @small", "the shape of small is 1 by 2"),
+        ("join map --at 20 --at @drawn", "a table or a raster of numbers"),
+        ("join map --at @two --wall-values 20", "--at @two is on a wall, at row 0, column 5"),
+    ] {
+        assert_says(&run(arguments).code(2), &[message]);
+    }
+}
+
+#[test]
+fn route_and_join_write_the_dug_map_and_the_mask() {
+    let folder = folder_with(&[("map", MAP)]);
+    let run = |arguments: &str| jailbreak(folder.path(), arguments).assert();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    for question in ["route map --from S --to E", "join map --at S --at E"] {
+        run(&format!("{question} --out dug.txt --mask way.csv")).success().stdout_eq("2\n");
+        assert_eq!(read("dug.txt"), "**..*\n***..\n");
+        assert_eq!(read("way.csv"), "0,0,1,1,0\n0,0,0,1,1\n");
+    }
+    assert_says(&run("join dug.txt --at @way.csv --mask way.csv").code(2), &["would be lost"]);
+    run("route map --from S --to E --wall # --mask way.csv").success().stdout_eq("-1\n");
+    assert_eq!(read("way.csv"), "0,0,0,0,0\n0,0,0,0,0\n");
+}
+
+#[test]
+fn a_picture_is_a_map_without_characters() {
+    let folder = folder_with(&[("map", ".##.\n")]);
+    let run = |arguments| jailbreak(folder.path(), arguments).assert();
+    run("join map --at 0,1 --out map.png").success().stdout_eq("1\n");
+    run("route map.png --from 0,0 --to 0,3").success().stdout_eq("1\n");
+    assert_says(&run("join map.png --at .").code(2), &["no such character"]);
     assert_says(&run("join map.png --at 0,0 --wall #").code(2), &["is a picture"]);
 }
 

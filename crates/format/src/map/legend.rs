@@ -1,18 +1,16 @@
-//! Which character stands for which cell.
+//! Which character or value stands for which cell, as far as a person has said.
 
-use std::io::Read;
-
+use jailbreak_core::Cell;
 use jailbreak_core::internal::Vectors;
-use jailbreak_core::{Cell, Problem};
 
-use super::Map;
-use crate::ReadError;
-use crate::error::visible;
+use super::label::{Label, LegendError, Pattern};
+use crate::text::tidy::is_variation_selector;
 
-/// Reads maps that have characters of their own.
+/// Reads maps that have characters or values of their own.
 ///
-/// A character that it does not name keeps the meaning that it has for [`read_map`](super::read_map).
-/// In a NumPy array, the digits stand for the values 0 to 9. A PNG has no characters.
+/// What it does not name keeps the meaning that it has for [`read_map`](crate::read_map). In a
+/// table or a raster, a digit stands for its number. A picture has no characters, and rows of
+/// characters have no values.
 ///
 /// ```
 /// use jailbreak::{Cell, Legend};
@@ -25,119 +23,95 @@ use crate::error::visible;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Legend {
-    named: Vec<(char, Cell)>,
-    places: Vec<char>,
+    pub(super) named: Vec<(Pattern, Cell)>,
+    pub(super) places: Vec<Label>,
+    /// Tests read at every vector level.
+    pub(super) vectors: Option<Vectors>,
 }
 
 impl Legend {
-    /// A legend that names no character yet.
+    /// A legend that names nothing yet.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Makes each of `characters` floor. Where a character is named twice, the later call wins.
     pub fn floor(self, characters: &str) -> Self {
-        self.name(characters, Cell::Floor)
+        self.characters(Cell::Floor, characters)
     }
 
     /// Makes each of `characters` a door.
     pub fn door(self, characters: &str) -> Self {
-        self.name(characters, Cell::Door)
+        self.characters(Cell::Door, characters)
     }
 
     /// Makes each of `characters` a wall.
     pub fn wall(self, characters: &str) -> Self {
-        self.name(characters, Cell::Wall)
+        self.characters(Cell::Wall, characters)
     }
 
-    /// Lets [`Map::find`] find each of `characters`. They are floor, unless named as something else.
-    pub fn places(mut self, characters: &str) -> Self {
-        self.places.extend(characters.chars());
-        self
+    /// Makes a `cell` of each value in `list`, for tables, rasters and pictures.
+    ///
+    /// The list has commas between numbers, closed ranges (`2..`, `..0.5`, `200..210`), `nan`,
+    /// `inf`, `nodata` and colours (`#ff0000`). A single value wins over a range. Otherwise a map
+    /// is refused if it holds a value that was given two meanings.
+    ///
+    /// ```
+    /// use jailbreak::{Cell, Legend};
+    ///
+    /// let legend = Legend::new()
+    ///     .values(Cell::Floor, "..0.5")?
+    ///     .values(Cell::Door, "0.6..")?
+    ///     .values(Cell::Wall, "nan,255")?;
+    /// assert_eq!(legend.read("0.2,7,nan,255".as_bytes())?.grid().to_string(), ".#**\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn values(mut self, cell: Cell, list: &str) -> Result<Self, LegendError> {
+        self.named.extend(Pattern::list(list)?.into_iter().map(|pattern| (pattern, cell)));
+        Ok(self)
     }
 
-    /// Reads one map, as [`read_map`](super::read_map) does.
-    pub fn read(&self, source: impl Read + Send) -> Result<Map, ReadError> {
-        self.read_on(Vectors::detect(), source)
+    /// Lets [`Map::find`](crate::Map::find) find each of `characters`. See [`place`](Self::place).
+    pub fn places(self, characters: &str) -> Self {
+        labels(characters).fold(self, Self::place)
     }
 
-    #[doc(hidden)]
-    pub fn read_on(
-        &self,
-        vectors: Vectors,
-        mut source: impl Read + Send,
-    ) -> Result<Map, ReadError> {
-        super::read(&mut source, self, vectors)
-    }
-
-    fn name(mut self, characters: &str, cell: Cell) -> Self {
-        self.named.extend(characters.chars().map(|character| (character, cell)));
-        self
-    }
-
-    /// The characters of plain rows, which are those of both judges.
-    pub(super) fn for_rows(&self) -> Alphabet {
-        let symbols = Problem::ALL.map(Problem::rules).into_iter().flat_map(|rules| {
-            let bytes = [Some(rules.floor), Some(rules.door), rules.wall, rules.prisoner];
-            bytes.into_iter().flatten().filter_map(|byte| {
-                let is_place = Some(byte) == rules.prisoner;
-                Some(Symbol { character: byte.into(), cell: rules.cell(byte)?, is_place })
-            })
-        });
-        self.over(symbols.collect())
-    }
-
-    /// The characters that an array's values are turned into. None of them is a place.
-    #[cfg(feature = "npy")]
-    pub(super) fn for_values(&self) -> Alphabet {
-        Self { named: self.named.clone(), places: Vec::new() }.for_rows()
-    }
-
-    pub(super) fn for_moving_ai(&self) -> Alphabet {
-        let usual = Self::new().floor(".GS").door("@OTW").over(Vec::new());
-        self.over(usual.0)
-    }
-
-    fn over(&self, mut symbols: Vec<Symbol>) -> Alphabet {
-        let places = self.places.iter().map(|&character| (character, Cell::Floor));
-        for (character, cell) in places.chain(self.named.iter().copied()) {
-            let is_place = self.places.contains(&character);
-            match symbols.iter_mut().find(|symbol| symbol.character == character) {
-                Some(symbol) => {
-                    (symbol.cell, symbol.is_place) = (cell, symbol.is_place || is_place)
-                }
-                None => symbols.push(Symbol { character, cell, is_place }),
-            }
+    /// Lets [`Map::mask`](crate::Map::mask) find the cells that hold `label`.
+    ///
+    /// They are floor, unless named as something else. A number that has a meaning keeps it.
+    ///
+    /// ```
+    /// use jailbreak::{Label, Legend};
+    ///
+    /// let town = Label::Number(20.0);
+    /// let map = Legend::new().place(town).read("20,1,20\n".as_bytes())?;
+    /// assert_eq!(map.mask(town).map(|towns| towns.count()), Some(2));
+    /// # Ok::<(), jailbreak::ReadError>(())
+    /// ```
+    pub fn place(mut self, label: Label) -> Self {
+        if !self.places.iter().any(|place| place.is(label)) {
+            self.places.push(label);
         }
-        Alphabet(symbols)
+        self
+    }
+
+    pub(super) fn characters(mut self, cell: Cell, characters: &str) -> Self {
+        for pattern in labels(characters).map(Pattern::One) {
+            self.named.retain(|&(earlier, _)| earlier != pattern);
+            self.named.push((pattern, cell));
+        }
+        self
+    }
+
+    /// Makes doors of the numbers that are neither 0 nor no-data, and walls of what is no number.
+    pub(super) fn for_masks() -> Self {
+        let mut legend = Self::new().floor("0").wall(".#*$");
+        let every_number = Pattern::Range(f64::NEG_INFINITY, f64::INFINITY);
+        legend.named.extend([(Pattern::NoData, Cell::Floor), (every_number, Cell::Door)]);
+        legend
     }
 }
 
-/// Every character that one file may hold, each once.
-pub(super) struct Alphabet(pub(super) Vec<Symbol>);
-
-pub(super) struct Symbol {
-    pub(super) character: char,
-    pub(super) cell: Cell,
-    pub(super) is_place: bool,
+pub(super) fn labels(characters: &str) -> impl Iterator<Item = Label> {
+    characters.chars().filter(|&it| !is_variation_selector(it)).map(Label::Character)
 }
-
-impl Alphabet {
-    pub(super) fn position(&self, character: char) -> Option<usize> {
-        self.0.iter().position(|symbol| symbol.character == character)
-    }
-
-    pub(super) fn has(&self, character: char) -> bool {
-        self.position(character).is_some()
-    }
-}
-
-/// How to admit a character that the alphabet lacks.
-pub(super) fn admit(character: char) -> String {
-    let quote = if character == '\'' { '"' } else { '\'' };
-    let word = format!("{quote}{}{quote}", visible(character));
-    format!("say what it is with --floor {word}, --door {word} or --wall {word}")
-}
-
-/// What to do about a number that is no cell, and cannot be made one.
-pub(super) const NO_WEIGHTS: &str = "there are no weights, so write floor as 0 and a door as 1";

@@ -1,36 +1,35 @@
-//! Map files. Every format is turned into rows of characters, and a [`Legend`] makes cells of those.
+//! Map files: bytes → values → cells.
+//!
+//! [`detect`] tells the format. Each format in [`text`] and [`binary`] pushes rows of
+//! [`Value`](value::Value)s onto a [`Sheet`](sheet::Sheet). There the [`Legend`] gives each value
+//! its [meaning](meanings), and a [`census`] refuses a file that could be read in two ways.
 
-mod heading;
+#[cfg(any(feature = "npy", feature = "png", feature = "pnm", feature = "tiff"))]
+mod binary;
+mod census;
+mod detect;
+mod flags;
+mod label;
 mod legend;
-#[cfg(feature = "npy")]
-mod npy;
-#[cfg(feature = "png")]
-mod png;
+mod meanings;
 mod sheet;
-mod split;
 mod text;
+mod value;
 
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::Read;
 
-use jailbreak_core::internal::{Vectors, bits};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::internal::Vectors;
+use jailbreak_core::{Cell, Grid, Mask, Point};
 
-use self::heading::{Heading, Size};
+#[cfg(feature = "tiff")]
+pub(crate) use self::binary::tiff::Georeferencing;
+pub use self::flags::Flags;
+pub use self::label::{Label, LegendError};
 pub use self::legend::Legend;
-use self::sheet::Holders;
+use self::meanings::Kind;
+pub use self::text::is_judges_input;
 use crate::ReadError;
-use crate::lines::Lines;
-
-const PNG_SIGNATURE: &[u8] = b"\x89PNG";
-const NUMPY_SIGNATURE: &[u8] = b"\x93NUMPY";
-/// Files that people take for maps.
-const NOT_MAPS: [(&[u8], &str); 2] = [
-    (b"\xff\xd8\xff", "this is a JPEG; save the picture as a PNG"),
-    (
-        b"PK\x03\x04",
-        "this is a zip, as .npz and .xlsx are; save the map with numpy.save, or as CSV",
-    ),
-];
 
 /// A grid that was read from a file, and the places that the file marks on it.
 ///
@@ -43,19 +42,13 @@ const NOT_MAPS: [(&[u8], &str); 2] = [
 #[derive(Clone, Debug)]
 pub struct Map {
     grid: Grid,
-    places: Vec<(char, Holders)>,
+    /// Only those that have a cell.
+    places: Vec<(Label, Mask)>,
+    kind: Kind,
     title_lines: usize,
-    format: Format,
-}
-
-/// The kinds of map files.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Rows,
-    MovingAi,
-    Png,
-    NumPy,
+    notes: Vec<String>,
+    #[cfg(feature = "tiff")]
+    pub(crate) georeferencing: Georeferencing,
 }
 
 impl Map {
@@ -69,16 +62,16 @@ impl Map {
         self.grid
     }
 
-    /// The cells that hold `character`, in reading order.
+    /// The cells that hold a character, a number or a colour, or `None` if there are none.
     ///
-    /// A map remembers only `$` and the characters given to [`Legend::places`].
+    /// A map remembers only `$`, and what was given to [`Legend::place`] or [`Legend::places`].
+    pub fn mask(&self, label: Label) -> Option<&Mask> {
+        self.places.iter().find(|(own, _)| own.is(label)).map(|(_, mask)| mask)
+    }
+
+    /// The cells of [`mask`](Self::mask) that hold `character`, in reading order.
     pub fn find(&self, character: char) -> impl Iterator<Item = Point> + use<'_> {
-        let holders = self.places.iter().filter(move |place| place.0 == character);
-        let words_per_row = self.grid.words_per_row();
-        holders.flat_map(|place| &place.1).flat_map(move |&(word, cells)| {
-            let (row, first) = (word / words_per_row, word % words_per_row * 64);
-            bits(cells).map(move |bit| (row, first + bit as usize))
-        })
+        self.mask(Label::Character(character)).into_iter().flat_map(Mask::iter)
     }
 
     /// How many leading lines were skipped as a title.
@@ -86,27 +79,30 @@ impl Map {
         self.title_lines
     }
 
+    /// What else the reader did that a person may not expect.
     #[doc(hidden)]
-    pub fn format(&self) -> Format {
-        self.format
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 }
 
-/// Reads one map, and tells its format from its first bytes. It does its own buffering.
+/// Reads one map, and tells its format from its content. It does its own buffering.
 ///
 /// | Format | Floor | Door | Wall |
 /// |---|---|---|---|
-/// | Rows of text or CSV, with or without a judge's header | `.` `0` `$` | `#` `1` | `*` |
+/// | Rows of characters, with or without a judge's header | `.` `0` `$` | `#` `1` | `*` |
 /// | Moving AI | `.` `G` `S` | `@` `O` `T` `W` | |
-/// | PNG, with the feature `png` | light | dark | |
-/// | NumPy, with the feature `npy` | 0 | 1 | −1 |
+/// | Tables: CSV, or rows in brackets | 0 `.` `$` | 1 `#` | −1 `*` |
+/// | Rasters: NumPy, TIFF, Esri ASCII grid | 0 | 1 | −1 |
+/// | Pictures: PNG, PBM, PGM, PPM | light | dark | |
 ///
-/// Any other character or value is refused. A [`Legend`] admits more.
+/// Any other character or value is refused, and so is a picture with 3 to 16 colours. A [`Legend`]
+/// admits more. The binary formats need the Cargo features `npy`, `tiff`, `png` and `pnm`.
 ///
 /// ```
 /// use jailbreak::Cell;
 ///
-/// let map = jailbreak::read_map("0,1,0\n0,0,1\n".as_bytes())?;
+/// let map = jailbreak::read_map("[[0, 1, 0], [0, 0, 1]]".as_bytes())?;
 /// assert_eq!(map.grid().get((1, 2)), Some(Cell::Door));
 /// # Ok::<(), jailbreak::ReadError>(())
 /// ```
@@ -125,37 +121,35 @@ pub fn parse_grid(text: impl AsRef<[u8]>) -> Result<Grid, ReadError> {
     read_map(text.as_ref()).map(Map::into_grid)
 }
 
-/// Whether a file starts as a judge's input does, with a count or with two sides, so that a
-/// [`Reader`](crate::Reader) should take it. It reads only the first lines.
+/// The cells of a table or a raster that are neither 0 nor no-data.
 #[doc(hidden)]
-pub fn is_judges_input(source: impl Read + Send) -> bool {
-    Heading::read(&mut Lines::new(Box::new(source)), &Legend::new())
-        .is_ok_and(|heading| matches!(heading.size, Size::Judge { .. }))
+pub fn read_mask(file: &File) -> Result<Mask, ReadError> {
+    let map = Legend::for_masks().read_file(file)?;
+    let has_only_numbers = Mask::of(&map.grid, Cell::Wall).count() == 0;
+    if !has_only_numbers || matches!(map.kind, Kind::Picture | Kind::MovingAi) {
+        return Err(ReadError::binary("a file of places must be a table or a raster of numbers"));
+    }
+    Ok(Mask::of(&map.grid, Cell::Door))
 }
 
-fn read(
-    mut source: &mut (dyn Read + Send),
-    legend: &Legend,
-    vectors: Vectors,
-) -> Result<Map, ReadError> {
-    let mut start = Vec::new();
-    let signature = Read::take(&mut source, NUMPY_SIGNATURE.len() as u64).read_to_end(&mut start);
-    signature.map_err(|error| ReadError::io(1, error))?;
-    if let Some((_, cause)) = NOT_MAPS.iter().find(|(mark, _)| start.starts_with(mark)) {
-        return Err(ReadError::binary(cause));
+impl Legend {
+    /// Reads one map, as [`read_map`] does. A TIFF is held in memory while it is read.
+    pub fn read(&self, source: impl Read + Send) -> Result<Map, ReadError> {
+        self.read_on(Vectors::detect(), source)
     }
-    let [is_png, is_numpy] = [PNG_SIGNATURE, NUMPY_SIGNATURE].map(|mark| start.starts_with(mark));
-    let whole = Cursor::new(start).chain(source);
-    match (is_png, is_numpy) {
-        (false, false) => text::read(Lines::new(Box::new(whole)), legend, vectors),
-        #[cfg(feature = "png")]
-        (true, _) => png::read(whole, vectors),
-        #[cfg(feature = "npy")]
-        (_, true) => npy::read(whole, legend, vectors),
-        #[allow(unreachable_patterns, reason = "it is reached when a feature is off")]
-        _ => Err(ReadError::binary(format_args!(
-            "this kind of file needs the Cargo feature `{}`",
-            if is_png { "png" } else { "npy" }
-        ))),
+
+    /// The same for a file, in which a TIFF is read piece by piece.
+    pub fn read_file(&self, file: &File) -> Result<Map, ReadError> {
+        let can_seek = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        detect::read(&mut &*file, can_seek.then_some(file), self)
+    }
+
+    #[doc(hidden)]
+    pub fn read_on(
+        &self,
+        vectors: Vectors,
+        mut source: impl Read + Send,
+    ) -> Result<Map, ReadError> {
+        detect::read(&mut source, None, &Self { vectors: Some(vectors), ..self.clone() })
     }
 }

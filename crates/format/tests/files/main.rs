@@ -1,7 +1,10 @@
 //! Every format, clean, as people save it, and damaged.
 
-#[cfg(all(feature = "png", feature = "npy"))]
-mod binary_maps;
+mod damage;
+mod export;
+mod legends;
+mod pictures;
+mod rasters;
 mod text;
 mod text_maps;
 
@@ -9,6 +12,7 @@ use std::io::{self, Read};
 
 use jailbreak::internal::Vectors;
 use jailbreak::{Legend, Map};
+use jailbreak_format::Flags;
 
 /// Hands out a few bytes at a time, as a pipe may.
 struct Trickle<'a>(&'a [u8], usize);
@@ -31,6 +35,35 @@ fn read_map(legend: &Legend, file: impl AsRef<[u8]>) -> Result<Map, String> {
         );
     }
     whole
+}
+
+/// A legend from flags such as `floor=12&wall-values=nan&at=S`.
+fn legend(flags: &str) -> Legend {
+    let (mut given, mut places) = (Flags::default(), Vec::new());
+    for (flag, text) in flags.split('&').filter_map(|flag| flag.split_once('=')) {
+        match ["floor", "door", "wall"].iter().position(|cell| flag.starts_with(cell)) {
+            Some(cell) if flag.ends_with("-values") => given.values[cell].push(text.to_owned()),
+            Some(cell) => given.characters[cell].push(text.to_owned()),
+            None => places.push(text.parse().unwrap()),
+        }
+    }
+    places.into_iter().fold(given.legend().unwrap(), Legend::place)
+}
+
+fn plain(file: impl AsRef<[u8]>) -> Result<String, String> {
+    sketch(read_map(&Legend::new(), file))
+}
+
+/// `expected` is a sketch, or else `!` and a part of the error.
+#[track_caller]
+fn assert_reads(file: impl AsRef<[u8]>, flags: &str, expected: &str) {
+    let result = sketch(read_map(&legend(flags), &file));
+    let is_right = match expected.strip_prefix('!') {
+        Some(part) => result.as_ref().is_err_and(|error| error.contains(part)),
+        None => result.as_deref() == Ok(expected),
+    };
+    let file = String::from_utf8_lossy(file.as_ref());
+    assert!(is_right, "{file:?} with {flags:?}: expected {expected}, found {result:?}");
 }
 
 /// The map as `.#*`, with a slash between rows.

@@ -60,12 +60,9 @@ fn text_as_people_save_it_reads_like_the_clean_text() {
         texts.extend([" ", "\t", ",", "; ", " | "].map(|gap| with_cells_apart(clean, gap)));
 
         let mut files: Vec<Vec<u8>> = texts.into_iter().map(String::into_bytes).collect();
-        for text in [clean.to_owned(), format!("\u{feff}입력\r\n{clean}")] {
-            files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-            files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-            files.push(text.chars().flat_map(|each| u32::from(each).to_le_bytes()).collect());
-            files.push(text.chars().flat_map(|each| u32::from(each).to_be_bytes()).collect());
-        }
+        let marked = format!("\u{feff}입력\r\n{clean}");
+        files.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        files.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
         // A title in code page 949, and no-break spaces in Windows-1252.
         files.push([b"\xbf\xb9\xc1\xa6 1\n", clean.as_bytes()].concat());
         files.push(clean.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect());
@@ -76,6 +73,22 @@ fn text_as_people_save_it_reads_like_the_clean_text() {
                 "{:?}",
                 String::from_utf8_lossy(&file)
             );
+        }
+    }
+}
+
+#[test]
+fn text_with_nul_bytes_is_refused_as_that() {
+    let marked = format!("\u{feff}{MAZE}");
+    let files: [Vec<u8>; 4] = [
+        MAZE.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        MAZE.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.chars().flat_map(|each| u32::from(each).to_le_bytes()).collect(),
+        marked.chars().flat_map(|each| u32::from(each).to_be_bytes()).collect(),
+    ];
+    for file in files {
+        for error in [read(&file).unwrap_err(), crate::plain(&file).unwrap_err()] {
+            assert!(error.contains("NUL bytes") && error.contains("save it as UTF-8"), "{error}");
         }
     }
 }
@@ -170,7 +183,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
 #[test]
 fn a_line_that_never_ends_is_refused_and_shown_cut_short() {
     for (start, byte) in
-        [("", 0), ("", b' '), ("1\n5 5\n", b'.'), ("1048576 1\n", b'0'), ("1 1\n0\n", b'7')]
+        [("", b'x'), ("", b' '), ("1\n5 5\n", b'.'), ("1048576 1\n", b'0'), ("1 1\n0\n", b'7')]
     {
         let endless = || start.as_bytes().chain(io::repeat(byte));
         let error = Reader::new(endless()).find_map(Result::err).unwrap();

@@ -1,4 +1,4 @@
-//! Rows of text, CSV and Moving AI.
+//! Maps of text: rows of characters, tables, rows in brackets, Moving AI and Esri.
 
 use std::io::{self, Read};
 
@@ -7,11 +7,9 @@ use jailbreak_format::is_judges_input;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{read_map, sketch};
+use crate::{assert_reads, plain, read_map};
 
-fn plain(text: &str) -> Result<String, String> {
-    sketch(read_map(&Legend::new(), text))
-}
+const ESRI: &str = "NCOLS 3\nNROWS 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n";
 
 #[test]
 fn one_map_reads_alike_in_every_form() {
@@ -20,7 +18,7 @@ fn one_map_reads_alike_in_every_form() {
         ".#.\n##.\n",
         "010\r\n110",
         "0,1,0\n1,1,0\n",
-        "\u{feff}\"0\";\"1\";\"0\";;\r\n;;;;\r\n\"1\";\"1\";\"0\";;\r\n",
+        "\u{feff}\"0\";\"1\";\"0\";;\r\n\"1\";\"1\";\"0\";;\r\n",
         ",0,1,0\n,1,1,0\n",
         "0\t1\t0\u{2028}1\t1\t0",
         "0,  1, 0\n  1 , 1 , 0\n",
@@ -32,8 +30,40 @@ fn one_map_reads_alike_in_every_form() {
         "3,2,\n0.0,1.0,0.0\n1.0,1.0,0.0\n",
         "2 3\n.#.\n##.\n",
         "1\n2 3\n$#.\n# #.\n",
-        "Level one\n===\n```\n.#.\n##.\n```\n",
+        "Level one\n=========\n```\n.#.\n##.\n```\n",
         "Map\n3 2\n010\n110\n",
+        "2 3\n010\n110\n",
+        "3 2\n.#.\n##.\n",
+        "  .#.  \n  ##.\n",
+        ".#.\n\n##.\n",
+        ". # .\n# # .\n",
+        "\".#.\",,\n\"##.\",,\n",
+        "\"0,1,0\"\n\"1,1,0\"\n",
+        "  0   1  0\n1.0 \t1  0\n",
+        "0,0;1,0;0,0\n1,0;1,0;0,0\n",
+        "0,0\t1,0\t0,0\n1,0\t1,0\t0,0\n",
+        "\"0,0\",\"1,0\",\"0,0\"\n1,1,0\n",
+        "sep=;\r\n0;1;0\n1;1;0\n",
+        "My map,,\n0,1,0\n1,1,0\n",
+        ",0,1,2\n0,0,1,0\n1,1,1,0\n",
+        "\t0\t1\t2\n0\t0.0\t1.0\t0.0\n1\t1.0\t1.0\t0.0\n",
+        "   0  1  2\n0  0  1  0\n1  1  1  0\n",
+        "[[0,1,0],[1,1,0]]",
+        "[\n  [\n    false,\n    true,\n    false\n  ],\n  [1, 1, 0],\n]\n",
+        "[[0. 1.\n  0.]\n [1. 1. 0.]]\n",
+        "array([[False,  True, False],\n       [ True,  True, False]], dtype=bool, shape=(2, 3))",
+        "[array([0, 1, 0], dtype=int8), array([1, 1, 0], dtype=int8)]",
+        "[[np.int64(0), np.True_, np.float64(0.0)], [1, 1, 0]]",
+        "[[[0 1 0]\n  [1 1 0]]]",
+        "[0, 1, 0]\n[1, 1, 0]\n",
+        "```python\ngrid = ((0, 1, 0), (1, 1, 0))\n```\n",
+        "int grid[2][3] = {{0, 1, 0}, {1, 1, 0}};",
+        "[['.', '#', '.'], ['#', '#', '.']]",
+        "[\".#.\", \"#\\u0023.\"]",
+        "['010',\n '110']",
+        "[Level 1]\n.#.\n##.\n",
+        &format!("{ESRI}0 1 0\n1.0 1 0\n"),
+        &format!("{ESRI}NODATA_value -1\n 0 1\n 0 1\n 1 0"),
         "type octile\nheight 2\nwidth 3\nmap\n.@G\nTWS\n",
         "arena\r\ntype octile\r\nwidth 3\r\nheight 2\r\nmap\r\n.O.\r\n@@.",
     ] {
@@ -49,7 +79,9 @@ fn rows_of_digits_are_told_from_a_header() {
         ("1,1\n", "##", false),
         ("1,0\n1,1\n", "#./##", false),
         ("1\n0\n1\n", "#/./#", false),
-        ("11\n1 1\n", "##/##", false),
+        ("1.0\n0.0\n-1.0\n", "#/./*", false),
+        ("1.0\n...\n", "#../...", false),
+        (";0\n0;1,0\n1;0,0\n", "#/.", false),
         ("10\n01\n", "#./.#", false),
         ("10 1\n0000011111\n", ".....#####", true),
         ("2,1\n0,1\n", ".#", true),
@@ -65,43 +97,36 @@ fn rows_of_digits_are_told_from_a_header() {
 }
 
 #[test]
-fn a_row_of_spaces_that_an_editor_trimmed_is_not_skipped() {
-    let read = |text: &str| Legend::new().floor(" ").read(text.as_bytes());
-    for row in [1, 40] {
-        let error = read(&("#.#\n".repeat(row) + "\n###\n")).unwrap_err();
-        assert!(error.to_string().starts_with(&format!("line {}: this line is empty", row + 1)));
+fn where_the_space_is_named_short_rows_end_in_spaces() {
+    for (text, expected) in [
+        (" #\n###\n#\n", ".#./###/#.."),
+        ("\n#.#\n   \n###\n\n", "#.#/.../###"),
+        ("#.#\n\n###\n", "!line 2: this line is empty"),
+        ("3 4\n#.#\n\n##\n", "#.#./..../##.."),
+        ("3 2\n# #\n#\n", "#.#/#.."),
+        ("5 3\n###\n###\n###\n", "!truncated"),
+        ("#, ,#\n , ,#\n", "#.#/..#"),
+        ("Level 1\n# #\n###\n", "#.#/###"),
+        ("  EXIT\n### ####\n", "!line 1: unknown cell 'E'"),
+    ] {
+        assert_reads(text, "floor= ", expected);
     }
-    assert_eq!(read("\n#.#\n   \n###\n\n").unwrap().grid().height(), 3);
+}
+
+#[test]
+fn a_table_with_empty_edges_says_where_it_starts() {
+    let notes = |text: &str| read_map(&Legend::new(), text).unwrap().notes().join("");
+    assert!(notes(",,,\n,0,1,\n,1,1,\n").starts_with("the map starts on line 2, in field 2"));
+    assert_eq!(notes("Title\n0,1,\n1,1,\n") + &notes(",0,1\n0,0,1\n"), "");
 }
 
 #[test]
 fn other_kinds_of_files_are_named() {
-    for (start, kind) in [(&b"\xff\xd8\xff\xe0\0\x10JFIF"[..], "JPEG"), (b"PK\x03\x04-\0", ".npz")]
-    {
-        assert!(jailbreak::read_map(start).unwrap_err().to_string().contains(kind));
-    }
-}
-
-#[test]
-fn a_legend_overrides_characters_and_places_are_floor() {
-    for (legend, text, map) in [
-        (Legend::new().wall("#").door("+"), "#+.\n", "*#."),
-        (Legend::new().floor(" ").wall("|-"), "|-|\n   \n# #\n", "***/.../#.#"),
-        (Legend::new().wall("█").floor("·"), "█·█\n", "*.*"),
-        (Legend::new().wall("2"), "2,2\n0,1\n", "**/.#"),
-        (Legend::new().wall("-"), "-1,0\n1,-1.0\n", "*./#*"),
-        (Legend::new().wall("W"), "WWW\nW.W\n", "***/*.*"),
-        (Legend::new().places("S1"), "S#1\n", ".#."),
-        (Legend::new().door("S").places("S"), "S.\n", "#."),
-        (Legend::new().wall("@"), "type octile\nheight 1\nwidth 3\nmap\n@T.\n", "*#."),
-    ] {
-        assert_eq!(sketch(read_map(&legend, text)).as_deref(), Ok(map), "{text:?}");
-    }
-    let map = read_map(&Legend::new().places("é"), "é.$\n$.é\n").unwrap();
-    assert_eq!(
-        map.find('é').chain(map.find('$')).collect::<Vec<_>>(),
-        [(0, 0), (1, 2), (0, 2), (1, 0)]
-    );
+    assert_reads(b"\xff\xd8\xff\xe0\0\x10JFIF", "", "!is JPEG, but a map is rows of text");
+    assert_reads(b"PK\x03\x04-\0", "", "!.npz");
+    assert_reads(b"GIF89a\x04\0\x03\0", "", "!is GIF");
+    assert_reads("<?xml version=\"1.0\"?>\n<map>\n0,1\n</map>", "", "!is XML");
+    assert_reads("BM.\nMZ#\n", "floor=BMZ", ".../..#");
 }
 
 #[test]
@@ -112,43 +137,80 @@ fn what_could_be_misread_is_refused_with_its_position() {
             "..\n.x\n",
             "line 2: unknown cell 'x' at row 1, column 1: say what it is with --floor 'x'",
         ),
+        // Rows that could pass for a title.
         ("S..#\n...#\n", "line 1: unknown cell 'S' at row 0, column 0"),
         ("S...#\n...#\n", "line 1: unknown cell 'S'"),
         ("WWW\nWWW\n...\n", "line 1: unknown cell 'W'"),
+        ("WW WW\n.....\n", "line 1: unknown cell 'W'"),
+        ("~~~~\n....\n", "line 1: unknown cell '~'"),
         ("...\n~~~\n", "line 2: unknown cell '~'"),
         ("hello\n", "line 1: unknown cell 'h'"),
-        ("0,1,0\n0,2,0\n", "line 2: unknown cell '2' at row 1, column 1"),
-        ("0,1,0\n0,-1,0\n", "line 2: unknown cell '-' at row 1, column 1: write a wall as *"),
-        ("0,0.1,0\n", "line 1: the value 0.1 at row 0, column 1 is no cell"),
-        ("0,10,0\n", "line 1: the value 10 at row 0, column 1 is no cell"),
-        ("0000 0001 0000\n", "line 1: the value 0000"),
-        ("0,0;1,0\n", "line 1: two kinds of separators"),
-        ("1,,0\n1,,0\n", "line 1: an empty field"),
-        ("1,0,\n,1,0\n", "line 2: the row starts in another column"),
-        ("1\t0\t\n\t1\t0\n", "line 2: the row starts in another column"),
-        ("1.0\t0.0\t\n\t1.0\t0.0\n", "line 2: the row starts in another column"),
-        (",0,1,2,3\n0,0,0,1,1\n", "line 1: this line names or numbers the columns"),
-        ("# ##\n## #\n", "line 1: the row has gaps between some cells only"),
-        (
-            "###\n# #\n",
-            "line 2: the row is too short: it has 2 cells, but line 1 has 3; if a space",
-        ),
-        (
-            "2 3\n010\n010\n",
-            "line 2: the row is too long: it has 3 cells, but line 1 gives a width of 2",
-        ),
-        ("..|..\n", "line 1: the row has gaps between some cells only; if | is a wall"),
-        ("###\n|.|\n", "line 2: the row is too short: it has 1 cell, but line 1 has 3; if | is"),
-        (" ##\n###\n", "line 2: the row is too long: it has 3 cells, but line 1 has 2; if a space"),
+        ("nan 0 1\n1 1 1\n", "line 1: the value nan at row 0, column 0"),
+        ("NA,NA\n1,1\n", "line 1: the value nan at row 0, column 0"),
+        ("id,north,south\n0,1,1\n", "line 1: 'id' at row 0, column 0 is neither a number"),
+        // Tables.
+        ("0,1,0\n0,2,0\n", "line 2: the value 2 at row 1, column 1 is not 0 (floor)"),
+        ("0,0.1,0\n", "line 1: the value 0.1 at row 0, column 1"),
+        ("12,21\n12,12\n", "line 1: the value 12 at row 0, column 0"),
+        ("0;1,000\n", "line 1: '1,000' at row 0, column 1"),
+        ("0000 0001 0000\n", "line 1: unknown cell ' '"),
+        ("1,,0\n1,,0\n", "line 1: an empty cell at row 0, column 1"),
+        ("1,0,1\n1,0,1\n1,,,0\n", "line 3: an empty cell at row 2, column 1"),
+        (",1,0\n1,1,0\n", "line 1: an empty cell at row 0, column 0"),
+        ("1,0,\n1,1,0\n", "line 1: an empty cell at row 0, column 2"),
+        ("1,0,1\n1,1,\n", "line 2: an empty cell at row 1, column 2"),
+        ("1,0,\n,1,0\n", "line 2: an empty cell at row 1, column 0"),
+        ("1.0\t0.0\t\n\t1.0\t0.0\n", "line 2: an empty cell at row 1, column 0"),
+        ("1,0,1\n1,1\n", "line 2: the row is too short: it has 2 cells, but line 1 has 3"),
+        (",0,1\n0,0,1\n2,1,1\n", "line 3: the rows are numbered, but this one is not 1"),
+        // Spaces and bars that may be cells.
+        ("# ##\n## #\n", "line 1: unknown cell ' ' at row 0, column 1: if a space is floor"),
+        ("#  #\n#  #\n", "line 1: two spaces between cells; if a space is floor"),
+        ("# #\n###\n", "line 2: '###' at row 1, column 0 is neither"),
+        ("  ###\n###  \n", "line 2: the row is not indented like"),
+        ("  # #\n# #\n", "line 2: the row is not indented like"),
+        ("..|..\n", "line 1: unknown cell '|' at row 0, column 2"),
+        ("|..|\n|#.|\n", "line 1: unknown cell '|' at row 0, column 0"),
+        // Empty rows.
+        ("..\n.#\n\n..\n..\n", "line 3: an empty row, which may part two maps"),
+        ("..\n\n.#\n..\n", "line 2: an empty row"),
+        ("0,1\n,\n1,0\n", "line 2: an empty row"),
+        ("[0, 1]\n[0, 1]\n\n[1, 1]\n", "line 3: an empty row"),
+        ("..\n```\n..\n", "line 3: extra text"),
+        // Sizes.
+        ("2 4\n010\n010\n", "line 2: the row has 3 cells, but line 1 gives the sides 2 and 4"),
         ("2 2\n01\n", "line 1: truncated: the map needs 2 rows"),
+        ("2 3\n01\n01\n", "line 1: truncated: the map needs 3 rows"),
         ("2 1\n01\n01\n", "line 3: extra text"),
         ("2\n1 2\n$$\n1 2\n$$\n", "line 1: this input has 2 cases"),
         ("8193 8192\n", "line 1: the map is too large"),
         ("type octile\nheight 2\nmap\n..\n", "line 1: a Moving AI header goes on with"),
         ("type octile\nheight 99999\nwidth 99999\nmap\n", "line 3: the map is too large"),
         ("type octile\nheight 1\nwidth 2\nmap\n.#\n", "line 5: unknown cell '#'"),
+        // Brackets.
+        ("[[0, 1],\n [0]]", "line 2: row 1 has 1 cell, but row 0 has 2"),
+        ("[[0, 1], [0, 1]", "line 1: truncated: after 2 rows"),
+        ("[[0 1 ... 1 0]]", "line 1: `...` stands for cells that were left out"),
+        ("[[0,,1]]", "line 1: an empty cell at row 0, column 1"),
+        ("[[0, 1], []]", "line 1: a list is empty"),
+        ("[[0, 1], 0]", "line 1: the brackets do not hold one list of rows"),
+        ("[[[0], [1]], [[1], [0]]]", "line 1: the brackets do not hold one list of rows"),
+        ("[[0, 1]]\n[[1, 1]]", "line 2: the brackets do not hold one list of rows"),
+        ("[0 1; 1 0]", "line 1: '1;' at row 0, column 1"),
+        ("array([[0, 1]]).T", "line 1: extra text outside the brackets"),
+        ("{\"grid\": [[0, 1]]}", "line 1: this is an object"),
+        // Esri.
+        (&format!("{ESRI}0 1 0\n1 -9999 0\n"), "line 7: the value nodata at row 1, column 1"),
+        (
+            &format!("{ESRI}nodata_value -3.4e38\n-3.39999995e38 1 0\n1 0 0"),
+            "line 7: the value nodata",
+        ),
+        (&format!("{ESRI}0 1 0\n1 0\n0\n"), "line 7: the row has 2 cells, but ncols is 3"),
+        (&format!("{ESRI}0 1 0\n"), "line 6: truncated: the grid ends after 1 of its 2 rows"),
+        (&format!("{ESRI}0 1 0\n0 1 0\n0 1 0\n"), "line 8: extra text"),
+        ("ncols 9000\nnrows 9000\n0\n", "line 2: the map is too large"),
     ] {
-        let error = plain(text).unwrap_err();
+        let error = plain(text).expect_err(text);
         assert!(error.starts_with(start), "{text:?}: {error}");
     }
 }
@@ -171,7 +233,7 @@ proptest! {
         height in 1..5_usize,
         picks in prop::collection::vec(0..4_usize, 4 * 130),
         characters in prop::sample::select(vec![b".#*$", b"0101"]),
-        gap in prop::sample::select(vec!["", ",", ", ", "\",\"", " \t  "]),
+        gap in prop::sample::select(vec!["", ",", ", ", " ; ", " ", "\t"]),
     ) {
         let at = |(row, column)| characters[picks[row * width + column]];
         let row = |row| (0..width).map(|column| char::from(at((row, column))).to_string()).collect::<Vec<_>>().join(gap);
@@ -183,19 +245,5 @@ proptest! {
         }).unwrap();
         prop_assert_eq!(map.grid(), &grid);
         prop_assert!(map.find('$').eq(grid.points().filter(|&point| at(point) == b'$')));
-    }
-
-    #[test]
-    fn damaged_text_never_panics(
-        clean in prop::sample::select(vec!["1\n2 2\n$#\n*$\n", "T\n0,1\n1,0\n", "type octile\nheight 1\nwidth 2\nmap\n.@\n"]),
-        edits in prop::collection::vec((any::<u8>(), 0..3_usize, prop::sample::select(b"\n\r ,;012$#.`x\0\xff\xe2".to_vec())), 1..6),
-    ) {
-        let mut text = clean.as_bytes().to_vec();
-        for (at, removed, byte) in edits {
-            let at = usize::from(at) % (text.len() + 1);
-            text.splice(at..(at + removed).min(text.len()), [byte]);
-        }
-        let result = read_map(&Legend::new(), text);
-        prop_assert!(result.err().is_none_or(|error| error.starts_with("line ")));
     }
 }

@@ -7,9 +7,9 @@ use jailbreak_core::{Cell, Point, Problem};
 use jailbreak_words::counted;
 
 use crate::error::visible;
-use crate::lines::{SLACK, end_mark};
-use crate::squeeze::{is_ascii_gap, squeeze};
-use crate::tidy;
+use crate::text::lines::{SLACK, end_mark};
+use crate::text::squeeze::squeeze;
+use crate::text::tidy;
 
 /// The rows of one case, as far as they have been read. Memory grows only with them.
 pub(crate) struct Rows {
@@ -101,7 +101,7 @@ impl Rows {
     /// Without its gaps, such a line is a clean row.
     fn take_evenly_spaced(&mut self, vectors: Vectors, line: &[u8]) -> bool {
         let (mut row, done) = (std::mem::take(&mut self.squeezed), self.done);
-        if squeeze(line, is_ascii_gap, &mut row).is_some() && row.len() == self.width {
+        if squeeze(line, &mut row).is_some() && row.len() == self.width {
             row.resize(self.width + SLACK, b'\n');
             dispatch!(vectors.level(), simd => self.take_clean(simd, &row, self.width + 1));
         }

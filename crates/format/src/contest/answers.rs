@@ -2,15 +2,16 @@
 
 use std::io::Read;
 
-use crate::lines::Lines;
-use crate::{ReadError, tidy};
+use crate::ReadError;
+use crate::text::lines::Lines;
+use crate::text::tidy;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// Reads whole numbers, one a line or with gaps between.
 #[doc(hidden)]
 pub fn read_answers(source: impl Read + Send) -> Result<Vec<i64>, ReadError> {
-    let (mut lines, mut answers) = (Lines::new(Box::new(source)), Vec::new());
+    let (mut lines, mut answers) = (Lines::new(source), Vec::new());
     loop {
         let number = lines.number + 1;
         let Some(line) = lines.next(MAX_LINE_BYTES)? else { return Ok(answers) };

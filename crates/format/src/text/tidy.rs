@@ -1,5 +1,29 @@
 //! Undoes what editors, spreadsheets and web pages do to a line.
 
+use std::borrow::Cow;
+
+/// The line in plain characters, apart from those to `keep`. Every space but the tab becomes ' '.
+pub(crate) fn text(line: &[u8], keep: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if line.is_ascii()
+        && memchr::memchr2(0x1a, 0x04, line).is_none()
+        && let Ok(text) = str::from_utf8(line)
+    {
+        return Cow::Borrowed(text);
+    }
+    let characters = decoded(line).flat_map(|(_, character)| match character {
+        '\t' | ' '..='~' => std::iter::repeat_n(character, 1),
+        _ if keep(character) => std::iter::repeat_n(character, 1),
+        _ if character.is_whitespace() => std::iter::repeat_n(' ', 1),
+        _ => plain(character),
+    });
+    Cow::Owned(characters.collect())
+}
+
+/// Whether the character only says how to draw the emoji before it.
+pub(crate) fn is_variation_selector(character: char) -> bool {
+    matches!(character, '\u{fe00}'..='\u{fe0f}')
+}
+
 /// A line's characters with their byte offsets. Every kind of gap between values becomes a space.
 pub(crate) fn characters(line: &[u8]) -> impl Iterator<Item = (usize, char)> {
     decoded(line).flat_map(|(at, character)| {
@@ -23,10 +47,11 @@ pub(crate) fn decoded(line: &[u8]) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// What a character was before an editor improved it: none, one or three plain ones.
-pub(crate) fn plain(character: char) -> std::iter::RepeatN<char> {
+fn plain(character: char) -> std::iter::RepeatN<char> {
     let (plain, times) = match character {
         // Zero-width marks, a byte order mark, and the end-of-file marks of DOS and Unix.
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\x1a' | '\x04' => (' ', 0),
+        _ if is_variation_selector(character) => (' ', 0),
         '…' => ('.', 3),
         // The full-width forms that East Asian keyboards type.
         '！'..='～' => (char::from((character as u32 - 0xfee0) as u8), 1),
@@ -36,12 +61,7 @@ pub(crate) fn plain(character: char) -> std::iter::RepeatN<char> {
 }
 
 pub(crate) fn is_gap(character: char) -> bool {
-    character.is_whitespace() || is_separator(character) || character == '"'
-}
-
-/// Whether the character ends a field of a spreadsheet's row, as a tab also may.
-pub(crate) fn is_separator(character: char) -> bool {
-    matches!(character, ',' | ';' | '|')
+    character.is_whitespace() || matches!(character, ',' | ';' | '|' | '"')
 }
 
 /// The line as tidy words, one space apart.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use jailbreak_core::Field;
 use jailbreak_core::internal::UNREACHED;
 
-use crate::Speller;
+use super::Speller;
 
 /// Rows are gathered into writes of at least this many bytes.
 const BLOCK: usize = 1 << 16;

@@ -10,10 +10,13 @@ use jailbreak_core::internal::{Vectors, check_size};
 use jailbreak_core::{Case, Grid, Problem};
 use jailbreak_words::counted;
 
-use crate::header::{Line, clean_sides, is_mistyped_number, is_sides, is_title};
-use crate::lines::{Lines, MAX_LINE_BYTES, MAX_ROW_BYTES};
-use crate::rows::{Fault, Rows};
-use crate::{ReadError, tidy};
+use super::rows::{Fault, Rows};
+use super::sides::{clean_sides, is_mistyped_number, is_sides};
+use crate::ReadError;
+use crate::text::heading::{Alphabet, Heading, Opening};
+use crate::text::line::Line;
+use crate::text::lines::{Lines, MAX_LINE_BYTES, MAX_ROW_BYTES};
+use crate::text::tidy;
 
 /// What a row may take on top of any line's bytes, with quotes and separators.
 const MAX_BYTES_PER_CELL: usize = 8;
@@ -21,13 +24,7 @@ const MAX_BYTES_PER_CELL: usize = 8;
 const PRISON: Problem = Problem::Jailbreak;
 const UNKNOWN_HEIGHT: usize = usize::MAX;
 const SECOND_CASE: &str = "a second case: put the number of cases on the first line";
-
-/// What follows the title.
-enum Opening {
-    Count,
-    Sides([usize; 2]),
-    Row { width: usize },
-}
+const EXPECTED_OPENING: &str = "expected the number of cases, or the two sides of one map";
 
 /// Reads every case of `text`, which may be of either problem.
 ///
@@ -71,7 +68,7 @@ impl<'a> Reader<'a> {
     /// Reads from a file, [`std::io::stdin`] (not its lock, which is not `Send`) or any other source.
     pub fn new(source: impl Read + Send + 'a) -> Self {
         Self {
-            lines: Lines::new(Box::new(source)),
+            lines: Lines::new(source),
             vectors: Vectors::detect(),
             problem: None,
             title: Vec::new(),
@@ -99,10 +96,13 @@ impl<'a> Reader<'a> {
 
     fn next_case(&mut self) -> Result<Option<Case>, ReadError> {
         if self.cases_read == 0 {
-            match self.opening()? {
-                Opening::Count => {}
-                Opening::Sides(sides) => return self.lone_case(sides).map(Some),
-                Opening::Row { width } => return self.bare_prison(width).map(Some),
+            let heading = Heading::read(&mut self.lines, &PrisonCells, |_| false)?;
+            self.title = heading.title;
+            match heading.opening {
+                Opening::Count(line) => self.count = Some((line.clone(), self.count_on(&line)?)),
+                Opening::Sides(line) => return self.lone_case(line).map(Some),
+                Opening::Rows(taken) => return self.bare_prison(taken).map(Some),
+                Opening::Format(_) => unreachable!("no other format was asked for"),
             }
         }
         if self.count.as_ref().is_none_or(|&(_, count)| self.cases_read == count) {
@@ -112,61 +112,38 @@ impl<'a> Reader<'a> {
         self.body(Rows::new(Problem::Jailbreak, height, width)).map(Some)
     }
 
-    /// Reads the title and the first numbers, if there are any.
-    fn opening(&mut self) -> Result<Opening, ReadError> {
-        let expected = "expected the number of cases, or the two sides of one map";
-        loop {
-            if let Some(width) = self.prison_row_ahead()? {
-                return Ok(Opening::Row { width });
+    fn count_on(&self, line: &Line) -> Result<u64, ReadError> {
+        match line.numbers(EXPECTED_OPENING)? {
+            _ if self.problem == Some(Problem::Algospot) => {
+                Err(line.error("expected the width and the height of an Algospot maze"))
             }
-            if !self.next_header()? {
-                let what = if self.title.is_empty() {
-                    "the input is empty"
-                } else {
-                    "nothing follows the title"
-                };
-                let cause = format_args!("{what}: {expected}");
-                return Err(ReadError::new(self.lines.number.max(1), b"", cause));
-            }
-            let words = tidy::words(&self.header.text);
-            if !is_title(&words, self.title.len()) {
-                break;
-            }
-            self.title.push(self.header.clone());
-        }
-        match self.header.numbers(expected)?[..] {
-            [_] if self.problem == Some(Problem::Algospot) => {
-                Err(self.header.error("expected the width and the height of an Algospot maze"))
-            }
-            [0] => Err(self.header.error("the number of cases is zero; it must be at least 1")),
-            [count] => {
-                self.count = Some((self.header.clone(), count));
-                Ok(Opening::Count)
-            }
-            [first, second] => self.header.checked_sides([first, second]).map(Opening::Sides),
-            _ => Err(self.header.error(expected)),
+            [0] => Err(line.error("the number of cases is zero; it must be at least 1")),
+            [count] => Ok(count),
         }
     }
 
-    /// Passes over blank lines. If the next one starts as a prison's row does, counts its cells.
-    fn prison_row_ahead(&mut self) -> Result<Option<usize>, ReadError> {
-        while let Some((length, _)) = self.lines.peek(MAX_ROW_BYTES)? {
-            let line = &self.lines.window().0[..length];
-            let cells = || tidy::characters(line).map(|(_, cell)| cell).filter(|&cell| cell != ' ');
-            let Some(first) = cells().next() else {
-                self.lines.next(MAX_LINE_BYTES)?;
-                continue;
-            };
-            let is_row = self.problem.is_none_or(|problem| problem == PRISON)
-                && is_prison_cell(first)
-                && !cells().any(tidy::is_letter);
-            return Ok(is_row.then(|| cells().count()));
+    /// The cells of the next line, which must start as a prison's row does.
+    fn width_of_bare_row(&mut self, has_title: bool) -> Result<usize, ReadError> {
+        let Some((length, _)) = self.lines.peek(MAX_ROW_BYTES)? else {
+            let what = if has_title { "nothing follows the title" } else { "the input is empty" };
+            let cause = format_args!("{what}: {EXPECTED_OPENING}");
+            return Err(ReadError::new(self.lines.number.max(1), b"", cause));
+        };
+        let line = &self.lines.window().0[..length];
+        let cells = || tidy::characters(line).map(|(_, cell)| cell).filter(|&cell| cell != ' ');
+        let may_be_prison = self.problem.is_none_or(|problem| problem == PRISON);
+        if may_be_prison && cells().next().is_some_and(|first| PrisonCells.has(first)) {
+            return Ok(cells().count());
         }
-        Ok(None)
+        self.next_header()?;
+        let fault = self.header.numbers::<2>(EXPECTED_OPENING).err();
+        Err(fault.unwrap_or_else(|| self.header.error(EXPECTED_OPENING)))
     }
 
     /// Two numbers start a maze or a prison without a count. The first row tells which.
-    fn lone_case(&mut self, [first, second]: [usize; 2]) -> Result<Case, ReadError> {
+    fn lone_case(&mut self, sides: Line) -> Result<Case, ReadError> {
+        let [first, second] = sides.checked_sides(sides.numbers(EXPECTED_OPENING)?)?;
+        self.header = sides;
         let limit = row_limit(first.max(second));
         let mut problem = self.problem;
         while problem.is_none()
@@ -198,14 +175,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Rows that no sides announce. They end with the input, or at a code fence.
-    fn bare_prison(&mut self, width: usize) -> Result<Case, ReadError> {
+    fn bare_prison(&mut self, taken: Vec<Line>) -> Result<Case, ReadError> {
+        let width = self.width_of_bare_row(!self.title.is_empty() || !taken.is_empty())?;
         self.refuse_mistyped_number()?;
         let mut rows = Rows::new(PRISON, UNKNOWN_HEIGHT, width);
-        // A first row with a letter in it would pass for a title too.
-        for line in self.title.iter().filter(|line| is_like_prison_row(&line.text, width)) {
-            if let Err(Fault::At(offset, cause)) = rows.take(self.vectors, &line.text) {
-                return Err(ReadError::pointing(line.number, &line.text, Some(offset), cause));
-            }
+        // These lines looked like a title at first, so they hold something that is no cell.
+        if let Some(line) = taken.first()
+            && let Err(Fault::At(offset, cause)) = rows.take(self.vectors, &line.text)
+        {
+            return Err(ReadError::pointing(line.number, &line.text, Some(offset), cause));
         }
         self.header = Line { number: self.lines.number + 1, text: Vec::new() };
         check_size(1, width).map_err(|error| self.header.error(error))?;
@@ -247,10 +225,7 @@ impl<'a> Reader<'a> {
             )));
         }
         let expected = format!("expected the height and the width of case {}", self.cases_read + 1);
-        match self.header.numbers(&expected)?[..] {
-            [height, width] => self.header.checked_sides([height, width]),
-            _ => Err(self.header.error(expected)),
-        }
+        self.header.checked_sides(self.header.numbers(&expected)?)
     }
 
     fn body(&mut self, mut rows: Rows) -> Result<Case, ReadError> {
@@ -373,15 +348,21 @@ impl fmt::Debug for Reader<'_> {
     }
 }
 
-fn is_prison_cell(character: char) -> bool {
-    u8::try_from(character).is_ok_and(|byte| PRISON.rules().cell(byte).is_some())
-}
+/// Only a prison's rows may come without a size line.
+struct PrisonCells;
 
-/// Whether most of the line is a prison's cells, or it has some and is as long as a row.
-fn is_like_prison_row(line: &[u8], width: usize) -> bool {
-    let marks = || tidy::characters(line).map(|(_, mark)| mark).filter(|&mark| mark != ' ');
-    let (all, cells) = (marks().count(), marks().filter(|&mark| is_prison_cell(mark)).count());
-    2 * cells > all || cells > 0 && all == width
+impl Alphabet for PrisonCells {
+    fn has(&self, character: char) -> bool {
+        u8::try_from(character).is_ok_and(|byte| PRISON.rules().cell(byte).is_some())
+    }
+
+    fn has_number(&self, _: f64) -> bool {
+        false
+    }
+
+    fn is_open(&self) -> bool {
+        false
+    }
 }
 
 fn row_limit(cells: usize) -> usize {

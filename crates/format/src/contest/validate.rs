@@ -8,9 +8,9 @@ use jailbreak_core::internal::can_escape;
 use jailbreak_core::{Cell, Grid, Point, Prison, Problem};
 use jailbreak_words::counted;
 
+use super::rows::unknown_cell;
 use crate::ReadError;
 use crate::error::visible;
-use crate::rows::unknown_cell;
 
 /// Far above any valid line, so that a line that never ends is cut off.
 const MAX_LINE_BYTES: u64 = 4096;

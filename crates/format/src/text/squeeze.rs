@@ -3,26 +3,23 @@
 //! With the same gap between all cells, the cells are every n-th byte. Picking those needs no branches,
 //! and is many times faster than tidying the row character by character.
 
-use crate::tidy;
+use super::tidy;
 
 /// The bytes that [`squeeze`] left out.
+#[derive(PartialEq, Eq)]
 pub(crate) struct Gaps<'a> {
     pub(crate) before: &'a [u8],
     pub(crate) between: &'a [u8],
 }
 
-pub(crate) fn is_ascii_gap(byte: u8) -> bool {
+fn is_gap(byte: u8) -> bool {
     byte.is_ascii() && tidy::is_gap(byte.into())
 }
 
 /// Replaces `cells` by the bytes between the gaps of `line`, if those are all alike and short.
 ///
 /// It does not look at the cells. A caller must check that each is one, and so no gap either.
-pub(crate) fn squeeze<'a>(
-    line: &'a [u8],
-    is_gap: impl Fn(u8) -> bool,
-    cells: &mut Vec<u8>,
-) -> Option<Gaps<'a>> {
+pub(crate) fn squeeze<'a>(line: &'a [u8], cells: &mut Vec<u8>) -> Option<Gaps<'a>> {
     let first = line.iter().position(|&byte| !is_gap(byte))?;
     let last = line.iter().rposition(|&byte| !is_gap(byte))?;
     let gap_length = line[first + 1..=last].iter().take_while(|&&byte| is_gap(byte)).count();

@@ -1,0 +1,55 @@
+//! Rasters and pictures. Each is read row by row, so memory grows only with what the file holds.
+
+#[cfg(feature = "npy")]
+pub(super) mod npy;
+#[cfg(any(feature = "npy", feature = "tiff"))]
+mod numbers;
+#[cfg(any(feature = "png", feature = "pnm"))]
+mod pixels;
+#[cfg(feature = "png")]
+pub(super) mod png;
+#[cfg(feature = "pnm")]
+pub(super) mod pnm;
+#[cfg(feature = "tiff")]
+pub(super) mod tiff;
+
+use jailbreak_core::internal::check_size;
+
+use super::sheet::Sheet;
+use super::value::Value;
+use crate::ReadError;
+
+/// The height and the width that a header gives, if a map may have them.
+#[cfg(any(feature = "png", feature = "pnm", feature = "tiff"))]
+fn sides(height: u32, width: u32) -> Result<[usize; 2], ReadError> {
+    let sides = [height as usize, width as usize];
+    check_size(sides[0], sides[1]).map(|()| sides).map_err(|error| {
+        ReadError::binary(format_args!("the picture is {width} wide and {height} high: {error}"))
+    })
+}
+
+/// Adds a `row` in which each cell takes `size` bytes.
+fn push(
+    sheet: &mut Sheet,
+    row: &[u8],
+    size: usize,
+    value_of: &dyn Fn(&[u8]) -> Value,
+) -> Result<(), ReadError> {
+    let pushed = match size {
+        1 => sheet.push_bytes::<1>(row.as_chunks().0, |bytes| value_of(&bytes)),
+        2 => sheet.push_bytes::<2>(row.as_chunks().0, |bytes| value_of(&bytes)),
+        3 => sheet.push_bytes::<3>(row.as_chunks().0, |bytes| value_of(&bytes)),
+        4 => sheet.push_bytes::<4>(row.as_chunks().0, |bytes| value_of(&bytes)),
+        6 => sheet.push_bytes::<6>(row.as_chunks().0, |bytes| value_of(&bytes)),
+        8 => sheet.push_bytes::<8>(row.as_chunks().0, |bytes| value_of(&bytes)),
+        _ => unreachable!("no format has cells of {size} bytes"),
+    };
+    pushed.map_err(|fault| ReadError::binary(fault.cause))
+}
+
+/// Appends `count` samples of 1, 2 or 4 `bits` as a byte each. The first is in the highest bits.
+#[cfg(any(feature = "png", feature = "tiff"))]
+fn unpack(packed: &[u8], bits: usize, count: usize, row: &mut Vec<u8>) {
+    let sample = |bit: usize| packed[bit / 8] << (bit % 8) >> (8 - bits);
+    row.extend((0..count).map(|nth| sample(nth * bits)));
+}

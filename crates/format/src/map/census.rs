@@ -1,0 +1,220 @@
+//! Keeps track of a file's values, and refuses the file if they leave its meaning open.
+
+use jailbreak_core::{Cell, Mask, Point};
+use jailbreak_words::counted;
+
+use super::label::Label;
+use super::meanings::{Kind, Meaning, Meanings, Reason, flag_for};
+use super::value::Value;
+use crate::ReadError;
+
+/// A picture with more colours than this is a photograph, a scan or a smoothed drawing.
+const FEW: usize = 16;
+
+const VALUE_FLAGS: &str = "--floor-values, --door-values or --wall-values";
+
+/// Where a cell is in the map, and on which line of a text. Other files have line 0.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    pub(super) cell: Point,
+    pub(super) line: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Census {
+    /// The first of them, up to one more than [`FEW`].
+    unnamed: Vec<Unnamed>,
+    /// The first value with each of the meanings that occur.
+    examples: Vec<Example>,
+    /// The first few values that are floor because they are places.
+    places: Vec<Value>,
+    /// A likely cause of unnamed values, for the end of their message.
+    pub(super) advice: &'static str,
+}
+
+struct Unnamed {
+    value: Value,
+    first: Position,
+    cells: u64,
+}
+
+struct Example {
+    value: Value,
+    cell: Cell,
+    is_named: bool,
+    usual: Option<Cell>,
+}
+
+impl Census {
+    /// Hears of each value at least once. It refuses one that no later cell can settle.
+    pub(super) fn meet(
+        &mut self,
+        meanings: &Meanings,
+        value: Value,
+        Meaning { cell, reason, .. }: Meaning,
+        (row, column): Point,
+    ) -> Result<(), String> {
+        match (reason, value) {
+            (Reason::Disputed(other), _) => {
+                return Err(format!(
+                    "the value {} at row {row}, column {column} is named by both {}-values and {}-values",
+                    meanings.shortest(value),
+                    flag_for(cell),
+                    flag_for(other)
+                ));
+            }
+            (Reason::Unnamed, Value::Character(character)) => {
+                let advice = advice_on(character);
+                return Err(format!(
+                    "unknown cell {value} at row {row}, column {column}: {advice}"
+                ));
+            }
+            (Reason::Place, _) => {
+                if self.places.len() < FEW && !self.places.contains(&value) {
+                    self.places.push(value);
+                }
+            }
+            _ => {
+                let (is_named, usual) = (reason == Reason::Named, meanings.usual(value));
+                let is_alike =
+                    |it: &Example| (it.cell, it.is_named, it.usual) == (cell, is_named, usual);
+                if !self.examples.iter().any(is_alike) {
+                    self.examples.push(Example { value, cell, is_named, usual });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts cells of an unnamed value. So many values of a table or a raster end the reading.
+    pub(super) fn count(
+        &mut self,
+        meanings: &Meanings,
+        value: Value,
+        first: Position,
+        cells: u32,
+    ) -> Result<(), String> {
+        if self.unnamed.len() <= FEW {
+            match self.unnamed.iter_mut().find(|known| known.value == value) {
+                Some(known) => known.cells += u64::from(cells),
+                None => self.unnamed.push(Unnamed { value, first, cells: cells.into() }),
+            }
+        }
+        if self.unnamed.len() > FEW && meanings.kind != Kind::Picture {
+            return Err(self.complaint(meanings));
+        }
+        Ok(())
+    }
+
+    /// Refuses a whole file whose values could be meant in another way.
+    pub(super) fn verdict(&self, meanings: &Meanings) -> Result<(), ReadError> {
+        let is_settled = match &self.unnamed[..] {
+            [] => true,
+            _ if meanings.kind != Kind::Picture => false,
+            [_] => true,
+            [first, second] => first.value.is_dark() != second.value.is_dark(),
+            many => many.len() > FEW,
+        };
+        if !is_settled {
+            return Err(ReadError::new(self.unnamed[0].first.line, b"", self.complaint(meanings)));
+        }
+        self.refuse_half_a_swap(meanings, Cell::Floor, Cell::Door)?;
+        self.refuse_half_a_swap(meanings, Cell::Door, Cell::Floor)
+    }
+
+    /// Whether the picture is black and white, and a place names the black, which is a door already.
+    pub(super) fn is_only_door_a_place(&self) -> bool {
+        let is_dark_grey = |value: Value| value.is_dark() && value.is_grey();
+        matches!(self.places[..], [place] if is_dark_grey(place))
+            && matches!(&self.unnamed[..], [other] if !other.value.is_dark())
+            && !self.examples.iter().any(|example| example.is_named)
+    }
+
+    /// What is read as it must be, but may not have been meant.
+    pub(super) fn notes(&self, meanings: &Meanings, places: &[(Label, Mask)]) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let ([only], [_], []) = (&self.unnamed[..], &self.examples[..], &self.places[..]) {
+            let (shade, cell) =
+                if only.value.is_dark() { ("darker", "a door") } else { ("lighter", "floor") };
+            notes.push(format!("every pixel is {shade} than half, so every cell is {cell}"));
+        }
+        // One `1` among `2` and `3` is a marker. Many are more likely the doors of the map.
+        for &(label, ref mask) in places {
+            if let Label::Character(character) = label
+                && let value = Value::Character(character)
+                && self.places.contains(&value)
+                && meanings.usual(value).is_some_and(|cell| cell != Cell::Floor)
+                && mask.count() > 1
+            {
+                notes.push(format!(
+                    "every {label} is a place, and so floor; --door {label} makes them doors"
+                ));
+            }
+        }
+        notes
+    }
+
+    /// `--floor 1` on a map of 0 and 1 is most likely meant to make doors of the 0s.
+    fn refuse_half_a_swap(
+        &self,
+        meanings: &Meanings,
+        kept: Cell,
+        lost: Cell,
+    ) -> Result<(), ReadError> {
+        // The labels 0 and 1 of a picture are both dark, so naming either one is half a swap.
+        let has_labels = meanings.kind == Kind::Picture && !meanings.names(Cell::Wall);
+        let mut alike = self.examples.iter().filter(|example| example.cell == kept);
+        let swapped =
+            alike.clone().find(|it| it.is_named && (has_labels || it.usual == Some(lost)));
+        let is_gone = !meanings.names(lost) && self.examples.iter().all(|it| it.cell != lost);
+        let (Some(swapped), Some(other), true) = (swapped, alike.find(|it| !it.is_named), is_gone)
+        else {
+            return Ok(());
+        };
+        let [swapped, other] = [swapped.value, other.value];
+        let end = if matches!(other, Value::Character(_)) { "" } else { "-values" };
+        let (all, none) = if kept == Cell::Floor { ("floor", "door") } else { ("doors", "floor") };
+        Err(ReadError::binary(format_args!(
+            "both {swapped} and {other} would be {all}, which leaves no {none}; add {}{end} {other} \
+             to swap them, or {}{end} {other} if that is meant",
+            flag_for(lost),
+            flag_for(kept)
+        )))
+    }
+
+    fn complaint(&self, meanings: &Meanings) -> String {
+        let is_whole = self.unnamed.len() <= FEW;
+        let entries = self.unnamed.iter().take(FEW).map(|Unnamed { value, cells, .. }| {
+            let value = meanings.shortest(*value);
+            if is_whole {
+                format!("{value} ({})", counted(cells, "cell"))
+            } else {
+                value.to_string()
+            }
+        });
+        let list = entries.collect::<Vec<_>>().join(", ");
+        if meanings.kind == Kind::Picture {
+            return format!(
+                "the picture's colours are not one dark and one light, so they may be labels or \
+                 markers: {list}; say what they are with {VALUE_FLAGS}, or name one as a place"
+            );
+        }
+        let Unnamed { value, first: Position { cell: (row, column), .. }, .. } = self.unnamed[0];
+        format!(
+            "the value {} at row {row}, column {column} is not 0 (floor), 1 (door) or -1 (wall); \
+             use {VALUE_FLAGS} to name {list}{}{}",
+            meanings.shortest(value),
+            if is_whole { "" } else { " and more, by ranges such as ..0.5 or 2.." },
+            self.advice
+        )
+    }
+}
+
+fn advice_on(character: char) -> String {
+    let cell = Value::Character(character);
+    match character {
+        ' ' => "if a space is floor, add --floor ' '".to_owned(),
+        char::REPLACEMENT_CHARACTER => "save the text as UTF-8".to_owned(),
+        _ => format!("say what it is with --floor {cell}, --door {cell} or --wall {cell}"),
+    }
+}

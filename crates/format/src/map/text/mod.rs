@@ -1,0 +1,87 @@
+//! Maps of text. Under its heading, each is rows of characters, a table, or a format of its own.
+
+mod body;
+mod brackets;
+mod characters;
+mod esri;
+mod size;
+mod table;
+
+use std::io::Read;
+
+use self::body::{Body, Row};
+use self::size::Size;
+use super::meanings::{Kind, Meanings};
+use super::{Legend, Map};
+use crate::ReadError;
+use crate::text::heading::{Alphabet, Heading, Opening};
+use crate::text::lines::Lines;
+
+pub(super) fn read(source: impl Read + Send, legend: &Legend) -> Result<Map, ReadError> {
+    let (mut lines, alphabet) = (Lines::new(source), alphabet(legend));
+    let Heading { title, opening } = heading(&mut lines, &alphabet)?;
+    let (size, taken) = match opening {
+        Opening::Format(line) if size::starts_moving_ai(&line) => {
+            (Some(Size::of_moving_ai(&mut lines, &alphabet)?), Vec::new())
+        }
+        Opening::Format(line) => {
+            let map = match brackets::start(&line, &alphabet) {
+                Some(start) => brackets::read(lines, start, legend)?,
+                None => esri::read(lines, legend)?,
+            };
+            return Ok(Map { title_lines: title.len(), ..map });
+        }
+        Opening::Count(line) => {
+            (Some(Size::under_count(&line, &mut lines, &alphabet)?), Vec::new())
+        }
+        Opening::Sides(line) => (Some(Size::on(line)?), Vec::new()),
+        Opening::Rows(taken) => (None, taken),
+    };
+    let heading_end = size.as_ref().map(Size::last_line).or(title.last().map(|line| line.number));
+    let mut body = Body::new(lines, taken, size, &alphabet);
+    let map = rows(&mut body, legend, heading_end.unwrap_or(0))?;
+    Ok(Map { title_lines: title.len(), ..map })
+}
+
+/// Whether a file starts as a judge's input does, with a count or with two sides, so that a
+/// [`Reader`](crate::Reader) should take it. It reads only the first lines.
+#[doc(hidden)]
+pub fn is_judges_input(source: impl Read + Send) -> bool {
+    let heading = heading(&mut Lines::new(source), &alphabet(&Legend::new()));
+    let is_pnm = |heading: &Heading| {
+        heading.title.first().is_some_and(|line| matches!(line.text[..], [b'P', b'1'..=b'6']))
+    };
+    heading.is_ok_and(|heading| {
+        matches!(heading.opening, Opening::Count(_) | Opening::Sides(_)) && !is_pnm(&heading)
+    })
+}
+
+/// Until the rows tell their kind, they may hold characters and numbers alike.
+fn alphabet(legend: &Legend) -> Meanings {
+    Meanings::new(legend, Kind::Table, |number| number)
+}
+
+fn heading(lines: &mut Lines, alphabet: &dyn Alphabet) -> Result<Heading, ReadError> {
+    Heading::read(lines, alphabet, |line| {
+        size::starts_moving_ai(line)
+            || esri::starts(line)
+            || brackets::start(line, alphabet).is_some()
+    })
+}
+
+fn rows(body: &mut Body, legend: &Legend, heading_end: u64) -> Result<Map, ReadError> {
+    let first: Vec<Row> = body.first_rows()?;
+    let map = if body.size.as_ref().is_some_and(Size::is_moving_ai) {
+        characters::read(body, legend, Kind::MovingAi)
+    } else if table::is_table(&first, body, legend) {
+        table::read(body, &first, legend, heading_end)
+    } else {
+        characters::read(body, legend, Kind::Rows)
+    };
+    map.map_err(|error| match first.first() {
+        Some(row) if row.number == error.line() && table::may_be_heading(&row.text) => {
+            error.with_advice("; if this line is a title or names the columns, remove it")
+        }
+        _ => error,
+    })
+}

@@ -1,0 +1,267 @@
+//! Tables: a cell is a number or a character, with a separator or spaces between every two.
+
+use jailbreak_core::internal::check_size;
+use jailbreak_words::printable;
+
+use super::body::{Body, Row, check_shape};
+use super::characters::IF_SPACE_IS_FLOOR;
+use super::size::Size;
+use crate::ReadError;
+use crate::map::meanings::Kind;
+use crate::map::sheet::{Fault, Sheet};
+use crate::map::value::Value;
+use crate::map::{Legend, Map};
+use crate::text::fields::{self, Separator, is_digits, is_empty};
+use crate::text::heading::{Alphabet, has_words};
+use crate::text::squeeze::squeeze;
+use crate::text::tidy;
+
+/// Whether the `first` rows of the `body` are a table's, and not rows of characters.
+pub(super) fn is_table(first: &[Row], body: &Body, legend: &Legend) -> bool {
+    let Some(row) = first.first() else { return false };
+    let separator = Separator::of(&row.text, |mark| body.alphabet.has(mark));
+    if separator == Separator::Spaces && body.alphabet.has(' ') {
+        return false;
+    }
+    let fields = || separator.split(&row.text).filter(|field| !is_empty(field));
+    match separator {
+        _ if fields().nth(1).is_none() => is_one_column(first, body, legend),
+        // People also draw with these two, as in `#  ##` and `..|..`.
+        Separator::Spaces | Separator::Mark('|') => {
+            let numbers = fields().filter(|field| fields::number(field).is_some()).count();
+            fields().all(|field| Value::of_field(field).is_some()) || 2 * numbers > fields().count()
+        }
+        Separator::Mark(_) => true,
+    }
+}
+
+/// `1.0` is one number, but `10` is two cells unless the legend names values.
+fn is_one_column(first: &[Row], body: &Body, legend: &Legend) -> bool {
+    let fields: Vec<&str> = first.iter().map(|row| row.text.trim_matches(tidy::is_gap)).collect();
+    let is_spelled_out = |field: &&str| {
+        !is_digits(field) && !field.starts_with('.') && !field.ends_with('.') && field.len() > 1
+    };
+    let names_values = legend.named.iter().any(|(pattern, _)| !pattern.is_character());
+    let is_narrow = |field: &&str| field.len() == 1;
+    let is_pandas = matches!(first, [header, row, ..] if numbers_its_columns(header, row));
+    is_pandas
+        || body.size.as_ref().is_none_or(|size| size.sides.contains(&1))
+            && fields.iter().all(|field| Value::of_field(field).is_some())
+            && (names_values || fields.iter().any(is_spelled_out) || fields.iter().all(is_narrow))
+}
+
+/// Whether a first row that is refused may be a title, or name the columns.
+pub(super) fn may_be_heading(row: &str) -> bool {
+    has_words(row) || tidy::words(row.as_bytes()).to_lowercase().starts_with("a b")
+}
+
+pub(super) fn read(
+    body: &mut Body,
+    first: &[Row],
+    legend: &Legend,
+    heading_end: u64,
+) -> Result<Map, ReadError> {
+    let has_index = body.size.is_none()
+        && matches!(first, [header, row, ..] if numbers_its_columns(header, row));
+    let mut table = Table {
+        sheet: Sheet::new(legend, Kind::Table),
+        alphabet: body.alphabet,
+        has_index,
+        first_row: None,
+        even_gaps: None,
+        squeezed: Vec::new(),
+        values: Vec::new(),
+    };
+    if !has_index && first.first().is_some_and(|row| counts_up(&row.text, 3)) {
+        table.sheet.census.advice = "; if the first row numbers the columns, remove it";
+    }
+    let header = first.first().filter(|_| has_index).map(|row| row.number);
+    body.for_each(
+        |row, size| if Some(row.number) == header { Ok(()) } else { table.take(row, size) },
+    )?;
+
+    let start = table.first_row.map(|(row, indent)| (row.number, indent));
+    let mut map = body.finish(table.sheet)?;
+    if let Some((line, indent)) = start
+        && (indent > 0 || header.unwrap_or(line) > heading_end + 1)
+    {
+        map.notes.push(format!(
+            "the map starts on line {line}, in field {}: that is its cell 0,0",
+            indent + 1
+        ));
+    }
+    Ok(map)
+}
+
+/// Whether the rows start as pandas writes them: `,0,1,2` and then `0,…`.
+fn numbers_its_columns(header: &Row, row: &Row) -> bool {
+    let separator = Separator::of(&row.text, |_| false);
+    let mut names = separator.split(&header.text).peekable();
+    let is_corner_empty = names.next_if(|corner| is_empty(corner)).is_some()
+        || separator == Separator::Spaces && header.text.starts_with(' ');
+    let mut fields = separator.split(&row.text);
+    is_corner_empty
+        && fields.next() == Some("0")
+        && names.map(|name| name.parse().ok()).eq((0..fields.count()).map(Some))
+}
+
+/// Whether the row starts with so many numbers that count up from 0 or 1.
+fn counts_up(row: &str, count: usize) -> bool {
+    let numbers =
+        || row.split(tidy::is_gap).filter(|word| !word.is_empty()).map(str::parse::<usize>);
+    [0, 1].into_iter().any(|start| numbers().take(count).eq((start..start + count).map(Ok)))
+}
+
+struct Table<'a> {
+    sheet: Sheet,
+    alphabet: &'a dyn Alphabet,
+    /// Each row starts with its number.
+    has_index: bool,
+    /// With the number of empty fields before its first cell.
+    first_row: Option<(Row<'static>, usize)>,
+    /// The gaps before and between the cells of an earlier row, if each cell was one byte.
+    even_gaps: Option<[Vec<u8>; 2]>,
+    squeezed: Vec<u8>,
+    values: Vec<Value>,
+}
+
+impl Table<'_> {
+    fn take(&mut self, row: &Row, size: Option<&Size>) -> Result<(), ReadError> {
+        let text = if self.has_index { self.after_index(row)? } else { &row.text };
+        let gaps =
+            squeeze(text.as_bytes(), &mut self.squeezed).filter(|_| are_marks(&self.squeezed));
+        let gaps = gaps.map(|gaps| [gaps.before, gaps.between]);
+        let is_like_earlier = self.squeezed.len() == self.sheet.width
+            && gaps.zip(self.even_gaps.as_ref()).is_some_and(|(own, earlier)| *earlier == own);
+
+        if !is_like_earlier {
+            self.split(row, text, size.is_some())?;
+            let is_even = self.squeezed.len() == self.values.len();
+            self.even_gaps = gaps.filter(|_| is_even).map(|gaps| gaps.map(<[u8]>::to_vec));
+        }
+        let cells = if is_like_earlier { self.squeezed.len() } else { self.values.len() };
+        check_shape(row, cells, &self.sheet, size)?;
+        self.sheet.line = row.number;
+        let pushed = if is_like_earlier {
+            self.sheet
+                .push_bytes(self.squeezed.as_chunks().0, |[byte]| Value::in_table(byte.into()))
+        } else {
+            self.sheet.push(&self.values)
+        };
+        pushed.map_err(|Fault { column, cause }| {
+            let field =
+                self.separator(&row.text).split(text).skip_while(|it| self.is_void(it)).nth(column);
+            row.error_at(field.unwrap_or_default(), cause)
+        })
+    }
+
+    fn separator(&self, text: &str) -> Separator {
+        Separator::of(text, |mark| self.alphabet.has(mark))
+    }
+
+    fn is_void(&self, field: &str) -> bool {
+        is_empty(field) && !(field == " " && self.alphabet.has(' '))
+    }
+
+    fn after_index<'a>(&self, row: &'a Row) -> Result<&'a str, ReadError> {
+        let (text, due) = (row.text.trim_start(), self.sheet.height);
+        let is_separator = |mark| mark != '"' && tidy::is_gap(mark);
+        match text.split_once(is_separator) {
+            Some((index, rest)) if index.trim_matches('"').parse() == Ok(due) => Ok(rest),
+            _ => Err(row.error(format_args!(
+                "the rows are numbered, but this one is not {due}; save the table without header and index"
+            ))),
+        }
+    }
+
+    /// Replaces the values by those of `text`, which is the end of the `row`.
+    fn split(&mut self, row: &Row, text: &str, is_size_stated: bool) -> Result<(), ReadError> {
+        let separator = self.separator(&row.text);
+        let (mut indent, mut has_ended) = (0, false);
+        self.values.clear();
+        for field in separator.split(text) {
+            let column = self.values.len();
+            if self.is_void(field) {
+                indent += usize::from(column == 0);
+                has_ended = column > 0;
+            } else if has_ended {
+                return Err(empty_cell(row, self.sheet.height, column));
+            } else {
+                let value = Value::of_field(field).ok_or_else(|| self.no_value(row, field))?;
+                check_size(1, column + 1).map_err(|error| row.error(error))?;
+                self.values.push(value);
+            }
+        }
+        if separator == Separator::Spaces && !is_size_stated && !self.is_mostly_numbers() {
+            self.check_spaces(row)?;
+        }
+        self.check_edges(row, indent, separator.split(text).count())
+    }
+
+    fn is_mostly_numbers(&self) -> bool {
+        let numbers = self.values.iter().filter(|value| matches!(value, Value::Number(_)));
+        2 * numbers.count() > self.values.len()
+    }
+
+    /// Between characters, any space but the one that parts them may be floor.
+    fn check_spaces(&self, row: &Row) -> Result<(), ReadError> {
+        let indent = |row: &Row| row.text.len() - row.text.trim_start().len();
+        let cells = row.text.trim();
+        let error = if let Some(at) = cells.find("  ") {
+            row.error_at(&cells[at..], "two spaces between cells")
+        } else if self.first_row.as_ref().is_some_and(|(first, _)| indent(first) != indent(row)) {
+            row.error("the row is not indented like the first")
+        } else {
+            return Ok(());
+        };
+        Err(error.with_advice(IF_SPACE_IS_FLOOR))
+    }
+
+    /// Empty fields at the ends of a row are no cells only if every row has them.
+    fn check_edges(&mut self, row: &Row, indent: usize, fields: usize) -> Result<(), ReadError> {
+        let Some((first, first_indent)) = &self.first_row else {
+            self.first_row = Some((row.kept(), indent));
+            return Ok(());
+        };
+        let (cells, width, height) = (self.values.len(), self.sheet.width, self.sheet.height);
+        let first_fields =
+            || self.separator(&first.text).split(&first.text).count() - usize::from(self.has_index);
+        if indent > *first_indent {
+            Err(empty_cell(row, height, 0))
+        } else if indent < *first_indent {
+            Err(empty_cell(first, 0, 0))
+        } else if cells < width && indent + width <= fields {
+            Err(empty_cell(row, height, cells))
+        } else if cells > width && indent + cells <= first_fields() {
+            Err(empty_cell(first, 0, width))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn no_value(&self, row: &Row, field: &str) -> ReadError {
+        let shown = printable(field.chars().take(32).collect::<String>());
+        let error = row.error_at(
+            field,
+            format_args!(
+                "'{shown}' at row {}, column {} is neither a number nor one character",
+                self.sheet.height,
+                self.values.len()
+            ),
+        );
+        let is_drawn = row.text.contains(' ') && field.chars().all(|it| self.alphabet.has(it));
+        error.with_advice(if is_drawn { IF_SPACE_IS_FLOOR } else { "" })
+    }
+}
+
+fn empty_cell(line: &Row, row: usize, column: usize) -> ReadError {
+    line.error(format_args!(
+        "an empty cell at row {row}, column {column}: every cell needs a value, such as 0 or nan"
+    ))
+}
+
+/// Whether each byte is a character that can be a cell. With no early exit, it runs on vectors.
+fn are_marks(bytes: &[u8]) -> bool {
+    let is_mark = |byte: u8| byte.is_ascii_graphic() & !matches!(byte, b',' | b';' | b'|' | b'"');
+    bytes.iter().fold(true, |all, &byte| all & is_mark(byte))
+}
