@@ -48,6 +48,7 @@ pub struct Map {
     title_lines: usize,
     notes: Vec<String>,
     #[cfg(feature = "tiff")]
+    #[cfg_attr(not(all(feature = "npy", feature = "png")), expect(dead_code))]
     pub(crate) georeferencing: Georeferencing,
 }
 

@@ -176,7 +176,7 @@ impl Sheet {
         let notes = self.census.notes(&self.meanings, &places);
         let grid = Grid::from_words(self.height, self.width, self.words);
         Ok(Map {
-            grid: if self.is_transposed { transposed(&grid) } else { grid },
+            grid: if self.is_transposed { grid.transposed() } else { grid },
             places,
             kind: self.meanings.kind,
             title_lines: 0,
@@ -192,13 +192,8 @@ impl Sheet {
             return Mask::from_words(self.height, self.width, plane);
         }
         let words = plane.into_iter().map(|floor| Word { floor, door: 0 }).collect();
-        Mask::of(&transposed(&Grid::from_words(self.height, self.width, words)), Cell::Floor)
+        Mask::of(&Grid::from_words(self.height, self.width, words).transposed(), Cell::Floor)
     }
-}
-
-fn transposed(grid: &Grid) -> Grid {
-    let cell = |(row, column)| grid.get((column, row)).unwrap_or(Cell::Wall);
-    Grid::from_fn(grid.width(), grid.height(), cell).expect("the limits hold for either side")
 }
 
 /// The cells of `piece` that equal `sample`.
