@@ -105,6 +105,11 @@ impl std::error::Error for ReadError {
     }
 }
 
+/// The start of a word, as it is safe to print.
+pub(crate) fn abridged(word: &str) -> String {
+    word.chars().take(EXCERPT / 2).map(visible).collect()
+}
+
 /// A character as it is safe to print.
 pub(crate) fn visible(character: char) -> String {
     match character {

@@ -106,6 +106,14 @@ impl Census {
         Ok(())
     }
 
+    /// Refuses a table or a raster of which so many `rows` were read, if a value has no meaning.
+    pub(super) fn early_verdict(&self, meanings: &Meanings, rows: usize) -> Result<(), String> {
+        if self.unnamed.is_empty() {
+            return Ok(());
+        }
+        Err(format!("{}; only the first {rows} rows were counted", self.complaint(meanings)))
+    }
+
     /// Refuses a whole file whose values could be meant in another way.
     pub(super) fn verdict(&self, meanings: &Meanings) -> Result<(), ReadError> {
         let is_settled = match &self.unnamed[..] {

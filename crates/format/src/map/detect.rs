@@ -50,6 +50,12 @@ pub(super) fn read(
     }
 }
 
+/// Whether a file with this `start` is a judge's input, which a [`Reader`](crate::Reader) takes.
+#[doc(hidden)]
+pub fn is_judges_input(start: &[u8]) -> bool {
+    feature_for(start).is_none() && text::has_judges_heading(start)
+}
+
 /// The Cargo feature that reads a binary format.
 fn feature_for(start: &[u8]) -> Option<&'static str> {
     match start {

@@ -24,11 +24,11 @@ use jailbreak_core::{Cell, Grid, Mask, Point};
 
 #[cfg(feature = "tiff")]
 pub(crate) use self::binary::tiff::Georeferencing;
+pub use self::detect::is_judges_input;
 pub use self::flags::Flags;
 pub use self::label::{Label, LegendError};
 pub use self::legend::Legend;
 use self::meanings::Kind;
-pub use self::text::is_judges_input;
 use crate::ReadError;
 
 /// A grid that was read from a file, and the places that the file marks on it.

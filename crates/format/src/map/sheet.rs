@@ -1,11 +1,11 @@
 //! A map while it is being read: rows of values go in, and bit planes grow.
 //!
-//! Of 64 cells in a row, most are alike. So a value is looked up once, and all the cells that hold
-//! it are found by one vector comparison. Nothing is kept but two bits a cell, and one for a place.
+//! Most rows have few values. So each is looked up once, and vector comparisons find all the cells
+//! that hold it. Nothing is kept but two bits a cell, and one for a place.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
-use jailbreak_core::internal::{Vectors, Word, check_size};
+use jailbreak_core::internal::{Vectors, Word, bits, check_size};
 use jailbreak_core::{Cell, Grid, Mask};
 
 use super::census::{Census, Position};
@@ -14,8 +14,11 @@ use super::value::Value;
 use super::{Legend, Map};
 use crate::ReadError;
 
-/// After so many values in 64 cells, they are likely all different, and are taken one by one.
-const MAX_SEARCHES: usize = 8;
+/// After so many searches that found next to nothing, the rest of a row is taken cell by cell.
+const MAX_POOR_SEARCHES: usize = 4;
+
+/// Parsing numbers is slow, so a table that will be refused is counted only up to so many cells.
+const MAX_COUNTED_CELLS: usize = 1 << 22;
 
 const CACHE_BITS: u32 = 8;
 
@@ -29,9 +32,10 @@ pub(super) struct Sheet {
     /// The rows that come in are the map's columns.
     pub(super) is_transposed: bool,
     words: Vec<Word>,
-    /// For each place, a word for each of `words`, up to the last that has a cell.
+    /// For each place, a word for each of `words`, up to the last row that has a cell.
     planes: Vec<Vec<u64>>,
     cache: Vec<Option<(Value, Meaning)>>,
+    scratch: Vec<u64>,
     vectors: Vectors,
 }
 
@@ -59,6 +63,7 @@ impl Sheet {
             is_transposed: false,
             words: Vec::new(),
             cache: vec![None; 1 << CACHE_BITS],
+            scratch: Vec::new(),
             vectors: legend.vectors.unwrap_or_else(Vectors::detect),
         }
     }
@@ -70,10 +75,16 @@ impl Sheet {
 
     /// Adds a row that [`fits`](Self::fits).
     pub(super) fn push(&mut self, row: &[Value]) -> Result<(), Fault> {
-        self.push_groups(row.len(), &|column| row[column], &|column| {
-            let piece = &row[column / 64 * 64..row.len().min(column / 64 * 64 + 64)];
-            piece.iter().rfold(0, |cells, &value| cells << 1 | u64::from(value == row[column]))
-        })
+        self.start_row(row.len())?;
+        for (column, &value) in row.iter().enumerate() {
+            self.take(value, column, &[1 << (column % 64)])?;
+        }
+        self.height += 1;
+        if self.height * self.width > MAX_COUNTED_CELLS {
+            let refusal = self.census.early_verdict(&self.meanings, self.height);
+            refusal.map_err(|cause| Fault { column: 0, cause })?;
+        }
+        Ok(())
     }
 
     /// The same for cells of `N` bytes each, which vectors can compare.
@@ -82,60 +93,82 @@ impl Sheet {
         row: &[[u8; N]],
         value_of: impl Fn([u8; N]) -> Value,
     ) -> Result<(), Fault> {
-        let ((pieces, rest), level) = (row.as_chunks(), self.vectors.level());
-        let mut last = [[0; N]; 64];
-        last[..rest.len()].copy_from_slice(rest);
-        self.push_groups(row.len(), &|column| value_of(row[column]), &|column| {
-            find(level, pieces.get(column / 64).unwrap_or(&last), row[column])
+        let level = self.vectors.level();
+        self.push_by_search(row.len(), &|column| value_of(row[column]), &|column, found| {
+            find(level, &row[column / 64 * 64..], row[column], found);
         })
     }
 
-    /// `alike` gives the cells that hold the same as a column, among the 64 of its word.
-    fn push_groups(
+    /// `search` finds the cells that hold the same as a column, from the word of that column on.
+    fn push_by_search(
         &mut self,
         width: usize,
         value_at: &dyn Fn(usize) -> Value,
-        alike: &dyn Fn(usize) -> u64,
+        search: &dyn Fn(usize, &mut [u64]),
     ) -> Result<(), Fault> {
-        assert!(self.fits(width));
-        let too_large = |error| Fault { column: 0, cause: format!("{error}") };
-        check_size(self.height + 1, width).map_err(too_large)?;
-        for first in (0..width).step_by(64) {
-            let mut left = u64::MAX >> 64_usize.saturating_sub(width - first);
-            let (mut word, mut searches) = (Word::default(), 0);
-            while left != 0 {
-                let bit = left.trailing_zeros() as usize;
-                let cells =
-                    if searches < MAX_SEARCHES { alike(first + bit) & left } else { 1 << bit };
-                let cell = self.take(value_at(first + bit), cells, first + bit)?;
-                word.floor |= if cell == Cell::Floor { cells } else { 0 };
-                word.door |= if cell == Cell::Door { cells } else { 0 };
-                left &= !cells;
-                searches += 1;
+        self.start_row(width)?;
+        let mut scratch = std::mem::take(&mut self.scratch);
+        scratch.resize(2 * width.div_ceil(64), 0);
+        let (left, found) = scratch.split_at_mut(width.div_ceil(64));
+        left.fill(u64::MAX);
+        left[left.len() - 1] >>= 64 * left.len() - width;
+        let mut poor_searches = 0;
+        for index in 0..left.len() {
+            while left[index] != 0 && poor_searches < MAX_POOR_SEARCHES {
+                let column = 64 * index + left[index].trailing_zeros() as usize;
+                let found = &mut found[index..];
+                search(column, found);
+                let mut words_with_any = 0;
+                for (found, left) in found.iter_mut().zip(&mut left[index..]) {
+                    *found &= *left;
+                    *left &= !*found;
+                    words_with_any += usize::from(*found != 0);
+                }
+                poor_searches += usize::from(2 * words_with_any < found.len());
+                self.take(value_at(column), column, found)?;
             }
-            self.words.push(word);
+            for bit in bits(left[index]) {
+                let column = 64 * index + bit as usize;
+                self.take(value_at(column), column, &[1 << bit])?;
+            }
         }
-        (self.height, self.width) = (self.height + 1, width);
+        self.scratch = scratch;
+        self.height += 1;
         Ok(())
     }
 
-    /// Notes that the `cells` of the next word hold `value`, the first of them in `column`.
+    fn start_row(&mut self, width: usize) -> Result<(), Fault> {
+        assert!(self.fits(width));
+        let too_large = |error| Fault { column: 0, cause: format!("{error}") };
+        check_size(self.height + 1, width).map_err(too_large)?;
+        self.width = width;
+        self.words.resize((self.height + 1) * width.div_ceil(64), Word::default());
+        Ok(())
+    }
+
+    /// Gives `value` to some `cells` of the new row. They start in the word of `column`, the first.
     #[inline(always)]
-    fn take(&mut self, value: Value, cells: u64, column: usize) -> Result<Cell, Fault> {
+    fn take(&mut self, value: Value, column: usize, cells: &[u64]) -> Result<(), Fault> {
         let hash = value.key().1.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
         let meaning = match self.cache[hash as usize] {
             Some((cached, meaning)) if cached == value => meaning,
             _ => self.look_up(value, hash as usize, column)?,
         };
+        let start = self.height * self.width.div_ceil(64) + column / 64;
+        let [is_floor, is_door] = [Cell::Floor, Cell::Door].map(|it| meaning.cell == it);
+        for (word, &cells) in self.words[start..].iter_mut().zip(cells) {
+            word.floor |= if is_floor { cells } else { 0 };
+            word.door |= if is_door { cells } else { 0 };
+        }
         if meaning.is_place {
-            self.mark_places(value, cells);
+            self.mark_places(value, start, cells);
         }
         if meaning.reason == Reason::Unnamed {
-            let first = self.position(column);
-            let counted = self.census.count(&self.meanings, value, first, cells.count_ones());
+            let count = cells.iter().map(|cells| cells.count_ones()).sum();
+            let counted = self.census.count(&self.meanings, value, self.position(column), count);
             counted.map_err(|cause| Fault { column, cause })?;
         }
-        Ok(meaning.cell)
+        Ok(())
     }
 
     fn look_up(&mut self, value: Value, slot: usize, column: usize) -> Result<Meaning, Fault> {
@@ -146,11 +179,11 @@ impl Sheet {
         Ok(meaning)
     }
 
-    fn mark_places(&mut self, value: Value, cells: u64) {
+    fn mark_places(&mut self, value: Value, start: usize, cells: &[u64]) {
         for ((_, pattern), plane) in self.meanings.places.iter().zip(&mut self.planes) {
             if pattern.matches(value) {
-                plane.resize(self.words.len() + 1, 0);
-                plane[self.words.len()] |= cells;
+                plane.resize(self.words.len(), 0);
+                plane[start..].iter_mut().zip(cells).for_each(|(word, cells)| *word |= cells);
             }
         }
     }
@@ -196,14 +229,17 @@ impl Sheet {
     }
 }
 
-/// The cells of `piece` that equal `sample`.
+/// Marks the cells of `row` that equal `sample`, and perhaps some past its end.
 #[inline(never)]
-fn find<const N: usize>(level: Level, piece: &[[u8; N]; 64], sample: [u8; N]) -> u64 {
-    dispatch!(level, simd => {
+fn find<const N: usize>(level: Level, row: &[[u8; N]], sample: [u8; N], found: &mut [u64]) {
+    let (pieces, rest) = row.as_chunks::<64>();
+    let mut last = [[0; N]; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    dispatch!(level, simd => for (index, found) in found.iter_mut().enumerate() {
         let mut are_equal = [0; 64];
-        for (is_equal, &own) in are_equal.iter_mut().zip(piece) {
+        for (is_equal, &own) in are_equal.iter_mut().zip(pieces.get(index).unwrap_or(&last)) {
             *is_equal = u8::from(own == sample);
         }
-        u8x64::from_slice(simd, &are_equal).simd_eq(1).to_bitmask()
-    })
+        *found = u8x64::from_slice(simd, &are_equal).simd_eq(1).to_bitmask();
+    });
 }

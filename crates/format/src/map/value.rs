@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::error::visible;
+use jailbreak_core::Point;
+
+use crate::error::{abridged, visible};
 use crate::text::fields;
 
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +90,12 @@ impl fmt::Display for Value {
             }
         }
     }
+}
+
+/// The cause for a `field` of which [`Value::of_field`] makes nothing.
+pub(super) fn not_a_value(field: &str, (row, column): Point) -> String {
+    let shown = abridged(field);
+    format!("'{shown}' at row {row}, column {column} is neither a number nor one character")
 }
 
 /// Like `==`, but NaN is itself.

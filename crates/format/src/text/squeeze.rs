@@ -6,7 +6,6 @@
 use super::tidy;
 
 /// The bytes that [`squeeze`] left out.
-#[derive(PartialEq, Eq)]
 pub(crate) struct Gaps<'a> {
     pub(crate) before: &'a [u8],
     pub(crate) between: &'a [u8],

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// The line in plain characters, apart from those to `keep`. Every space but the tab becomes ' '.
 pub(crate) fn text(line: &[u8], keep: impl Fn(char) -> bool) -> Cow<'_, str> {
     if line.is_ascii()
-        && memchr::memchr2(0x1a, 0x04, line).is_none()
+        && !matches!(line.last(), Some(0x1a | 0x04))
         && let Ok(text) = str::from_utf8(line)
     {
         return Cow::Borrowed(text);

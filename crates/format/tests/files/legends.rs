@@ -44,6 +44,11 @@ fn values_and_ranges_name_numbers() {
         assert_reads(row, flags, expected);
     }
     assert_reads("12\n21\n", "floor-values=12&door-values=21", "./#");
+    assert_reads("0\n255\n", "door-values=2..", "./#");
+    assert_reads("110\n101\n", "door-values=1..", "##./#.#");
+    let long = "0,1,".repeat(1 << 14) + "20\n";
+    let error = jailbreak::parse_grid(long.repeat(200)).unwrap_err().to_string();
+    assert!(error.ends_with("20 (128 cells); only the first 128 rows were counted"), "{error}");
     let many = (2..40).map(|value| format!("{value},")).collect::<String>();
     assert_reads(many, "", "!16, 17 and more, by ranges");
 }

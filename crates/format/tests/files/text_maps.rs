@@ -48,6 +48,7 @@ fn one_map_reads_alike_in_every_form() {
         ",0,1,2\n0,0,1,0\n1,1,1,0\n",
         "\t0\t1\t2\n0\t0.0\t1.0\t0.0\n1\t1.0\t1.0\t0.0\n",
         "   0  1  2\n0  0  1  0\n1  1  1  0\n",
+        ",0,1,2,\n0.0,0.0,1.0,0.0,\n1.0,1.0,1.0,0.0,\n",
         "[[0,1,0],[1,1,0]]",
         "[\n  [\n    false,\n    true,\n    false\n  ],\n  [1, 1, 0],\n]\n",
         "[[0. 1.\n  0.]\n [1. 1. 0.]]\n",
@@ -93,6 +94,7 @@ fn rows_of_digits_are_told_from_a_header() {
             "{text:?}"
         );
     }
+    assert!(!is_judges_input(b"P2\n3 1\n255\n0 0 0\n"));
     assert!(is_judges_input("Sample\n2\n1 2\n$$\n1 2\n$$\n".as_bytes()));
 }
 
@@ -163,6 +165,7 @@ fn what_could_be_misread_is_refused_with_its_position() {
         ("1.0\t0.0\t\n\t1.0\t0.0\n", "line 2: an empty cell at row 1, column 0"),
         ("1,0,1\n1,1\n", "line 2: the row is too short: it has 2 cells, but line 1 has 3"),
         (",0,1\n0,0,1\n2,1,1\n", "line 3: the rows are numbered, but this one is not 1"),
+        (",0,1\n0,1,\n1,1,\n", "line 2: an empty cell at row 0, column 1"),
         // Spaces and bars that may be cells.
         ("# ##\n## #\n", "line 1: unknown cell ' ' at row 0, column 1: if a space is floor"),
         ("#  #\n#  #\n", "line 1: two spaces between cells; if a space is floor"),

@@ -2,14 +2,15 @@
 //!
 //! A row is a list of values or a string. All rows are in one list, or each stands on its own line.
 
+use jailbreak_core::Point;
 use jailbreak_core::internal::check_size;
-use jailbreak_words::{counted, printable};
+use jailbreak_words::counted;
 
 use super::body::empty_row;
 use crate::ReadError;
 use crate::map::meanings::Kind;
 use crate::map::sheet::Sheet;
-use crate::map::value::Value;
+use crate::map::value::{Value, not_a_value};
 use crate::map::{Legend, Map};
 use crate::text::fields::{is_digits, number};
 use crate::text::heading::Alphabet;
@@ -18,22 +19,24 @@ use crate::text::tidy;
 
 const MAX_DEPTH: usize = 8;
 
+const AN_OBJECT: &str = "this is an object; save only the list of rows";
 const UNEVEN: &str = "the brackets do not hold one list of rows: a map has 2 dimensions";
 
 /// If the `line` opens rows in brackets, tells whether it gives them a name first, as `grid = [`.
 pub(super) fn start(line: &str, alphabet: &dyn Alphabet) -> Option<Start> {
-    let opens = |text: &str| {
-        let is_name = |it: char| it.is_ascii_alphanumeric() || it == '.';
-        let after_call = text.trim_start().trim_start_matches(is_name).strip_prefix('(');
-        let list = after_call
-            .filter(|_| text.trim_start().starts_with(char::is_alphabetic))
-            .unwrap_or(text);
-        let mut rest = list.trim_start().chars();
-        let opener = rest.next().filter(|&it| "[({".contains(it) && !alphabet.has(it));
-        opener.is_some_and(|opener| starts_with_item(rest.as_str().trim_start(), opener))
+    let is_named = || line.split_once('=').is_some_and(|(_, value)| opens_list(value, alphabet));
+    if opens_list(line, alphabet) { Some(Start::Bare) } else { is_named().then_some(Start::Named) }
+}
+
+fn opens_list(text: &str, alphabet: &dyn Alphabet) -> bool {
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|it| it.is_alphabetic() || it == '.')
     };
-    let is_named = || line.split_once('=').is_some_and(|(_, value)| opens(value));
-    if opens(line) { Some(Start::Bare) } else { is_named().then_some(Start::Named) }
+    let call = text.split_once('(').filter(|(name, _)| is_name(name.trim_start()));
+    let mut list = call.map_or(text, |(_, argument)| argument).trim_start().chars();
+    let opener = list.next().filter(|&it| "[({".contains(it) && !alphabet.has(it));
+    opener.is_some_and(|opener| starts_with_item(list.as_str().trim_start(), opener))
 }
 
 /// Unlike a title such as `[Level 1]` or `(2) Caves`, or a drawn row such as `[..]`.
@@ -162,7 +165,8 @@ impl Parser {
     fn comma(&mut self) -> Result<(), ReadError> {
         self.end_word()?;
         if std::mem::replace(&mut self.is_item_due, true) {
-            return Err(self.error(format_args!("an empty cell {}", self.position())));
+            let (row, column) = self.position();
+            return Err(self.error(format_args!("an empty cell at row {row}, column {column}")));
         }
         Ok(())
     }
@@ -178,7 +182,11 @@ impl Parser {
             if is_top_row && self.line > self.sheet.line + 1 {
                 return Err(empty_row(self.sheet.line + 1));
             }
-            let closer = if opener == b'(' { b')' } else { opener + 2 };
+            let closer = match opener {
+                b'(' => b')',
+                b'[' => b']',
+                _ => b'}',
+            };
             self.open.push(Open::List(closer));
             self.depth += 1;
         }
@@ -231,14 +239,12 @@ impl Parser {
         let cause = match value_of(word) {
             _ if self.depth == 0 && word.chars().all(|it| "`~;".contains(it)) => return Ok(()),
             _ if self.depth == 0 => "extra text outside the brackets".to_owned(),
-            _ if word.starts_with(':') => {
-                "this is an object; save only the list of rows".to_owned()
-            }
+            _ if word.starts_with(':') => AN_OBJECT.to_owned(),
             _ if word == "..." => {
                 "`...` stands for cells that were left out; use numpy.save".to_owned()
             }
             Some(value) => return self.add(value, self.depth),
-            None => self.no_value(word),
+            None => not_a_value(word, self.position()),
         };
         Err(ReadError::new(self.line, word.as_bytes(), cause))
     }
@@ -254,7 +260,7 @@ impl Parser {
             && self.depth == 1
             && text.contains(char::is_alphabetic)
         {
-            return Err(self.error("this is an object; save only the list of rows"));
+            return Err(self.error(AN_OBJECT));
         }
         let is_one_value =
             text.chars().count() == 1 || number(&text).is_some() && !is_digits(&text);
@@ -262,7 +268,8 @@ impl Parser {
             text.chars().try_for_each(|character| self.add(Value::in_table(character), 2))?;
             return self.end_row();
         }
-        let value = Value::of_field(&text).ok_or_else(|| self.error(self.no_value(&text)))?;
+        let value = Value::of_field(&text)
+            .ok_or_else(|| self.error(not_a_value(&text, self.position())))?;
         self.add(value, self.depth)
     }
 
@@ -288,13 +295,8 @@ impl Parser {
         Ok(())
     }
 
-    fn no_value(&self, word: &str) -> String {
-        let shown = printable(word.chars().take(32).collect::<String>());
-        format!("'{shown}' {} is neither a number nor one character", self.position())
-    }
-
-    fn position(&self) -> String {
-        format!("at row {}, column {}", self.sheet.height, self.row.len())
+    fn position(&self) -> Point {
+        (self.sheet.height, self.row.len())
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> ReadError {

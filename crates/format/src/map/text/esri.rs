@@ -1,8 +1,9 @@
 //! Esri's ASCII grid: a few lines of `name value`, and then the numbers.
 
-use jailbreak_words::{counted, printable};
+use jailbreak_words::counted;
 
 use crate::ReadError;
+use crate::error::abridged;
 use crate::map::meanings::Kind;
 use crate::map::sheet::Sheet;
 use crate::map::value::Value;
@@ -35,7 +36,7 @@ pub(super) fn read(mut lines: Lines, legend: &Legend) -> Result<Map, ReadError> 
                 return Err(line.error("extra text after the last row of the grid"));
             }
             let number = fields::number(field).ok_or_else(|| {
-                let shown = printable(field.chars().take(32).collect::<String>());
+                let shown = abridged(field);
                 let (row, column) = (sheet.height, row.len());
                 line.error(format_args!("'{shown}' at row {row}, column {column} is no number"))
             })?;

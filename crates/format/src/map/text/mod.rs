@@ -43,17 +43,10 @@ pub(super) fn read(source: impl Read + Send, legend: &Legend) -> Result<Map, Rea
     Ok(Map { title_lines: title.len(), ..map })
 }
 
-/// Whether a file starts as a judge's input does, with a count or with two sides, so that a
-/// [`Reader`](crate::Reader) should take it. It reads only the first lines.
-#[doc(hidden)]
-pub fn is_judges_input(source: impl Read + Send) -> bool {
-    let heading = heading(&mut Lines::new(source), &alphabet(&Legend::new()));
-    let is_pnm = |heading: &Heading| {
-        heading.title.first().is_some_and(|line| matches!(line.text[..], [b'P', b'1'..=b'6']))
-    };
-    heading.is_ok_and(|heading| {
-        matches!(heading.opening, Opening::Count(_) | Opening::Sides(_)) && !is_pnm(&heading)
-    })
+/// Whether the text has a count or two sides above its rows.
+pub(super) fn has_judges_heading(start: &[u8]) -> bool {
+    heading(&mut Lines::new(start), &alphabet(&Legend::new()))
+        .is_ok_and(|heading| matches!(heading.opening, Opening::Count(_) | Opening::Sides(_)))
 }
 
 /// Until the rows tell their kind, they may hold characters and numbers alike.

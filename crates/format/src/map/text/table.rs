@@ -1,15 +1,15 @@
 //! Tables: a cell is a number or a character, with a separator or spaces between every two.
 
 use jailbreak_core::internal::check_size;
-use jailbreak_words::printable;
 
 use super::body::{Body, Row, check_shape};
 use super::characters::IF_SPACE_IS_FLOOR;
 use super::size::Size;
 use crate::ReadError;
+use crate::map::label::{Label, Pattern};
 use crate::map::meanings::Kind;
 use crate::map::sheet::{Fault, Sheet};
-use crate::map::value::Value;
+use crate::map::value::{Value, not_a_value};
 use crate::map::{Legend, Map};
 use crate::text::fields::{self, Separator, is_digits, is_empty};
 use crate::text::heading::{Alphabet, has_words};
@@ -35,19 +35,24 @@ pub(super) fn is_table(first: &[Row], body: &Body, legend: &Legend) -> bool {
     }
 }
 
-/// `1.0` is one number, but `10` is two cells unless the legend names values.
+/// `1.0` is one number, but `10` is two cells unless a flag or the other rows tell otherwise.
 fn is_one_column(first: &[Row], body: &Body, legend: &Legend) -> bool {
     let fields: Vec<&str> = first.iter().map(|row| row.text.trim_matches(tidy::is_gap)).collect();
+    let patterns = || legend.named.iter().map(|&(pattern, _)| pattern);
     let is_spelled_out = |field: &&str| {
-        !is_digits(field) && !field.starts_with('.') && !field.ends_with('.') && field.len() > 1
+        field.len() > 1 && !is_digits(field) && !field.starts_with('.') && !field.ends_with('.')
     };
-    let names_values = legend.named.iter().any(|(pattern, _)| !pattern.is_character());
-    let is_narrow = |field: &&str| field.len() == 1;
-    let is_pandas = matches!(first, [header, row, ..] if numbers_its_columns(header, row));
-    is_pandas
-        || body.size.as_ref().is_none_or(|size| size.sides.contains(&1))
-            && fields.iter().all(|field| Value::of_field(field).is_some())
-            && (names_values || fields.iter().any(is_spelled_out) || fields.iter().all(is_narrow))
+    let is_named = |field: &&str| {
+        field.parse().is_ok_and(|it| patterns().any(|own| own == Pattern::One(Label::Number(it))))
+    };
+    let is_ragged = fields.iter().any(|field| field.len() != fields[0].len());
+    let names_values = patterns().any(|pattern| !pattern.is_character());
+    let may_be_one = body.size.as_ref().is_none_or(|size| size.sides.contains(&1))
+        && fields.iter().all(|field| Value::of_field(field).is_some());
+    let must_be_one = fields.iter().any(is_spelled_out)
+        || fields.iter().all(|field| field.len() == 1 || is_named(field))
+        || is_ragged && names_values;
+    may_be_one && must_be_one || numbered_columns(first).is_some()
 }
 
 /// Whether a first row that is refused may be a title, or name the columns.
@@ -61,21 +66,20 @@ pub(super) fn read(
     legend: &Legend,
     heading_end: u64,
 ) -> Result<Map, ReadError> {
-    let has_index = body.size.is_none()
-        && matches!(first, [header, row, ..] if numbers_its_columns(header, row));
+    let numbered_columns = numbered_columns(first).filter(|_| body.size.is_none());
     let mut table = Table {
         sheet: Sheet::new(legend, Kind::Table),
         alphabet: body.alphabet,
-        has_index,
+        numbered_columns,
         first_row: None,
         even_gaps: None,
         squeezed: Vec::new(),
         values: Vec::new(),
     };
-    if !has_index && first.first().is_some_and(|row| counts_up(&row.text, 3)) {
+    if numbered_columns.is_none() && first.first().is_some_and(|row| counts_up(&row.text, 3)) {
         table.sheet.census.advice = "; if the first row numbers the columns, remove it";
     }
-    let header = first.first().filter(|_| has_index).map(|row| row.number);
+    let header = first.first().filter(|_| numbered_columns.is_some()).map(|row| row.number);
     body.for_each(
         |row, size| if Some(row.number) == header { Ok(()) } else { table.take(row, size) },
     )?;
@@ -93,16 +97,22 @@ pub(super) fn read(
     Ok(map)
 }
 
-/// Whether the rows start as pandas writes them: `,0,1,2` and then `0,…`.
-fn numbers_its_columns(header: &Row, row: &Row) -> bool {
+/// How many columns there are, if the `first` rows start as pandas writes: `,0,1,2`, then `0,…`.
+fn numbered_columns(first: &[Row]) -> Option<usize> {
+    let [header, row, ..] = first else { return None };
     let separator = Separator::of(&row.text, |_| false);
-    let mut names = separator.split(&header.text).peekable();
-    let is_corner_empty = names.next_if(|corner| is_empty(corner)).is_some()
-        || separator == Separator::Spaces && header.text.starts_with(' ');
+    let is_corner_empty = match separator {
+        Separator::Spaces => header.text.starts_with(' '),
+        Separator::Mark(_) => separator.split(&header.text).next().is_some_and(is_empty),
+    };
+    let names = || separator.split(&header.text).filter(|name| !is_empty(name));
     let mut fields = separator.split(&row.text);
-    is_corner_empty
-        && fields.next() == Some("0")
-        && names.map(|name| name.parse().ok()).eq((0..fields.count()).map(Some))
+    let starts_with_0 = is_corner_empty && fields.next().and_then(fields::number) == Some(0.0);
+    let columns = starts_with_0.then(|| names().count())?;
+    let has_those_columns =
+        fields.by_ref().take(columns).count() == columns && fields.all(is_empty);
+    let counts_up = names().map(fields::number).eq((0..columns).map(|nth| Some(nth as f64)));
+    (has_those_columns && counts_up).then_some(columns)
 }
 
 /// Whether the row starts with so many numbers that count up from 0 or 1.
@@ -115,8 +125,8 @@ fn counts_up(row: &str, count: usize) -> bool {
 struct Table<'a> {
     sheet: Sheet,
     alphabet: &'a dyn Alphabet,
-    /// Each row starts with its number.
-    has_index: bool,
+    /// How many columns a header numbers. Each row then starts with its number.
+    numbered_columns: Option<usize>,
     /// With the number of empty fields before its first cell.
     first_row: Option<(Row<'static>, usize)>,
     /// The gaps before and between the cells of an earlier row, if each cell was one byte.
@@ -126,33 +136,32 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
+    /// A row with the same even gaps as an earlier one needs no parsing: every n-th byte is a cell.
     fn take(&mut self, row: &Row, size: Option<&Size>) -> Result<(), ReadError> {
-        let text = if self.has_index { self.after_index(row)? } else { &row.text };
-        let gaps =
-            squeeze(text.as_bytes(), &mut self.squeezed).filter(|_| are_marks(&self.squeezed));
-        let gaps = gaps.map(|gaps| [gaps.before, gaps.between]);
+        let text = if self.numbered_columns.is_some() { self.after_index(row)? } else { &row.text };
+        let gaps = squeeze(text.as_bytes(), &mut self.squeezed).map(|it| [it.before, it.between]);
         let is_like_earlier = self.squeezed.len() == self.sheet.width
             && gaps.zip(self.even_gaps.as_ref()).is_some_and(|(own, earlier)| *earlier == own);
-
         if !is_like_earlier {
-            self.split(row, text, size.is_some())?;
+            self.split(row, text, size)?;
             let is_even = self.squeezed.len() == self.values.len();
             self.even_gaps = gaps.filter(|_| is_even).map(|gaps| gaps.map(<[u8]>::to_vec));
+            self.sheet.line = row.number;
+            return self.sheet.push(&self.values).map_err(|fault| self.located(row, text, fault));
         }
-        let cells = if is_like_earlier { self.squeezed.len() } else { self.values.len() };
-        check_shape(row, cells, &self.sheet, size)?;
+        check_shape(row, self.squeezed.len(), &self.sheet, size)?;
         self.sheet.line = row.number;
-        let pushed = if is_like_earlier {
-            self.sheet
-                .push_bytes(self.squeezed.as_chunks().0, |[byte]| Value::in_table(byte.into()))
-        } else {
-            self.sheet.push(&self.values)
-        };
-        pushed.map_err(|Fault { column, cause }| {
-            let field =
-                self.separator(&row.text).split(text).skip_while(|it| self.is_void(it)).nth(column);
-            row.error_at(field.unwrap_or_default(), cause)
+        let cells = self.squeezed.as_chunks().0;
+        self.sheet.push_bytes(cells, |[byte]| Value::in_table(byte.into())).or_else(|fault| {
+            // What was taken for a cell may be a gap, and then the row has another fault.
+            self.split(row, text, size)?;
+            Err(self.located(row, text, fault))
         })
+    }
+
+    fn located(&self, row: &Row, text: &str, Fault { column, cause }: Fault) -> ReadError {
+        let mut cells = self.separator(&row.text).split(text).skip_while(|it| self.is_void(it));
+        row.error_at(cells.nth(column).unwrap_or_default(), cause)
     }
 
     fn separator(&self, text: &str) -> Separator {
@@ -167,7 +176,7 @@ impl Table<'_> {
         let (text, due) = (row.text.trim_start(), self.sheet.height);
         let is_separator = |mark| mark != '"' && tidy::is_gap(mark);
         match text.split_once(is_separator) {
-            Some((index, rest)) if index.trim_matches('"').parse() == Ok(due) => Ok(rest),
+            Some((index, rest)) if fields::number(index.trim_matches('"')) == Some(due as f64) => Ok(rest),
             _ => Err(row.error(format_args!(
                 "the rows are numbered, but this one is not {due}; save the table without header and index"
             ))),
@@ -175,7 +184,7 @@ impl Table<'_> {
     }
 
     /// Replaces the values by those of `text`, which is the end of the `row`.
-    fn split(&mut self, row: &Row, text: &str, is_size_stated: bool) -> Result<(), ReadError> {
+    fn split(&mut self, row: &Row, text: &str, size: Option<&Size>) -> Result<(), ReadError> {
         let separator = self.separator(&row.text);
         let (mut indent, mut has_ended) = (0, false);
         self.values.clear();
@@ -192,10 +201,11 @@ impl Table<'_> {
                 self.values.push(value);
             }
         }
-        if separator == Separator::Spaces && !is_size_stated && !self.is_mostly_numbers() {
+        if separator == Separator::Spaces && size.is_none() && !self.is_mostly_numbers() {
             self.check_spaces(row)?;
         }
-        self.check_edges(row, indent, separator.split(text).count())
+        self.check_edges(row, indent, || separator.split(text).count())?;
+        check_shape(row, self.values.len(), &self.sheet, size)
     }
 
     fn is_mostly_numbers(&self) -> bool {
@@ -218,19 +228,26 @@ impl Table<'_> {
     }
 
     /// Empty fields at the ends of a row are no cells only if every row has them.
-    fn check_edges(&mut self, row: &Row, indent: usize, fields: usize) -> Result<(), ReadError> {
+    fn check_edges(
+        &mut self,
+        row: &Row,
+        indent: usize,
+        fields: impl Fn() -> usize,
+    ) -> Result<(), ReadError> {
+        let (cells, width, height) = (self.values.len(), self.sheet.width, self.sheet.height);
+        if self.numbered_columns.is_some_and(|columns| cells < columns && columns <= fields()) {
+            return Err(empty_cell(row, height, if indent > 0 { 0 } else { cells }));
+        }
         let Some((first, first_indent)) = &self.first_row else {
             self.first_row = Some((row.kept(), indent));
             return Ok(());
         };
-        let (cells, width, height) = (self.values.len(), self.sheet.width, self.sheet.height);
-        let first_fields =
-            || self.separator(&first.text).split(&first.text).count() - usize::from(self.has_index);
+        let first_fields = || self.separator(&first.text).split(&first.text).count();
         if indent > *first_indent {
             Err(empty_cell(row, height, 0))
         } else if indent < *first_indent {
             Err(empty_cell(first, 0, 0))
-        } else if cells < width && indent + width <= fields {
+        } else if cells < width && indent + width <= fields() {
             Err(empty_cell(row, height, cells))
         } else if cells > width && indent + cells <= first_fields() {
             Err(empty_cell(first, 0, width))
@@ -240,15 +257,7 @@ impl Table<'_> {
     }
 
     fn no_value(&self, row: &Row, field: &str) -> ReadError {
-        let shown = printable(field.chars().take(32).collect::<String>());
-        let error = row.error_at(
-            field,
-            format_args!(
-                "'{shown}' at row {}, column {} is neither a number nor one character",
-                self.sheet.height,
-                self.values.len()
-            ),
-        );
+        let error = row.error_at(field, not_a_value(field, (self.sheet.height, self.values.len())));
         let is_drawn = row.text.contains(' ') && field.chars().all(|it| self.alphabet.has(it));
         error.with_advice(if is_drawn { IF_SPACE_IS_FLOOR } else { "" })
     }
@@ -258,10 +267,4 @@ fn empty_cell(line: &Row, row: usize, column: usize) -> ReadError {
     line.error(format_args!(
         "an empty cell at row {row}, column {column}: every cell needs a value, such as 0 or nan"
     ))
-}
-
-/// Whether each byte is a character that can be a cell. With no early exit, it runs on vectors.
-fn are_marks(bytes: &[u8]) -> bool {
-    let is_mark = |byte: u8| byte.is_ascii_graphic() & !matches!(byte, b',' | b';' | b'|' | b'"');
-    bytes.iter().fold(true, |all, &byte| all & is_mark(byte))
 }
