@@ -26,7 +26,7 @@ impl<S: Simd, C: Counter, R: Recorder> Balls for TileBalls<'_, S, C, R> {
         let Self { simd, grid, flood, sums, trails, counter, grown } = self;
         let (simd, trail) = (*simd, &mut trails[*grown]);
         if *grown == 0 || limit == 0 {
-            sums.clear(&mut flood.tiles, *grown == 0);
+            sums.clear(&mut flood.tiles.all, *grown == 0);
         }
         *grown += 1;
         let query = Query::from(&source).to(&targets[..]).within(limit.checked_sub(1)?);
@@ -52,6 +52,6 @@ impl<S: Simd, C: Counter, R: Recorder> Balls for TileBalls<'_, S, C, R> {
 
     #[inline(always)]
     fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Mask) {
-        self.trails[nth].way_back(self.flood.tiling(), spot, |cell| marks.insert(cell));
+        self.trails[nth].way_back(self.flood.tiles.tiling, spot, |cell| marks.insert(cell));
     }
 }

@@ -8,16 +8,14 @@ use jailbreak_core::Grid;
 use jailbreak_core::internal::square::{
     Cells, Square, across, any, beside, beside_in_halves, on_rim, run_on, union,
 };
-use jailbreak_core::internal::{Counter, TileSet, Tiling, Zeroed};
+use jailbreak_core::internal::{Counter, Ends, TileSet, Tiling};
 
-use crate::tiles::{Loader, Tile};
+use crate::tile::Tile;
+use crate::tiles::Tiles;
 use crate::trail::Recorder;
 
 /// Cheap steps between two tests for the end of a flood. More help corridors, fewer help doors.
 const QUICK_STEPS: usize = 2;
-
-/// Up to so many tiles, it costs less to load and clear all than to keep track.
-const FEW_TILES: usize = 128;
 
 /// What one visit to a tile has found.
 #[derive(Clone, Copy)]
@@ -75,73 +73,44 @@ pub(crate) struct Bounds {
 
 #[derive(Default)]
 pub(crate) struct Flood {
-    pub(crate) tiles: Zeroed<Tile>,
-    /// The tiles that this search has written to, apart from those that only wait in `now`.
-    pub(crate) touched: TileSet,
+    pub(crate) tiles: Tiles,
     /// The level under way.
     pub(crate) level: u32,
     /// The visits and their rounds so far.
     pub(crate) steps: u64,
-    loader: Loader,
-    holds_map: bool,
-    /// Whether every tile is loaded and counts as touched, so that a visit need not see to it.
-    covers_map: bool,
-    /// The tiles to visit at this level, and at the next.
+    /// The tiles to visit at an even level, and at an odd one.
     lists: [TileSet; 2],
 }
 
 impl Flood {
+    /// Clears the last search. One that will cover the whole map loads it all at once.
     #[inline(always)]
-    pub(crate) fn tiling(&self) -> Tiling {
-        self.loader.tiling
-    }
-
-    /// The next search is on another map than the last.
-    pub(crate) fn forget_map(&mut self) {
-        self.holds_map = false;
-    }
-
-    /// Clears what the last search wrote. One that will cover the whole map loads it all at once.
-    #[inline(always)]
-    pub(crate) fn reset<S: Simd>(&mut self, simd: S, grid: &Grid, is_whole: bool) {
-        let Self { tiles, touched, lists: [even, odd], loader, .. } = self;
-        let (all, tiling) = (&mut tiles[..], Tiling::of(grid));
-        let covers_map = is_whole || tiling.count() <= FEW_TILES;
-        let stays_covered = covers_map && self.covers_map && tiling == loader.tiling;
-        touched.iter().for_each(|index| all[index].forget_search());
-        if !stays_covered {
-            touched.clear(|_| {});
-            touched.fit(tiling.count());
+    pub(crate) fn reset<S: Simd>(&mut self, simd: S, grid: &Grid, targets: Ends, is_whole: bool) {
+        let all = &mut self.tiles.all[..];
+        for list in &mut self.lists {
+            // A tile that was entered and not yet visited is untouched.
+            list.clear(|index| all[index].entered = Square::EMPTY);
+            list.fit(Tiling::of(grid).count());
         }
-        for list in [even, odd] {
-            list.clear(|index| all[index].forget_search());
-            list.fit(tiling.count());
-        }
-
-        if !std::mem::replace(&mut self.holds_map, true) {
-            loader.turn_to(grid, tiles);
-        }
-        if covers_map {
-            loader.load_all(simd, grid, tiles);
-        }
-        if covers_map && !stays_covered {
-            let mut touched = touched.edit();
-            tiling.tiles().for_each(|index| touched.push_if(true, index));
-        }
-        self.covers_map = covers_map;
+        self.tiles.reset(simd, grid, targets, is_whole);
         (self.level, self.steps) = (0, 0);
     }
 
-    /// Sees to it that a tile and the four round it are loaded.
+    /// Steps onto the border of the map, as if from tiles beyond it. This is for level 0.
     #[inline(always)]
-    pub(crate) fn prepare<S: Simd>(&mut self, simd: S, grid: &Grid, index: usize) {
-        self.loader.prepare(simd, grid, &mut self.tiles, index);
-    }
-
-    #[inline(always)]
-    pub(crate) fn aim_at<S: Simd>(&mut self, index: usize, cells: Cells<S>) {
-        self.tiles[index].targets.insert(cells);
-        self.touched.edit().push_if(true, index);
+    pub(crate) fn come_in<S: Simd>(&mut self, simd: S, grid: &Grid, trail: &mut impl Recorder) {
+        let Tiles { all, tiling, touches, .. } = &mut self.tiles;
+        let (all, mut now) = (&mut all[..], self.lists[0].edit());
+        tiling.each_on_border(
+            #[inline(always)]
+            |index, cells| {
+                touches.touch(simd, grid, all, index);
+                let cells = cells.load(simd) & all[index].unseen.load(simd);
+                all[index].entered.insert(cells);
+                trail.started(index, cells);
+                now.push_if(any(cells), index);
+            },
+        );
     }
 
     /// Starts on some cells of a tile, at the current level. If their doors are charged, those
@@ -155,8 +124,9 @@ impl Flood {
         are_doors_charged: bool,
     ) -> Cells<S> {
         let (simd, now) = (cells.simd, self.level as usize % 2);
-        self.prepare(simd, grid, index);
-        let tile = &mut self.tiles[index];
+        let all = &mut self.tiles.all[..];
+        self.tiles.touches.touch(simd, grid, all, index);
+        let tile = &mut all[index];
         let cells = cells & tile.unseen.load(simd);
         let free = if are_doors_charged { cells & tile.floor.load(simd) } else { cells };
         tile.unseen.store(tile.unseen.load(simd) ^ cells);
@@ -164,7 +134,6 @@ impl Flood {
             tile.waiting[when].insert(cells);
             self.lists[when].edit().push_if(any(cells), index);
         }
-        self.touched.edit().push_if(any(cells), index);
         cells
     }
 
@@ -179,12 +148,13 @@ impl Flood {
         trail: &mut impl Recorder,
         counter: &impl Counter,
     ) -> Halt {
-        let Self { tiles, touched, loader, lists: [even, odd], .. } = self;
-        let (tiling, mut level, mut steps) = (loader.tiling, self.level, self.steps);
-        let (tiles, mut touched) = (&mut tiles[..tiling.count()], touched.edit());
+        let Self { tiles: Tiles { all, tiling, touches, .. }, lists: [even, odd], .. } = self;
+        let (tiling, mut level, mut steps) = (*tiling, self.level, self.steps);
+        let tiles = &mut all[..tiling.count()];
         let (now, next) = if level % 2 == 0 { (even, odd) } else { (odd, even) };
         let (mut now, mut next) = (now.edit_below(tiles.len()), next.edit_below(tiles.len()));
-        let (covers_map, is_traced) = (self.covers_map, counter.shared_trace().is_some());
+        // A trace needs a pause after each visit.
+        let pause = if counter.shared_trace().is_some() { 0 } else { bounds.steps };
 
         let halt = 'search: loop {
             if level >= bounds.level {
@@ -192,10 +162,7 @@ impl Flood {
             }
             let parity = level as usize % 2;
             while let Some(index) = now.pop() {
-                if !covers_map {
-                    loader.prepare(simd, grid, tiles, index);
-                    touched.push_if(true, index);
-                }
+                touches.touch(simd, grid, tiles, index);
                 let waiting = tiles[index].waiting[parity].load(simd);
                 if let Some(admitted) = observer.admitted(index, level, waiting) {
                     tiles[index].unseen.insert(waiting ^ admitted);
@@ -203,10 +170,6 @@ impl Flood {
                 }
                 let (walked, reached) =
                     fill(simd, &mut tiles[index], index, parity, trail, &mut steps);
-                if is_traced {
-                    trace(counter, tiling, index, tiles[index].open, Square(reached.to_array()));
-                }
-
                 let tile = &mut tiles[index];
                 let doors = reached & !tile.floor.load(simd);
                 tile.waiting[1 - parity].insert(doors);
@@ -221,11 +184,12 @@ impl Flood {
                         now.push_if(any(entered), index);
                     }
                 }
-                if observer.visited(tiles, Visit { index, level, walked, reached }) {
-                    break 'search Halt::Observer;
-                }
-                if steps > bounds.steps {
-                    break 'search Halt::Steps;
+                let is_enough = observer.visited(tiles, Visit { index, level, walked, reached });
+                if is_enough || steps > pause {
+                    trace(counter, tiling, index, &tiles[index].open, Square(reached.to_array()));
+                    if is_enough || steps > bounds.steps {
+                        break 'search if is_enough { Halt::Observer } else { Halt::Steps };
+                    }
                 }
             }
             std::mem::swap(&mut now, &mut next);
@@ -245,7 +209,7 @@ impl Flood {
 
 /// A vector works on all cells of its tile, whether they change or not.
 #[cold]
-fn trace(counter: &impl Counter, tiling: Tiling, index: usize, open: Square, reached: Square) {
+fn trace(counter: &impl Counter, tiling: Tiling, index: usize, open: &Square, reached: Square) {
     counter.note(|trace| {
         trace.tile_visits += 1;
         trace.cells_reached += reached.cells().count() as u64;

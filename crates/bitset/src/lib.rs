@@ -18,9 +18,11 @@
 mod balls;
 mod distances;
 mod flood;
+mod loader;
 mod paint;
 mod search;
 mod sums;
+mod tile;
 mod tiles;
 mod trail;
 mod two_ends;
@@ -71,8 +73,8 @@ impl<C: Counter> Bitset<C> {
 
     fn turn_to(&mut self, grid: &Grid) {
         if self.scratch.is_new(grid) {
-            self.flood.forget_map();
-            self.two_ends.backward.forget_map();
+            self.flood.tiles.forget_map();
+            self.two_ends.backward.tiles.forget_map();
         }
     }
 
@@ -97,7 +99,7 @@ impl<C: Counter> Solver for Bitset<C> {
         dispatch!(self.vectors.level(), simd => {
             let mut painter = Painter::new(pages, Tiling::of(grid), field);
             search(simd, flood, (grid, query), &mut painter, &mut (), counter);
-            painter.finish(simd, &flood.touched);
+            painter.finish(simd, &flood.tiles.touches);
         });
     }
 

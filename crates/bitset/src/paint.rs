@@ -10,12 +10,13 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u16x8, u32x8};
 use jailbreak_core::Field;
-use jailbreak_core::internal::square::{Cells, SIDE, Square, any};
-use jailbreak_core::internal::{TileSet, Tiling, Zeroed};
+use jailbreak_core::internal::square::{Cells, SIDE, Square, any, transposed};
+use jailbreak_core::internal::{Tiling, Zeroed};
 
 use crate::flood::Visit;
 use crate::search::Keeper;
-use crate::tiles::Tile;
+use crate::tile::Tile;
+use crate::tiles::Touches;
 
 /// 0 for a cell that has no level on this page, and else its level less the tile's base, plus 1.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,13 +58,15 @@ impl<'a> Painter<'a> {
 
     /// Moves every page to the field.
     #[inline(always)]
-    pub(crate) fn finish<S: Simd>(mut self, simd: S, touched: &TileSet) {
-        for index in self.tiling.tiles() {
-            if touched.contains(index) {
+    pub(crate) fn finish<S: Simd>(mut self, simd: S, touches: &Touches) {
+        touches.each(
+            self.tiling,
+            #[inline(always)]
+            |index| {
                 self.copy_out(simd, index);
                 self.bases[index] = 0;
-            }
-        }
+            },
+        );
     }
 
     #[inline(always)]
@@ -89,18 +92,6 @@ impl<'a> Painter<'a> {
         }
         *page = Page::zeroed();
     }
-}
-
-/// Three perfect shuffles swap the rows and the columns of 8 × 8 numbers.
-#[inline(always)]
-fn transposed<S: Simd>(mut lines: [u16x8<S>; 8]) -> [u16x8<S>; 8] {
-    for _ in 0..3 {
-        let before = lines;
-        for nth in 0..4 {
-            (lines[2 * nth], lines[2 * nth + 1]) = before[nth].interleave(before[nth + 4]);
-        }
-    }
-    lines
 }
 
 impl Keeper for Painter<'_> {

@@ -6,7 +6,7 @@ use jailbreak_core::internal::{Counter, Query, Waves};
 use jailbreak_core::{Grid, Point};
 
 use crate::flood::{Bounds, Flood, Halt, Observer, Visit};
-use crate::tiles::Tile;
+use crate::tile::Tile;
 use crate::trail::Recorder;
 
 /// Takes down what a search finds.
@@ -55,15 +55,9 @@ pub(crate) fn search<S: Simd>(
     trail: &mut impl Recorder,
     counter: &impl Counter,
 ) -> Option<(u32, Point)> {
-    flood.reset(simd, grid, query.is_whole());
-    let tiling = flood.tiling();
+    flood.reset(simd, grid, query.targets, query.is_whole());
+    let tiling = flood.tiles.tiling;
     trail.clear(tiling.count());
-    tiling.each_with_border(
-        grid,
-        query.targets,
-        #[inline(always)]
-        |index, cells| flood.aim_at(index, cells.load(simd)),
-    );
     if let Some(mask) = query.sources.mask {
         tiling.each_in_mask(mask, &mut |index, cells| {
             trail.started(index, flood.start(grid, index, cells.load(simd), false));
@@ -84,12 +78,7 @@ pub(crate) fn search<S: Simd>(
         }
         // This comes last, since a door on the border is free if it is a source itself.
         if wave.distance == 0 && query.sources.has_outside() {
-            tiling.each_on_border(
-                #[inline(always)]
-                |index, cells| {
-                    trail.started(index, flood.start(grid, index, cells.load(simd), true))
-                },
-            );
+            flood.come_in(simd, grid, trail);
         }
         let bounds = Bounds { level: wave.until.min(until), steps };
         if let Halt::Observer | Halt::Steps =

@@ -12,7 +12,7 @@ use jailbreak_core::internal::{UNREACHED, bits};
 
 use crate::flood::{Flood, Visit};
 use crate::search::Keeper;
-use crate::tiles::Tile;
+use crate::tile::Tile;
 
 /// So many notes may wait in any case.
 const LEAST_ROOM: usize = 4096;
@@ -71,16 +71,29 @@ impl Sums {
     /// Keeps in common only the cells that `flood` has reached too.
     #[inline(always)]
     pub(crate) fn end_ball<S: Simd>(&mut self, simd: S, flood: &mut Flood) {
+        let (all, mut kept) = (&mut flood.tiles.all[..], 0);
         if self.first_ball != 0 {
-            self.overlap.extend(flood.touched.iter().map(|index| index as u32));
-        }
-        let (tiles, mut kept) = (&mut flood.tiles[..], 0);
-        for nth in 0..self.overlap.len() {
-            let tile = &mut tiles[self.overlap[nth] as usize];
-            let common = self.common(simd, tile) & tile.seen(simd);
-            tile.common.store(common);
-            self.overlap[kept] = self.overlap[nth];
-            kept += usize::from(any(common));
+            flood.tiles.touches.each(
+                flood.tiles.tiling,
+                #[inline(always)]
+                |index| {
+                    if kept == self.overlap.len() {
+                        self.overlap.resize(2 * kept + 64, 0);
+                    }
+                    let seen = all[index].seen(simd);
+                    all[index].common.store(seen);
+                    self.overlap[kept] = index as u32;
+                    kept += usize::from(any(seen));
+                },
+            );
+        } else {
+            for nth in 0..self.overlap.len() {
+                let tile = &mut all[self.overlap[nth] as usize];
+                let common = tile.common.load(simd) & tile.seen(simd);
+                tile.common.store(common);
+                self.overlap[kept] = self.overlap[nth];
+                kept += usize::from(any(common));
+            }
         }
         self.overlap.truncate(kept);
         self.first_ball = 0;
@@ -139,7 +152,7 @@ impl Sums {
         flood: &Flood,
         mut bound: u32,
     ) -> Option<(u32, Point)> {
-        let tiles = &flood.tiles[..];
+        let tiles = &flood.tiles.all[..];
         self.add_up(simd, tiles);
         let mut best = None;
         for (index, &slot) in self.slots.iter().enumerate().filter(|&(_, &slot)| slot > 0) {
@@ -154,7 +167,7 @@ impl Sums {
                 if costs.simd_lt(bound).any_true() {
                     bound = costs.reduce_min();
                     let column = costs.simd_eq(bound).to_bitmask().trailing_zeros() as usize;
-                    best = Some((bound, flood.tiling().point(index, (row, column))));
+                    best = Some((bound, flood.tiles.tiling.point(index, (row, column))));
                 }
             }
         }

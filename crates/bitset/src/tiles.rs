@@ -1,151 +1,134 @@
-//! The cells of each tile, and the state of a search in it.
-//!
-//! Tiles are loaded just before a search comes near them, and stay loaded for the next search.
+//! All tiles of a map. A search on a large one pays only for the tiles that it touches.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
 use jailbreak_core::Grid;
-use jailbreak_core::internal::square::{Cells, SIDE, Square};
-use jailbreak_core::internal::{TileSet, Tiling, Zeroed};
+use jailbreak_core::internal::{Ends, TileSet, Tiling, Zeroed};
 
-const GROUP: usize = Tiling::GROUP;
+use crate::loader::Loader;
+use crate::tile::Tile;
 
-/// Up to so many tiles, wiping them costs less than asking for fresh memory.
-const FEW: usize = 512;
+/// Up to so many tiles, it costs less to load and clear all than to keep track.
+const FEW: usize = 128;
 
-/// One tile. With all zeros it is solid, which the spare tiles round the map stay.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Tile {
-    /// Open cells that the search has not reached.
-    pub(crate) unseen: Square,
-    /// Cells that the search has stepped onto from a neighbouring tile.
-    pub(crate) entered: Square,
-    /// Reached cells that it goes on from at the next even level, and at the next odd one.
-    pub(crate) waiting: [Square; 2],
-    pub(crate) floor: Square,
-    pub(crate) targets: Square,
-    pub(crate) open: Square,
-    /// Cells that every earlier search of a prison reached.
-    pub(crate) common: Square,
-}
-
-impl Tile {
-    #[inline(always)]
-    pub(crate) fn seen<S: Simd>(&self, simd: S) -> Cells<S> {
-        self.open.load(simd) & !self.unseen.load(simd)
-    }
-
-    #[inline(always)]
-    pub(crate) fn forget_search(&mut self) {
-        self.unseen = self.open;
-        (self.entered, self.targets) = (Square::EMPTY, Square::EMPTY);
-        self.waiting = [Square::EMPTY; 2];
-    }
-}
-
-/// Knows which tiles hold the current map, by groups that share the words of a grid.
 #[derive(Default)]
-pub(crate) struct Loader {
+pub(crate) struct Tiles {
+    pub(crate) all: Zeroed<Tile>,
     pub(crate) tiling: Tiling,
-    loaded: TileSet,
-    /// The groups whose neighbours are loaded too.
-    ready: TileSet,
-    all_are_ready: bool,
+    pub(crate) touches: Touches,
+    holds_map: bool,
 }
 
-impl Loader {
-    /// Turns to another map. `tiles` must hold no search.
-    pub(crate) fn turn_to(&mut self, grid: &Grid, tiles: &mut Zeroed<Tile>) {
+/// Knows which tiles the search has written to, and makes each ready when it first comes there.
+#[derive(Default)]
+pub(crate) struct Touches {
+    /// Whether every tile is ready, and counts as touched.
+    everywhere: bool,
+    touched: TileSet,
+    aims_outside: bool,
+    loader: Loader,
+}
+
+impl Tiles {
+    /// The next search is on another map than the last.
+    pub(crate) fn forget_map(&mut self) {
+        self.holds_map = false;
+    }
+
+    /// Clears what the last search wrote, and sets the targets of the next one.
+    #[inline(always)]
+    pub(crate) fn reset<S: Simd>(&mut self, simd: S, grid: &Grid, targets: Ends, is_whole: bool) {
+        let all = &mut self.all[..];
+        self.touches.each(
+            self.tiling,
+            #[inline(always)]
+            |index| all[index].forget_search(),
+        );
+        self.touches.touched.clear(|_| {});
+        if !self.holds_map {
+            self.turn_to(grid);
+        }
+
+        let (all, tiling, touches) = (&mut self.all[..], self.tiling, &mut self.touches);
+        touches.everywhere = is_whole || tiling.count() <= FEW;
+        touches.aims_outside = targets.has_outside();
+        if touches.everywhere {
+            touches.loader.load_all(simd, grid, all);
+        }
+        if touches.everywhere && touches.aims_outside {
+            tiling.each_on_border(
+                #[inline(always)]
+                |index, cells| all[index].targets.insert(cells.load(simd)),
+            );
+        }
+        tiling.each_of(
+            grid,
+            targets,
+            #[inline(always)]
+            |index, cells| {
+                touches.touch(simd, grid, all, index);
+                all[index].targets.insert(cells.load(simd));
+            },
+        );
+    }
+
+    fn turn_to(&mut self, grid: &Grid) {
         let tiling = Tiling::of(grid);
         if std::mem::replace(&mut self.tiling, tiling) != tiling {
-            // The spare tiles lie elsewhere now.
-            match tiles.get_mut(..tiling.count()).filter(|tiles| tiles.len() <= FEW) {
-                Some(tiles) => tiles.fill(Tile::zeroed()),
-                None => *tiles = Zeroed::new(tiling.count()),
+            // The spare tiles lie elsewhere now. Many zeros are quicker to get than to write.
+            match self.all.get_mut(..tiling.count()).filter(|all| all.len() <= 32 * FEW) {
+                Some(all) => all.fill(Tile::zeroed()),
+                None => self.all = Zeroed::new(tiling.count()),
             }
+            self.touches.touched.fit(tiling.count());
         }
-        for groups in [&mut self.loaded, &mut self.ready] {
-            groups.clear(|_| {});
-            groups.fit(tiling.count() / GROUP);
-        }
-        self.all_are_ready = false;
+        self.touches.loader.forget_map(tiling);
+        self.holds_map = true;
     }
+}
 
-    /// Loads what is left, in the order of the grid, which is the quickest. `tiles` must hold no search.
+impl Touches {
+    /// Comes before the search writes to a tile, or to the four round it.
     #[inline(always)]
-    pub(crate) fn load_all<S: Simd>(&mut self, simd: S, grid: &Grid, tiles: &mut [Tile]) {
-        if !std::mem::replace(&mut self.all_are_ready, true) {
-            for top in (0..grid.height()).step_by(SIDE) {
-                for left in (0..grid.width()).step_by(GROUP * SIDE) {
-                    load(simd, grid, (top, left), &mut tiles[self.tiling.index((top, left))..]);
-                }
-            }
-        }
-    }
-
-    /// Sees to it that a tile and the four round it are loaded.
-    #[inline(always)]
-    pub(crate) fn prepare<S: Simd>(
+    pub(crate) fn touch<S: Simd>(
         &mut self,
         simd: S,
         grid: &Grid,
         tiles: &mut [Tile],
         index: usize,
     ) {
-        if !self.all_are_ready && !self.ready.contains(index / GROUP) {
-            self.load_around(simd, grid, tiles, index / GROUP * GROUP);
+        if !self.everywhere && !self.touched.contains(index) {
+            self.touch_first(simd, grid, tiles, index);
         }
     }
 
     #[cold]
-    #[inline(never)]
-    fn load_around<S: Simd>(&mut self, simd: S, grid: &Grid, tiles: &mut [Tile], first: usize) {
-        self.ready.edit().push_if(true, first / GROUP);
-        let [_, _, below, above] = self.tiling.around(first);
+    fn touch_first<S: Simd>(&mut self, simd: S, grid: &Grid, tiles: &mut [Tile], index: usize) {
         simd.vectorize(
             #[inline(always)]
             || {
-                for first in [above, first - GROUP, first, first + GROUP, below] {
-                    let corner = self.tiling.corner(first);
-                    if !self.loaded.contains(first / GROUP) && grid.get(corner).is_some() {
-                        self.loaded.edit().push_if(true, first / GROUP);
-                        load(simd, grid, corner, &mut tiles[first..]);
-                    }
+                self.touched.edit().push_if(true, index);
+                self.loader.load_around(simd, grid, tiles, index);
+                if self.aims_outside {
+                    tiles[index].targets.insert(Tiling::of(grid).border_in(simd, index));
                 }
             },
         );
     }
-}
 
-/// Fills the group of tiles at a corner of the map.
-#[inline(always)]
-fn load<S: Simd>(simd: S, grid: &Grid, (top, left): (usize, usize), tiles: &mut [Tile]) {
-    let per_row = grid.words_per_row();
-    let words = &grid.words()[top * per_row + left / 64..];
-    let (mut floor, mut open) = ([0; SIDE], [0; SIDE]);
-    for row in 0..SIDE {
-        let word = words.get(row * per_row).copied().unwrap_or_default();
-        (floor[row], open[row]) = (word.floor, word.open());
+    /// Hands `each` the tiles that count as touched.
+    #[inline(always)]
+    pub(crate) fn each(&self, tiling: Tiling, mut each: impl FnMut(usize)) {
+        if self.everywhere {
+            for band in tiling.bands() {
+                for index in band {
+                    each(index);
+                }
+            }
+        } else {
+            for index in self.touched.iter() {
+                each(index);
+            }
+        }
     }
-    let (floor, open) = (quarters(simd, &floor), quarters(simd, &open));
-    for (quarter, tile) in tiles[..GROUP].iter_mut().enumerate() {
-        tile.floor.store(floor[quarter]);
-        tile.open.store(open[quarter]);
-        tile.unseen.store(open[quarter]);
-    }
-}
-
-/// Cuts 16 rows of 64 cells into four squares, from left to right.
-#[inline(always)]
-fn quarters<S: Simd>(simd: S, rows: &[u64; SIDE]) -> [Cells<S>; 4] {
-    let a: Cells<S> = u64x4::from_slice(simd, &rows[..4]).bitcast();
-    let b: Cells<S> = u64x4::from_slice(simd, &rows[4..8]).bitcast();
-    let c: Cells<S> = u64x4::from_slice(simd, &rows[8..12]).bitcast();
-    let d: Cells<S> = u64x4::from_slice(simd, &rows[12..]).bitcast();
-    let ((upper_even, upper_odd), (lower_even, lower_odd)) = (a.deinterleave(b), c.deinterleave(d));
-    let ((q0, q2), (q1, q3)) =
-        (upper_even.deinterleave(lower_even), upper_odd.deinterleave(lower_odd));
-    if cfg!(target_endian = "little") { [q0, q1, q2, q3] } else { [q3, q2, q1, q0] }
 }

@@ -13,12 +13,12 @@
 
 use fearless_simd::prelude::*;
 use jailbreak_core::internal::square::{Cells, any};
-use jailbreak_core::internal::{Counter, Query, Spent, Tight, Zeroed};
+use jailbreak_core::internal::{Counter, Ends, Query, Spent, Tight, Zeroed};
 use jailbreak_core::{Grid, Point};
 
 use crate::distances::{Distances, Levels};
 use crate::flood::{Bounds, Flood, Halt, Observer, Visit};
-use crate::tiles::Tile;
+use crate::tile::Tile;
 
 /// The steps of a flood's first turn. Later ones grow with its work.
 const TURN: u64 = 16;
@@ -93,13 +93,13 @@ impl Observer for Guide<'_> {
 /// The levels of the cells that a flood has walked, or is about to.
 #[inline(always)]
 fn known_levels<S: Simd>(simd: S, flood: &Flood, levels: &[Levels], index: usize) -> Distances<S> {
-    let due = flood.tiles[index].waiting[flood.level as usize % 2].load(simd);
+    let due = flood.tiles.all[index].waiting[flood.level as usize % 2].load(simd);
     Distances::all(due, flood.level).or(walked_levels(simd, flood, levels, index))
 }
 
 #[inline(always)]
 fn walked_levels<S: Simd>(simd: S, flood: &Flood, levels: &[Levels], index: usize) -> Distances<S> {
-    let tile = &flood.tiles[index];
+    let tile = &flood.tiles.all[index];
     let waiting = tile.waiting[0].load(simd) | tile.waiting[1].load(simd);
     Distances::load(tile.seen(simd) & !waiting, &levels[index])
 }
@@ -143,9 +143,9 @@ impl TwoEnds {
         counter: &impl Counter,
     ) -> Result<Option<u32>, Spent> {
         let Self { backward, levels, .. } = self;
-        forward.reset(simd, grid, false);
-        backward.reset(simd, grid, false);
-        let tiling = forward.tiling();
+        forward.reset(simd, grid, Ends::default(), false);
+        backward.reset(simd, grid, Ends::default(), false);
+        let tiling = forward.tiles.tiling;
         if levels[0].len() < tiling.count() {
             *levels = [(); 2].map(|()| Zeroed::new(tiling.count()));
         }
@@ -160,7 +160,7 @@ impl TwoEnds {
         let (mut share_a_source, mut share_a_door) = (false, false);
         tiling.each_with_border(grid, query.targets, |index, cells| {
             let cells = backward.start(grid, index, cells.load(simd), true);
-            let [free, charged] = &forward.tiles[index].waiting;
+            let [free, charged] = &forward.tiles.all[index].waiting;
             share_a_source |= any(cells & free.load(simd));
             share_a_door |= any(cells & charged.load(simd));
         });
@@ -178,7 +178,7 @@ impl TwoEnds {
             let other_next = 1 - other.level as usize % 2;
             let mut meeting = Meeting {
                 levels: &mut levels[side],
-                other: &other.tiles,
+                other: &other.tiles.all,
                 other_next,
                 share_a_door,
             };
@@ -201,10 +201,10 @@ impl TwoEnds {
         grid: &Grid,
         corner: Point,
     ) -> Tight {
-        let (tiling, index) = (forward.tiling(), forward.tiling().index(corner));
-        forward.prepare(simd, grid, index);
+        let (tiling, index) = (forward.tiles.tiling, forward.tiles.tiling.index(corner));
+        forward.tiles.touches.touch(simd, grid, &mut forward.tiles.all, index);
         let here = self.distances(simd, forward, index);
-        let before = here.less(here.known & !forward.tiles[index].floor.load(simd));
+        let before = here.less(here.known & !forward.tiles.all[index].floor.load(simd));
         let mut tight = Tight::default();
         tight.known.store(here.known);
         let [right, left, below, above] = tiling.around(index);
@@ -226,7 +226,7 @@ impl TwoEnds {
         if self.has_gone_on {
             return walked_levels(simd, forward, &self.levels[0], index);
         }
-        let floor = forward.tiles[index].floor.load(simd);
+        let floor = forward.tiles.all[index].floor.load(simd);
         let ahead = known_levels(simd, forward, &self.levels[0], index);
         let behind = known_levels(simd, &self.backward, &self.levels[1], index);
         // The backward flood has counted a cell's own door, which the way from the source pays.

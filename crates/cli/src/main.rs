@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod complaint;
+mod crew;
 mod explain;
 mod input;
 mod maps;
@@ -14,6 +15,7 @@ mod show;
 mod solve;
 mod solvers;
 mod stall;
+mod stream;
 mod validate;
 mod verdicts;
 

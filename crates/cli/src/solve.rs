@@ -1,16 +1,20 @@
 //! `jailbreak solve`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use jailbreak::internal::{Event, InOrder};
 use jailbreak::{Case, Plan, Problem, Solver};
 use jailbreak_format::Speller;
 
+use crate::crew::Worker;
 use crate::solvers::SolverChoice;
-use crate::{Status, input, stall};
+use crate::stream::{self, Ask};
+use crate::{Status, input};
+
+/// Having a case at all costs about as much as so many cells.
+const CELLS_PER_CASE: usize = 512;
 
 /// Print the answer to each case of Jailbreak or Algospot
 ///
@@ -64,36 +68,26 @@ fn each_case<T: Send>(
     job: impl Fn(&mut dyn Solver, &Case) -> T + Sync,
     mut append: impl FnMut(&mut Vec<u8>, u64, T) + Send,
 ) -> Result<()> {
-    // On a terminal each answer shows at once. Elsewhere, fewer and larger writes are faster.
-    let block = if io::stdout().is_terminal() { 0 } else { 1 << 16 };
-    let mut text = Vec::new();
+    let hire = || -> Worker<Case, T> {
+        let (mut solver, job) = (options.solver.algorithm.solver(), &job);
+        Box::new(move |case| job(&mut *solver, &case))
+    };
     for file in &options.files {
-        let mut number = 0;
-        let sink = |event| {
-            if let Event::Result(result) = event {
-                number += 1;
-                append(&mut text, number, result);
-                if text.len() < block {
-                    return Ok(());
-                }
-            }
-            flush(&mut text)
+        let read = |source: &mut (dyn Read + Send), ask: Ask<Case>| {
+            input::cases_in(source, file, options.problem).try_for_each(|case| {
+                let case = case?;
+                let cells = case.grid().area() + CELLS_PER_CASE;
+                ask(case, cells)
+            })
         };
-        let in_order = InOrder::new(options.solver.algorithm, &job, sink);
-        let source = stall::open(file, || in_order.catch_up())?;
-        let result = in_order.run(input::cases_in(source, file, options.problem), options.threads);
-        // The answers before a fault still count.
-        drop(in_order);
-        flush(&mut text).and(result)?;
+        let mut number = 0;
+        stream::answer_each(file, options.threads, read, &hire, |text, result| {
+            number += 1;
+            append(text, number, result);
+            Ok(())
+        })?;
     }
     Ok(())
-}
-
-/// The text ends with a line, so standard output keeps none of it back.
-fn flush(text: &mut Vec<u8>) -> Result<()> {
-    let result = io::stdout().write_all(text);
-    text.clear();
-    Ok(result?)
 }
 
 /// By hand, as serde takes several times as long over a list of doors.

@@ -64,6 +64,25 @@ impl Field {
         (0..self.height).map(move |row| self.row(row).iter().map(distance))
     }
 
+    /// The distances in reading order, with −1 for a cell that has none. It needs no more memory.
+    ///
+    /// ```
+    /// let grid = jailbreak::parse_grid(".#\n*.\n")?;
+    /// assert_eq!(jailbreak::field(&grid, &[jailbreak::Place::At((0, 0))]).into_vec(), [0, 1, -1, 1]);
+    /// # Ok::<(), jailbreak::ReadError>(())
+    /// ```
+    pub fn into_vec(mut self) -> Vec<i32> {
+        for row in 0..self.height {
+            let (from, to) = (self.index((row, 0)), row * self.width);
+            let (earlier, labels) = self.labels.split_at_mut(from);
+            for (number, &label) in earlier[to..to + self.width].iter_mut().zip(&*labels) {
+                *number = if label < UNREACHED { label } else { u32::MAX };
+            }
+        }
+        self.labels.truncate(self.height * self.width);
+        bytemuck::cast_vec(self.labels)
+    }
+
     /// The distance to `point`, or `None` if the search did not get there.
     #[inline]
     pub fn get(&self, point: Point) -> Option<u32> {

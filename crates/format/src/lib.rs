@@ -6,6 +6,7 @@ mod contest;
 mod error;
 mod export;
 mod map;
+mod pairs;
 mod text;
 
 pub use contest::{Reader, case_text, parse, read_answers, validate, write};
@@ -18,3 +19,4 @@ pub use export::{Speller, write_csv};
 pub use map::{
     Flags, Label, Legend, LegendError, Map, is_judges_input, parse_grid, read_map, read_mask,
 };
+pub use pairs::Pairs;

@@ -26,15 +26,12 @@ struct Readme;
 
 mod auto;
 mod finder;
-mod stream;
 
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use jailbreak_core::internal::{Hazard, Meter, Trace, Vectors};
     pub use jailbreak_format::{case_text, read_answers};
-
-    pub use crate::stream::{Event, InOrder};
 }
 
 pub use jailbreak_core::{

@@ -4,11 +4,12 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use jailbreak::Place;
+use jailbreak::Finder;
 use jailbreak_draw::Scene;
 use jailbreak_format::{write_csv, write_npy};
 
 use super::PLACES_HELP;
+use super::costs::Costs;
 use super::file::MapFile;
 use super::place::{self, Named};
 use crate::output::{Output, STDOUT, extension};
@@ -20,11 +21,14 @@ use crate::{Status, input};
 ///
 /// Prints them as CSV, a line for each row of the map, with -1 where there is no way.
 #[derive(clap::Args)]
+#[command(mut_arg("limit", |limit| limit.conflicts_with("door_cost")))]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
     /// Where to start; repeat it to measure from the nearest of several
     #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
     from: Vec<Named>,
+    #[command(flatten)]
+    costs: Costs,
     #[command(flatten)]
     solver: SolverChoice,
     /// Write the distances into a .csv or .npy (int32) file instead
@@ -40,7 +44,8 @@ pub(crate) struct Options {
 const EXAMPLES: &str = "\
 Examples:
   jailbreak field yard.csv --from 0,0 --draw -
-  jailbreak field grid.npy --from outside --out depth.npy --draw depth.png";
+  jailbreak field grid.npy --from outside --out depth.npy --draw depth.png
+  jailbreak field level.txt --from S --door-cost 0";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
     let input = &options.map.path;
@@ -61,11 +66,14 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         options.out.as_deref().into_iter().chain(options.draw.as_deref()),
     )?;
     let map = options.map.read(&options.from)?;
-    let sources: Vec<Place> = place::find(&map, "--from", &options.from)?.iter().collect();
-    let field = options.solver.algorithm.solver().field(map.grid(), &sources);
+    let sources = place::find(&map, "--from", &options.from)?;
+    let field = Finder::with_algorithm(map.grid().clone(), options.solver.algorithm)
+        .field(sources.clone(), options.costs.options())?;
     // The files come first, since a closed pipe ends the command.
     let (early, late) = if draws_on_stdout { (None, picture) } else { (picture, None) };
-    let draw = |picture: Picture| picture.draw(&Scene::field(map.grid(), &sources, &field), "Map");
+    let draw = |picture: Picture| {
+        picture.draw(&Scene::field(map.grid(), &Vec::from_iter(sources.iter()), &field), "Map")
+    };
     early.map(draw).transpose()?;
     if let Some(out) = out {
         out.write(|out| if is_npy { write_npy(out, &field) } else { write_csv(out, &field) })?;

@@ -67,7 +67,12 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         note("note: this answer is not proven best; fewer doors may do");
     }
     let json = || Json { answer, open: tree.map_or(&[], Tree::doors), exact };
-    options.printing.answer(picture, || Scene::tree(grid, &places, tree), answer, json)?;
+    options.printing.answer(
+        picture,
+        || Scene::tree(grid, &places, tree),
+        answer.map(u64::from),
+        json,
+    )?;
     Ok(Status::Fine)
 }
 

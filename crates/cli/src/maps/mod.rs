@@ -1,12 +1,15 @@
 //! The commands that ask a question about somebody's own map.
 
+mod costs;
 mod dug;
 pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod join;
+mod pairs;
 mod place;
 pub(crate) mod route;
 
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -47,7 +50,7 @@ impl Printing {
         &self,
         picture: Option<Picture>,
         scene: impl FnOnce() -> Scene<'a>,
-        cost: Option<u32>,
+        cost: Option<u64>,
         json: impl FnOnce() -> J,
     ) -> Result<()> {
         if let Some(picture) = picture {
@@ -58,9 +61,11 @@ impl Printing {
             }
         }
         if self.json {
-            print(serde_json::to_string(&json())?)?;
+            let mut out = BufWriter::new(io::stdout().lock());
+            serde_json::to_writer(&mut out, &json()).map_err(io::Error::from)?;
+            writeln!(out).and_then(|()| out.flush())?;
         } else {
-            print(cost.map_or(-1, i64::from))?;
+            print(cost.map_or(-1, i128::from))?;
         }
         Ok(())
     }

@@ -1,29 +1,49 @@
 //! `jailbreak route`.
 
-use anyhow::Result;
-use jailbreak::{Place, Point, Route};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use jailbreak::{Finder, Route};
 use jailbreak_draw::Scene;
 
+use super::costs::Costs;
 use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
-use super::{PLACES_HELP, Printing};
+use super::{PLACES_HELP, Printing, pairs};
+use crate::input::STDIN;
 use crate::solvers::SolverChoice;
 use crate::{Status, note};
 
-/// Find the fewest doors on a way from one place to another, on your own map
+/// Find the way with the fewest doors from one place to another, on your own map
 ///
-/// Prints their number, or -1 if there is no way. A door under the goal counts, and one under
-/// the start does not.
+/// Prints their number, or -1 if there is no way. Of those ways it takes one with the fewest steps.
+/// A door under the goal counts, and one under the start does not.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
     /// Where to start; repeat it to start at the best of several
-    #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "PLACE",
+        required_unless_present = "pairs",
+        allow_negative_numbers = true
+    )]
     from: Vec<Named>,
     /// Where to go; repeat it to go to the nearest of several
-    #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "PLACE",
+        required_unless_present = "pairs",
+        allow_negative_numbers = true
+    )]
     to: Vec<Named>,
+    /// Find a route for each row ROW,COLUMN,ROW,COLUMN of this file, or of a Moving AI scenario,
+    /// and print DOORS,STEPS; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "draw", "out", "mask"])]
+    pairs: Option<PathBuf>,
+    #[command(flatten)]
+    costs: Costs,
     #[command(flatten)]
     solver: SolverChoice,
     #[command(flatten)]
@@ -37,46 +57,53 @@ pub(crate) struct Options {
 const EXAMPLES: &str = "\
 Examples:
   jailbreak route level.txt --from S --to E --draw -
-  jailbreak route plan.png --from 40,25 --to outside --draw route.svg";
-
-#[derive(serde::Serialize)]
-struct Json<'a> {
-    answer: Option<u32>,
-    open: &'a [Point],
-    route: &'a [Point],
-}
+  jailbreak route plan.png --from 40,25 --to outside --draw route.svg
+  jailbreak route city.map --pairs trips.csv --door-cost 10";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
+    if let Some(file) = &options.pairs {
+        ensure!(
+            file != STDIN || options.map.path != *STDIN,
+            "the map and --pairs both want standard input; give one of them a file"
+        );
+        let map = options.map.read([])?;
+        pairs::run(
+            file,
+            map.grid(),
+            options.solver.algorithm,
+            &options.costs,
+            options.printing.json,
+        )?;
+        return Ok(Status::Fine);
+    }
     let picture = options.printing.picture(&options.map)?;
     let files = options.files.prepare(&options.map, options.printing.draw.as_deref())?;
     let names = || options.from.iter().chain(&options.to);
     place::protect(names(), options.files.paths().chain(options.printing.draw.as_deref()))?;
     let map = options.map.read(names())?;
     files.check(&map)?;
-    let sources: Vec<Place> = place::find(&map, "--from", &options.from)?.iter().collect();
-    let targets: Vec<Place> = place::find(&map, "--to", &options.to)?.iter().collect();
+    let sources = place::find(&map, "--from", &options.from)?;
+    let targets = place::find(&map, "--to", &options.to)?;
     let mut starts = options.from.iter().filter_map(Named::label);
     if let Some(both) = starts.find(|&from| options.to.iter().any(|to| to.label() == Some(from))) {
         note(format_args!(
             "note: each {both} is both a start and a goal; `jailbreak join --at {both}` connects them"
         ));
     }
-    let route = options.solver.algorithm.solver().route(map.grid(), &sources, &targets);
+    let mut finder = Finder::with_algorithm(map.grid().clone(), options.solver.algorithm);
+    let route = finder.route(sources.clone(), targets.clone(), options.costs.options())?;
+    // The lists and pictures of a long route need the memory.
+    drop(finder);
 
     let route = route.as_ref();
-    let cells = route.into_iter().flat_map(Route::cells).copied();
+    let cells = route.into_iter().flat_map(Route::walk);
     files.write(&map, route.into_iter().flat_map(Route::doors).copied(), cells)?;
-    let answer = route.map(Route::cost);
-    let json = || Json {
-        answer,
-        open: route.map_or(&[], Route::doors),
-        route: route.map_or(&[], Route::cells),
-    };
+    let [sources, targets] = [&sources, &targets].map(|places| || Vec::from_iter(places.iter()));
     options.printing.answer(
         picture,
-        || Scene::route(map.grid(), &sources, &targets, route),
-        answer,
-        json,
+        || Scene::route(map.grid(), &sources(), &targets(), route),
+        route.map(|route| options.costs.answer(route)),
+        || options.costs.json(route),
     )?;
     Ok(Status::Fine)
 }

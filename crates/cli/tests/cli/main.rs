@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod compare;
 mod maps;
+mod routes;
 mod show;
 
 use std::path::Path;

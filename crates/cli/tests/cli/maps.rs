@@ -13,11 +13,11 @@ fn route_prints_the_doors_and_the_cells() {
         let arguments = format!("route - --from S --to E --solver {}", algorithm.name());
         piped(&arguments, MAP).success().stdout_eq("2\n").stderr_eq("");
     }
-    let json = "{\"answer\":2,\"open\":[[0,3],[1,3]],\"route\":[[0,2],[0,3],[1,3]]}\n";
+    let json = "{\"answer\":2,\"open\":[[0,3],[1,3]],\"route\":[[0,2],[0,3],[1,3]],\"steps\":2}\n";
     piped("route - --from S --to 1,3 --floor E --json", MAP).success().stdout_eq(json);
     piped("route - --from S --from 1,3 --to E", MAP).success().stdout_eq("0\n");
     piped("route - --from S --to E --wall #", MAP).success().stdout_eq("-1\n");
-    let none = "{\"answer\":null,\"open\":[],\"route\":[]}\n";
+    let none = "{\"answer\":null,\"open\":[],\"route\":[],\"steps\":null}\n";
     piped("route - --from S --to E --wall # --json", MAP).success().stdout_eq(none);
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::u16x16;
+use fearless_simd::{u16x8, u16x16};
 
 use crate::Point;
 use crate::grid::bits;
@@ -25,7 +25,13 @@ impl Square {
     /// The cells of a tile that lie in one row of the map.
     #[inline(always)]
     pub fn row(row: usize) -> Self {
-        Self(std::array::from_fn(|lane| if lane as u16 == (row % SIDE) as u16 { !0 } else { 0 }))
+        // A window on this has its one full lane wherever it is wanted.
+        static LANES: [u16; 2 * SIDE] = {
+            let mut lanes = [0; 2 * SIDE];
+            lanes[SIDE] = !0;
+            lanes
+        };
+        Self(std::array::from_fn(|lane| LANES[SIDE - row % SIDE + lane]))
     }
 
     /// The cells of a tile that lie in one column of the map.
@@ -166,4 +172,16 @@ pub fn run_on<S: Simd>(cells: Cells<S>, [right, left, below, above]: Sides<S>) -
     down |= none.slide_within_blocks::<4>(down) & below;
     up |= up.slide_within_blocks::<4>(none) & above;
     down | up
+}
+
+/// Three perfect shuffles swap the rows and the columns of 8 × 8 numbers.
+#[inline(always)]
+pub fn transposed<S: Simd>(mut lines: [u16x8<S>; 8]) -> [u16x8<S>; 8] {
+    for _ in 0..3 {
+        let before = lines;
+        for nth in 0..4 {
+            (lines[2 * nth], lines[2 * nth + 1]) = before[nth].interleave(before[nth + 4]);
+        }
+    }
+    lines
 }

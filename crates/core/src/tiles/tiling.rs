@@ -1,6 +1,10 @@
 //! Numbers the tiles of a map, inside a border of spare ones.
 
-use super::square::{SIDE, Square};
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::square::{Cells, SIDE, Square};
 use crate::query::Ends;
 use crate::{Grid, Mask, Point};
 
@@ -30,11 +34,11 @@ impl Tiling {
         (self.height.div_ceil(SIDE) + 2) * self.stride
     }
 
-    /// The numbers of those that hold cells of the map, in reading order.
+    /// For each row of tiles, the numbers of those that hold cells of the map.
     #[inline(always)]
-    pub fn tiles(self) -> impl Iterator<Item = usize> {
-        let firsts = (0..self.height).step_by(SIDE).map(move |top| self.index((top, 0)));
-        firsts.flat_map(move |first| first..first + self.width.div_ceil(SIDE))
+    pub fn bands(self) -> impl Iterator<Item = Range<usize>> {
+        let firsts = (1..self.height.div_ceil(SIDE) + 1).map(move |band| band * self.stride);
+        firsts.map(move |first| first..first + self.width.div_ceil(SIDE))
     }
 
     /// The number of the tile that holds `point`.
@@ -68,6 +72,21 @@ impl Tiling {
     #[inline(always)]
     pub fn around(self, index: usize) -> [usize; 4] {
         [index + 1, index - 1, index + self.stride, index - self.stride]
+    }
+
+    /// The cells of a tile that lie on the map's border, or in line with it.
+    #[inline(always)]
+    pub fn border_in<S: Simd>(self, simd: S, index: usize) -> Cells<S> {
+        let ((top, left), mut cells) = (self.corner(index), Cells::splat(simd, 0));
+        for (row, column) in [(0, 0), (self.height - 1, self.width - 1)] {
+            if row / SIDE == top / SIDE {
+                cells |= Square::row(row).load(simd);
+            }
+            if column / SIDE == left / SIDE {
+                cells |= Square::column(column).load(simd);
+            }
+        }
+        cells
     }
 
     /// Hands `each` the cells of the map's border, a tile at a time.

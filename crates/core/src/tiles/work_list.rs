@@ -17,14 +17,17 @@ struct Ends {
 
 impl TileSet {
     /// Makes room for the numbers below `tiles`. The set must be empty.
-    #[inline]
+    #[inline(always)]
     pub fn fit(&mut self, tiles: usize) {
         debug_assert!(self.is_empty());
         if self.held.len() < tiles {
-            self.ring = vec![0; (tiles + 1).next_power_of_two()];
-            self.held = vec![0; tiles];
+            self.grow(tiles);
         }
-        self.ends = Ends::default();
+    }
+
+    fn grow(&mut self, tiles: usize) {
+        self.ring = vec![0; (tiles + 1).next_power_of_two()];
+        self.held = vec![0; tiles];
     }
 
     /// Empties the set, and hands `each` the tiles that it held.

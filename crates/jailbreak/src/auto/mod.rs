@@ -9,9 +9,9 @@
 
 mod census;
 mod costs;
+mod history;
 mod method;
 mod narrow;
-mod patience;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -20,8 +20,8 @@ use jailbreak_core::{Algorithm, Choice, Field, Grid, Maze, Plan, Prison, Scratch
 
 use self::census::{Census, Planes};
 use self::costs::{Estimate, Output};
+use self::history::History;
 use self::method::Method;
-use self::patience::Patience;
 
 pub(crate) const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 
@@ -37,6 +37,8 @@ static ENTRY: Entry = Entry {
 
 /// On a few tiles there is too little to gain to pay for the census.
 const SMALL: usize = 512;
+/// An easy map costs `bitset` at most this many times what any solver must pay.
+const EASY: u64 = 6;
 /// A first try may cost about as much as the census: this part of what every solver must pay.
 const FIRST_TRY_PARTS: u64 = 8;
 /// A first try on a smaller budget would hardly get started.
@@ -57,7 +59,7 @@ struct Auto<C> {
     /// That of the current map, once it has been needed.
     census: Option<Census>,
     planes: Planes,
-    patience: Patience,
+    history: History,
     has_failed: bool,
     choice: Option<Choice>,
     scratch: Scratch,
@@ -68,14 +70,14 @@ impl<C: Counter> Auto<C> {
     fn new(vectors: Vectors, steps: C) -> Self {
         let meter = Meter::beside(&steps);
         let solvers = Method::ALL.map(|method| method.algorithm().metered(vectors, meter.clone()));
-        let (census, planes, patience, has_failed, choice, scratch) = Default::default();
+        let (census, planes, history, has_failed, choice, scratch) = Default::default();
         Self {
             vectors,
             solvers,
             meter,
             census,
             planes,
-            patience,
+            history,
             has_failed,
             choice,
             scratch,
@@ -88,10 +90,11 @@ impl<C: Counter> Auto<C> {
         self.turn_to(grid);
         let mut steps = || {
             self.small_map(grid, job)?;
+            self.easy_like_the_last(grid, job)?;
             self.short_search(grid, output, job)?;
             let estimate = self.estimate(grid, output);
             self.along_corridors(grid, &estimate, job)?;
-            self.favourite(&estimate, job)?;
+            self.favourite(grid, &estimate, job)?;
             self.long_shot(grid, output, &estimate, job)?;
             self.rival(&estimate, job)
         };
@@ -111,6 +114,17 @@ impl<C: Counter> Auto<C> {
             return Continue(());
         }
         self.attempt(Method::Bitset, u64::MAX, "the map is small", job)
+    }
+
+    /// After an easy map the next is likely to be easy too, and a census would be a tenth of it.
+    fn easy_like_the_last<T>(&mut self, grid: &Grid, job: Job<T>) -> ControlFlow<T> {
+        if !self.history.last_was_easy || self.census.is_some() {
+            return Continue(());
+        }
+        let budget = EASY * costs::unavoidable(grid);
+        self.attempt(Method::Bitset, budget, "it was far ahead on the map before", job)?;
+        self.history.last_was_easy = false;
+        Continue(())
     }
 
     /// A search that ends near its start must not pay for a census of the whole map.
@@ -144,9 +158,15 @@ impl<C: Counter> Auto<C> {
         self.attempt(Method::Corridors, budget, "the search keeps to straight corridors", job)
     }
 
-    fn favourite<T>(&mut self, estimate: &Estimate, job: Job<T>) -> ControlFlow<T> {
+    fn favourite<T>(&mut self, grid: &Grid, estimate: &Estimate, job: Job<T>) -> ControlFlow<T> {
         let Some(budget) = estimate.favourite_budget else { return Continue(()) };
-        self.attempt(Method::Bitset, budget, "few of the map's passages are narrow", job)
+        let before = self.meter.read();
+        let result =
+            self.attempt(Method::Bitset, budget, "few of the map's passages are narrow", job);
+        let spent = (self.meter.read() - before) * Method::Bitset.step_cost();
+        let easy = EASY * costs::unavoidable(grid);
+        self.history.last_was_easy = spent <= easy / 2 && budget >= easy;
+        result
     }
 
     /// Where the rival is likely to win, a search that ends early is still cheaper than its graph.
@@ -165,12 +185,14 @@ impl<C: Counter> Auto<C> {
             Output::Way => (least.max(unavoidable / 2), false),
             _ => (least, estimate.by_rival <= MAX_STAKE * unavoidable),
         };
-        if estimate.favourite_budget.is_some() || budget == 0 || (may_skip && self.patience.skips())
+        if estimate.favourite_budget.is_some()
+            || budget == 0
+            || (may_skip && self.history.skips_long_shot())
         {
             return Continue(());
         }
         let result = self.attempt(Method::Bitset, budget, "the search ends early", job);
-        self.patience.learn(result.is_break());
+        self.history.note_long_shot(result.is_break());
         result
     }
 
@@ -225,7 +247,7 @@ impl<C: Counter> Solver for Auto<C> {
 
     fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
         // Each solver has its own favourite among equal plans, so earlier maps must not sway the choice.
-        self.patience = Patience::default();
+        self.history = History::default();
         self.run(prison.grid(), Output::Doors, &mut |_, solver| solver.jailbreak_plan(prison))
     }
 

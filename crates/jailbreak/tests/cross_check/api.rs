@@ -1,6 +1,3 @@
-use std::num::NonZeroUsize;
-
-use jailbreak::internal::{Event, InOrder};
 use jailbreak::{Case, Cell, DEFAULT, Grid, MapError, Maze, Prison, Problem};
 use jailbreak_families::Sampler;
 
@@ -23,26 +20,9 @@ fn bad_maps_are_errors() {
 }
 
 #[test]
-fn batches_and_streams_keep_their_order_and_stop_at_the_first_error() {
+fn batches_keep_their_order() {
     let mut sampler = Sampler::new(Problem::Jailbreak, 1, "stream");
     let cases: Vec<Case> = (0..1500).map(|_| sampler.any(2..=100)).collect();
     let expected: Vec<_> = cases.iter().map(jailbreak::solve).collect();
     assert_eq!(jailbreak::solve_batch(&cases, DEFAULT), expected);
-
-    for (threads, good) in [(1, 1400), (2, 3), (2, 1400), (5, 1400)] {
-        let stream = cases
-            .iter()
-            .enumerate()
-            .map(|(index, case)| if index == good { Err(index) } else { Ok(case.clone()) });
-        let mut answers = Vec::new();
-        let sink = |event| {
-            if let Event::Result(answer) = event {
-                answers.push(answer);
-            }
-            Ok(())
-        };
-        let result = InOrder::new(DEFAULT, |solver, case| solver.solve(case), sink)
-            .run(stream, NonZeroUsize::new(threads));
-        assert_eq!((result, &answers[..]), (Err(good), &expected[..good]));
-    }
 }

@@ -1,0 +1,50 @@
+//! `--door-cost` and `--limit`, and the answer that follows from them.
+
+use jailbreak::{Options, Point, Route};
+use serde::{Serialize, Serializer};
+
+#[derive(clap::Args)]
+pub(super) struct Costs {
+    /// Count steps + K × doors instead of doors alone
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub(super) door_cost: Option<u32>,
+    /// Open at most N doors; beyond that the answer is -1
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    limit: Option<u32>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Json<'a> {
+    answer: Option<u64>,
+    open: &'a [Point],
+    #[serde(serialize_with = "cells")]
+    route: Option<&'a Route>,
+    steps: Option<u32>,
+}
+
+impl Costs {
+    pub(super) fn options(&self) -> Options {
+        Options::new().door_cost(self.door_cost).limit(self.limit)
+    }
+
+    /// What `route` has the least of.
+    pub(super) fn answer(&self, route: &Route) -> u64 {
+        let (doors, steps) = (u64::from(route.cost()), u64::from(route.steps()));
+        self.door_cost.map_or(doors, |cost| steps + u64::from(cost) * doors)
+    }
+
+    pub(super) fn json<'a>(&self, route: Option<&'a Route>) -> Json<'a> {
+        let answer = route.map(|route| self.answer(route));
+        Json {
+            answer,
+            open: route.map_or(&[], Route::doors),
+            route,
+            steps: route.map(Route::steps),
+        }
+    }
+}
+
+/// A route can fill half of a map, so its cells are never held in a list.
+fn cells<S: Serializer>(route: &Option<&Route>, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(route.iter().flat_map(|route| route.walk()))
+}
