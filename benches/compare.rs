@@ -14,13 +14,13 @@ use jailbreak_bench::contenders::{contender, contenders};
 use jailbreak_bench::suite::{self, Recipe, recipes};
 use jailbreak_bench::{latest_folder, print, workspace};
 use jailbreak_compare::internal::{
-    Machine, Race, Results, Row, is_hopeless, prepare, write_report,
+    Entry, Line, Machine, Race, Results, is_hopeless, open_folder, write_report,
 };
 
 /// The rounds get this long for each benchmark, within the bounds below.
 const SECONDS_EACH: f64 = 0.4;
 const LEAST_SECONDS: f64 = 5.0;
-const MOST_SECONDS: f64 = 130.0;
+const MOST_SECONDS: f64 = 120.0;
 /// However short the run, nothing is skipped while a round fits in this.
 const LONGEST_ROUND: Duration = Duration::from_secs(20);
 
@@ -47,15 +47,16 @@ fn main() -> Result<()> {
         return Ok(());
     }
 
-    let folder = latest_folder();
-    prepare(&folder)?;
+    let mut folder = open_folder(&latest_folder(), &|waiting| eprintln!("note: {waiting}"))?;
     let mut results = time_in_rounds(&selected)?;
-    for workload in results.rows.chunk_by_mut(|a, b| a.label() == b.label()) {
-        add_peak_heaps(workload)?;
-        workload.iter_mut().for_each(|row| link_to_criterion(row, started));
+    for line in &mut results.lines {
+        add_peak_heaps(line)?;
+        for entry in &mut line.entries {
+            entry.criterion_page = criterion_page(&line.subject.label(), &entry.contender, started);
+        }
     }
-    results.save(&folder)?;
-    Ok(print(&write_report(&results, None, &folder)?)?)
+    results.save(&mut folder)?;
+    Ok(print(&write_report(&results, None, &mut folder)?)?)
 }
 
 /// Hands a workload's benchmarks to criterion, and returns the contenders that it ran.
@@ -70,14 +71,13 @@ fn register(criterion: &mut Criterion<Clock>, recipe: Recipe) -> Vec<&'static st
     for &name in &tried {
         let mut runner = None;
         group.bench_function(name, |bencher| {
-            let runner = runner.get_or_insert_with(|| suite::runner(&workload, name));
+            let runner =
+                runner.get_or_insert_with(|| suite::runner(&workload, name).expect("it is right"));
             // One iteration is one map, even where a step takes the whole pool.
-            let maps_a_step =
-                if recipe.job.compares_solvers() { 1 } else { workload.row.pool_maps };
+            let maps_a_step = if recipe.job.compares_solvers() { 1 } else { workload.subject.maps };
             bencher.iter_custom(|maps| {
-                let (steps, start) = ((maps as usize).div_ceil(maps_a_step), Instant::now());
-                (0..steps).for_each(|_| runner.advance());
-                start.elapsed().mul_f64(maps as f64 / (steps * maps_a_step) as f64)
+                let steps = (maps as usize).div_ceil(maps_a_step);
+                runner.advance(steps).mul_f64(maps as f64 / (steps * maps_a_step) as f64)
             });
         });
         ran.extend(runner.map(|_| name));
@@ -96,7 +96,8 @@ fn time_in_rounds(selected: &[Selected]) -> Result<Results> {
     eprintln!("Checking them all, and timing them in rounds for about {seconds:.0} s.");
 
     let workloads: Vec<_> = selected.iter().map(|(recipe, _)| recipe.workload()).collect();
-    let mut race = Race::new(Duration::from_secs_f64(seconds)).with_longest_round(LONGEST_ROUND);
+    let budget = Duration::from_secs_f64(seconds);
+    let mut race = Race::new(Instant::now(), budget).with_longest_round(LONGEST_ROUND);
     for (workload, (_, names)) in workloads.iter().zip(selected) {
         suite::enter(&mut race, workload, names)?;
     }
@@ -104,15 +105,17 @@ fn time_in_rounds(selected: &[Selected]) -> Result<Results> {
 }
 
 /// Counting allocations would slow the timed code, so another program does it.
-fn add_peak_heaps(workload: &mut [Row]) -> Result<()> {
+fn add_peak_heaps(Line { subject, entries, .. }: &mut Line) -> Result<()> {
+    if !subject.job.compares_solvers() {
+        return Ok(());
+    }
+    let timed: Vec<&mut Entry> = entries.iter_mut().filter(|entry| entry.skip.is_none()).collect();
     let mut footprint = Command::new(env!("CARGO_BIN_EXE_footprint"));
-    footprint.arg(workload[0].label());
-    let is_wanted = |row: &&mut Row| row.job.compares_solvers() && row.skipped.is_empty();
-    let rows: Vec<&mut Row> = workload.iter_mut().filter(is_wanted).collect();
-    let output = footprint.args(rows.iter().map(|row| &row.contender)).output()?;
+    let output =
+        footprint.arg(subject.label()).args(timed.iter().map(|it| &it.contender)).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    for (row, bytes) in rows.into_iter().zip(String::from_utf8(output.stdout)?.lines()) {
-        row.peak_heap_bytes = Some(bytes.parse()?);
+    for (entry, bytes) in timed.into_iter().zip(String::from_utf8(output.stdout)?.lines()) {
+        entry.peak_heap_bytes = Some(bytes.parse()?);
     }
     Ok(())
 }
@@ -124,13 +127,12 @@ fn criterion_folder() -> PathBuf {
     chosen.unwrap_or_else(in_target)
 }
 
-fn link_to_criterion(row: &mut Row, started: SystemTime) {
-    let page = criterion_folder().join(row.label()).join(&row.contender).join("report/index.html");
-    if page.metadata().and_then(|page| page.modified()).is_ok_and(|time| time >= started) {
-        let inside = page.strip_prefix(workspace()).map(|inside| Path::new("../..").join(inside));
-        row.criterion_page =
-            inside.as_ref().unwrap_or(&page).display().to_string().replace('\\', "/");
-    }
+/// The path from the results to criterion's page, if this run made one.
+fn criterion_page(workload: &str, contender: &str, started: SystemTime) -> Option<String> {
+    let page = criterion_folder().join(workload).join(contender).join("report/index.html");
+    let is_new = page.metadata().and_then(|page| page.modified()).is_ok_and(|time| time >= started);
+    let inside = page.strip_prefix(workspace()).map(|inside| Path::new("../..").join(inside));
+    is_new.then(|| inside.as_ref().unwrap_or(&page).display().to_string().replace('\\', "/"))
 }
 
 /// criterion panics over a baseline that it does not have, though that is a mistake in usage.

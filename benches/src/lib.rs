@@ -3,6 +3,7 @@
 
 pub mod contenders;
 pub mod suite;
+mod uses;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};

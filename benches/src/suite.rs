@@ -1,13 +1,12 @@
 //! The list of workloads, and the contenders on each.
 
-use std::hint::black_box;
-
-use anyhow::{Result, ensure};
-use jailbreak::{Algorithm, Case, DEFAULT, Reader};
-use jailbreak_compare::internal::{BASELINE, Job, RANKED_SIDE, Race, Row, Runner, Workload};
+use anyhow::Result;
+use jailbreak::{Algorithm, Field};
+use jailbreak_compare::internal::{Job, RANKED_SIDE, Race, Runner, Workload};
 use jailbreak_families::{Family, cliffs, families, family};
 
 use crate::contenders::{contender, contenders};
+use crate::uses;
 
 const WORST_CASES: [&str; 3] = ["door-corridor", "all-walls", "relax-trap"];
 
@@ -38,6 +37,8 @@ pub fn recipes() -> Vec<Recipe> {
     add(Job::Jailbreak, &["noise", "maze"], &[10, 32, 320, 1024]);
     add(Job::Parse, &["noise"], &[RANKED_SIDE]);
     add(Job::Batch, &["braid"], &[RANKED_SIDE]);
+    add(Job::Finder, &["maze"], &[320]);
+    add(Job::Near, &["noise"], &[256]);
     all
 }
 
@@ -51,48 +52,29 @@ impl Recipe {
     }
 
     pub fn contenders(self) -> Vec<&'static str> {
-        match self.job {
-            Job::Parse => vec!["clean", "spaced-cells"],
-            Job::Batch => vec!["one-thread", "all-threads"],
-            _ => contenders().map(Algorithm::name).collect(),
+        match self.job.compares_solvers() {
+            true => contenders().map(Algorithm::name).collect(),
+            false => uses::contenders(self.job).to_vec(),
         }
     }
 }
 
 /// The contender of that name on `workload`. A solver takes one map a step, and the others all.
-pub fn runner<'a>(workload: &'a Workload, name: &str) -> Runner<'a> {
-    match workload.row.job {
-        Job::Parse => {
-            let text = text(&workload.cases(), name);
-            Runner::new(1, 1, move |_| {
-                Reader::new(&text[..]).for_each(|case| drop(black_box(case)))
-            })
-        }
-        Job::Batch => {
-            let (cases, threads) = (workload.cases(), threads(name));
-            Runner::new(1, 1, move |_| drop(black_box(batch(&cases, &threads))))
-        }
-        _ => workload.runner(solver_named(name).solver()),
+pub fn runner<'a>(workload: &'a Workload, name: &str) -> Result<Runner<'a>> {
+    match workload.subject.job.compares_solvers() {
+        true => Ok(workload.runner(solver_named(name).solver(), Field::default())),
+        false => uses::runner(workload, name),
     }
 }
 
 /// Checks the contenders of those names on `workload`, and enters them in `race`.
 pub fn enter<'a>(race: &mut Race<'a>, workload: &'a Workload, names: &[&str]) -> Result<()> {
-    if workload.row.job.compares_solvers() {
+    if workload.subject.job.compares_solvers() {
         let algorithms: Vec<Algorithm> = names.iter().map(|name| solver_named(name)).collect();
-        return race.enter(workload, &algorithms);
+        return race.enter(workload, &algorithms, |_| false);
     }
-    let cases = workload.cases();
-    for &name in names {
-        let is_right = if workload.row.job == Job::Parse {
-            jailbreak::parse(text(&cases, name))? == cases
-        } else {
-            batch(&cases, &threads(name)) == jailbreak::solve_batch(&cases, solver_named(BASELINE))
-        };
-        ensure!(is_right, "{name} is wrong on {}", workload.row.label());
-        let row = Row { contender: name.to_owned(), ..workload.row.clone() };
-        race.enter_runner(row, runner(workload, name));
-    }
+    let runners = names.iter().map(|&name| Ok((name, runner(workload, name)?)));
+    race.enter_runners(workload, runners.collect::<Result<_>>()?);
     Ok(())
 }
 
@@ -100,26 +82,9 @@ fn solver_named(name: &str) -> Algorithm {
     contender(name).expect("names come from the list")
 }
 
-fn text(cases: &[Case], style: &str) -> Vec<u8> {
-    let mut text = Vec::new();
-    jailbreak::write(&mut text, cases).expect("prisons make one input");
-    let rules = cases[0].problem().rules();
-    let spaced = |&byte: &u8| [byte].into_iter().chain(rules.cell(byte).map(|_| b' '));
-    if style == "clean" { text } else { text.iter().flat_map(spaced).collect() }
-}
-
-fn threads(name: &str) -> rayon::ThreadPool {
-    let count = if name == "one-thread" { 1 } else { 0 };
-    rayon::ThreadPoolBuilder::new().num_threads(count).build().expect("threads can be started")
-}
-
-fn batch(cases: &[Case], threads: &rayon::ThreadPool) -> Vec<Option<u32>> {
-    threads.install(|| jailbreak::solve_batch(cases, DEFAULT))
-}
-
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     use super::*;
 
@@ -130,7 +95,8 @@ mod tests {
         recipes.dedup_by_key(|recipe| recipe.job);
         for recipe in recipes {
             let workload = recipe.workload();
-            enter(&mut Race::new(Duration::MAX), &workload, &recipe.contenders()).unwrap();
+            let mut race = Race::new(Instant::now(), Duration::from_secs(86_400));
+            enter(&mut race, &workload, &recipe.contenders()).unwrap();
         }
     }
 }

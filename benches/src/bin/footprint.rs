@@ -1,6 +1,7 @@
 //! `footprint WORKLOAD SOLVER...`: prints each solver's peak heap in a pass, for `cargo bench`.
 
 use anyhow::{Context, Result};
+use jailbreak::Field;
 use jailbreak_bench::contenders::contender;
 use jailbreak_bench::suite::recipes;
 use peak_alloc::PeakAlloc;
@@ -17,7 +18,7 @@ fn main() -> Result<()> {
         let algorithm = contender(&solver).context("no such solver")?;
         HEAP.reset_peak_usage();
         let before = HEAP.current_usage();
-        workload.runner(algorithm.solver()).pass();
+        workload.runner(algorithm.solver(), Field::default()).pass();
         println!("{}", HEAP.peak_usage() - before);
     }
     Ok(())

@@ -1,10 +1,13 @@
 //! Before a solver is timed, its results are compared with those of the baseline.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use anyhow::{Context, Result};
 use jailbreak::{Algorithm, Field, Solver};
 
-use crate::workload::{Task, Workload};
+use crate::clock::Clock;
+use crate::task::{Answer, Task};
+use crate::workload::Workload;
 
 /// The solver that all others are checked and measured against.
 pub const BASELINE: &str = "deque";
@@ -26,38 +29,40 @@ pub(crate) struct Wrong {
 /// Checks solvers on one workload. The baseline does each task once, when it is first needed.
 pub(crate) struct Checker<'a> {
     workload: &'a Workload,
-    baseline: Box<dyn Solver>,
-    right: Vec<(Option<u32>, Field)>,
+    right: Vec<(Answer, Field)>,
 }
 
 impl<'a> Checker<'a> {
     pub(crate) fn new(workload: &'a Workload) -> Self {
-        Self { workload, baseline: baseline().solver(), right: Vec::new() }
+        Self { workload, right: Vec::new() }
     }
 
     /// The time of a pass. Once that exceeds `limit`, the rest is estimated and not checked.
     pub(crate) fn check(
         &mut self,
         name: &'static str,
-        solver: &mut dyn Solver,
+        (solver, field): (&mut dyn Solver, &mut Field),
         limit: Duration,
-    ) -> Result<Duration, Wrong> {
-        let tasks = self.workload.timed();
-        let (mut field, mut time) = (Field::default(), Duration::ZERO);
-        for (task, number) in tasks.iter().zip(1..) {
-            let start = Instant::now();
-            let answer = task.run(solver, &mut field);
-            time += start.elapsed();
-            if self.right.len() < number {
-                let mut field = Field::default();
-                self.right.push((task.run(&mut *self.baseline, &mut field), field));
+    ) -> Result<Duration> {
+        let subject = &self.workload.subject;
+        let cannot = || format!("cannot compare on {}", subject.label());
+        let (mut time, mut cells, mut own_baseline) = (Duration::ZERO, 0, None);
+        for (index, task) in self.workload.timed().iter().enumerate() {
+            let (answer, taken) = Clock::for_one_thread().time(|| task.run(solver, field));
+            let answer = answer.with_context(cannot)?;
+            if self.right.len() == index {
+                let (baseline, mut field) =
+                    (own_baseline.get_or_insert_with(|| baseline().solver()), Field::default());
+                let answer = task.run(&mut **baseline, &mut field).with_context(cannot)?;
+                self.right.push((answer, field));
             }
-            if let Some(difference) = difference(task, (answer, &field), &self.right[number - 1]) {
-                let workload = self.workload.row.label();
-                return Err(Wrong { solver: name, workload, task: number, difference });
+            if let Some(difference) = difference(task, (answer, field), &self.right[index]) {
+                let (workload, task) = (subject.label(), index + 1);
+                return Err(Wrong { solver: name, workload, task, difference }.into());
             }
+            (time, cells) = (time + taken, cells + task.grid().area());
             if time > limit {
-                return Ok(time.mul_f64(tasks.len() as f64 / number as f64));
+                return Ok(time.mul_f64(subject.cells as f64 / cells as f64));
             }
         }
         Ok(time)
@@ -66,18 +71,24 @@ impl<'a> Checker<'a> {
 
 fn difference(
     task: &Task,
-    (answer, field): (Option<u32>, &Field),
-    (right_answer, right_field): &(Option<u32>, Field),
+    (answer, field): (Answer, &Field),
+    (right_answer, right_field): &(Answer, Field),
 ) -> Option<String> {
-    let contrast = |own: Option<u32>, right: Option<u32>| {
-        let [own, right] = [own, right].map(|doors| doors.map_or(-1, i64::from));
-        (own != right).then(|| format!("it gives {own}, and {BASELINE} gives {right}"))
+    let contrast = |own: Answer, right: Answer| {
+        let words = |answer| match answer {
+            None => "-1".to_owned(),
+            Some((doors, None)) => format!("{doors}"),
+            Some((doors, Some(steps))) => format!("{doors} in {steps} steps"),
+        };
+        (own != right)
+            .then(|| format!("it gives {}, and {BASELINE} gives {}", words(own), words(right)))
     };
     match task {
         Task::Field(..) if field == right_field => None,
         Task::Field(grid, source) => grid.points().find_map(|point| {
-            let contrast = contrast(field.get(point), right_field.get(point))?;
-            Some(format!("from {source:?} to {point:?} {contrast}"))
+            let [own, right] =
+                [field, right_field].map(|it| it.get(point).map(|doors| (doors, None)));
+            Some(format!("from {source:?} to {point:?} {}", contrast(own, right)?))
         }),
         _ => contrast(answer, *right_answer),
     }

@@ -1,24 +1,30 @@
 //! The front door: choose solvers and maps, and run.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use jailbreak::{ALGORITHMS, Algorithm, Case, Grid};
 use jailbreak_words::printable;
 
-use crate::against::{DEFAULT_THRESHOLD, Earlier};
-use crate::machine::Machine;
+use crate::against::{Against, DEFAULT_THRESHOLD, Earlier, Gate};
+use crate::error::Error;
+use crate::folder::open_folder;
+use crate::inputs::{Input, Schedule};
+use crate::job::MapJob;
+use crate::machine::{LeftOut, Machine};
 use crate::race::Race;
-use crate::report::write_report;
-use crate::results::Job;
-use crate::workload::{RANKED_SIDE, Workload};
-use crate::{Error, Report, folder};
+use crate::report::{Report, write_report};
+use crate::results::Line;
 
 /// How long a comparison takes, unless the user says otherwise.
 pub const DEFAULT_SECONDS: f64 = 20.0;
 const MOST_SECONDS: f64 = 86_400.0;
+/// A suspected slowdown is timed so many times more, each time for this share of the run.
+const RETIMES: usize = 2;
+const SHARE_OF_RETIME: f64 = 0.25;
 
 /// The solvers and the maps to compare, and for how long.
 ///
@@ -44,15 +50,12 @@ const MOST_SECONDS: f64 = 86_400.0;
 pub struct Comparison {
     algorithms: Vec<Algorithm>,
     inputs: Vec<(String, Input)>,
+    left_out: Vec<LeftOut>,
+    job: MapJob,
     seconds: f64,
     against: Option<PathBuf>,
     threshold_percent: f64,
-}
-
-#[derive(Clone, Debug)]
-enum Input {
-    Cases(Vec<Case>),
-    Map(Grid),
+    gate: Gate,
 }
 
 impl Default for Comparison {
@@ -72,9 +75,12 @@ impl Comparison {
         Self {
             algorithms: algorithms.into_iter().collect(),
             inputs: Vec::new(),
+            left_out: Vec::new(),
+            job: MapJob::default(),
             seconds: DEFAULT_SECONDS,
             against: None,
             threshold_percent: DEFAULT_THRESHOLD,
+            gate: Gate::default(),
         }
     }
 
@@ -90,13 +96,36 @@ impl Comparison {
         self
     }
 
-    /// Adds a workload in which the solvers make distance fields, from sources all over `grid`.
+    /// Adds a workload in which the solvers do the [`job`](Self::job) at places all over `grid`.
     pub fn map(mut self, name: &str, grid: Grid) -> Self {
         self.inputs.push((inert(name), Input::Map(grid)));
         self
     }
 
-    /// Sets about how long the run takes; the default is 20. Solvers too slow for it are skipped.
+    /// Sets what the solvers do with each [`map`](Self::map). The default is to make distance fields.
+    ///
+    /// ```
+    /// use jailbreak_compare::{Comparison, MapJob};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let level = jailbreak::parse_grid("..#.\n.*#.\n")?;
+    /// let report = Comparison::new().map("level", level).job(MapJob::Route).seconds(0.2).run(&folder)?;
+    /// assert!(report.to_string().starts_with("Route: "));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn job(self, job: MapJob) -> Self {
+        Self { job, ..self }
+    }
+
+    /// Has the page say that this file is missing, with a reason that follows "because".
+    #[doc(hidden)]
+    pub fn left_out(mut self, name: &str, reason: &str) -> Self {
+        self.left_out.push(LeftOut::new(&inert(name), reason));
+        self
+    }
+
+    /// Sets about how long the run takes; the default is 20. Solvers that are too slow for it are
+    /// skipped, and of too many workloads it takes a sample.
     pub fn seconds(self, seconds: f64) -> Self {
         Self { seconds, ..self }
     }
@@ -106,15 +135,32 @@ impl Comparison {
         Self { against: Some(folder.as_ref().to_owned()), ..self }
     }
 
-    /// Sets the percentage by which a solver may be slower than before; the default is 15.
+    /// Sets the percentage by which a solver's time and work may grow; the default is 15.
     pub fn threshold(self, percent: f64) -> Self {
         Self { threshold_percent: percent, ..self }
+    }
+
+    /// Sets what can count as a regression. The default is both time and work.
+    ///
+    /// ```
+    /// use jailbreak_compare::{Comparison, Gate};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// let comparison = Comparison::new().map("level", jailbreak::parse_grid("..#.\n")?).seconds(0.2);
+    /// comparison.run(&folder)?;
+    /// let report = comparison.against(&folder).gate(Gate::Work).threshold(0.0).run(&folder)?;
+    /// assert!(!report.has_regression());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn gate(self, gate: Gate) -> Self {
+        Self { gate, ..self }
     }
 
     /// Checks and times the solvers, and writes the page and the result files into `folder`.
     ///
     /// A solver whose result differs from that of `deque` is an error. So is a file in `folder`
-    /// that is in the way and that no comparison wrote.
+    /// that is in the way, unless a comparison wrote it and it is unchanged. While another run
+    /// writes to `folder`, this one waits.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<Report, Error> {
         self.run_with_progress(folder, &mut |_| ())
     }
@@ -131,19 +177,50 @@ impl Comparison {
     fn try_run(&self, folder: &Path, progress: &mut dyn FnMut(&str)) -> Result<Report> {
         // Whatever can be refused is refused before the long part.
         self.check_settings()?;
-        let earlier = self.against.as_deref().map(|old| Earlier::load(old, self.threshold_percent));
-        let (earlier, workloads) = (earlier.transpose()?, self.workloads()?);
+        let load = |earlier: &Path| Earlier::load(earlier, self.threshold_percent, self.gate);
+        let earlier = self.against.as_deref().map(load).transpose()?;
+        let progress = RefCell::new(progress);
+        let tell = |activity: &str| progress.borrow_mut()(activity);
+        let (start, budget) = (Instant::now(), Duration::from_secs_f64(self.seconds));
+        let mut schedule = Schedule { start, budget, left_out: self.left_out.clone() };
+        let workloads = schedule.workloads(&self.inputs, self.job.into(), self.algorithms.len())?;
         let machine = Machine::here(&self.algorithms, self.algorithms.len() * workloads.len())?;
-        folder::prepare(folder)?;
+        let before_waiting = Instant::now();
+        let mut folder = open_folder(folder, &tell)?;
+        schedule.start += before_waiting.elapsed();
 
-        let mut race = Race::new(Duration::from_secs_f64(self.seconds));
-        for workload in &workloads {
-            progress(&format!("checking {}", workload.row.label()));
-            race.enter(workload, &self.algorithms)?;
+        // Small workloads go first, so that a large one cannot take their time.
+        let mut small_first: Vec<_> = workloads.iter().collect();
+        small_first.sort_by_key(|workload| workload.subject.cells);
+        let mut race = Race::new(schedule.start, budget);
+        for (index, workload) in small_first.into_iter().enumerate() {
+            let subject = &workload.subject;
+            if index == 0 || schedule.has_time_for(&subject.name, 0.8) {
+                tell(&format!("checking {}", subject.label()));
+                let must_count = |solver: &str| {
+                    earlier.as_ref().is_some_and(|it| it.wants_count(subject, solver))
+                };
+                race.enter(workload, &self.algorithms, must_count)?;
+            }
         }
-        let results = race.run(machine, &mut |round| progress(&format!("timing round {round}")));
-        results.save(folder)?;
-        write_report(&results, earlier.as_ref(), folder)
+        let machine = Machine { left_out: schedule.left_out, ..machine };
+        let mut results = race.run(machine, &mut |round| tell(&format!("timing round {round}")));
+        let place = |line: &Line| workloads.iter().position(|it| it.subject == line.subject);
+        results.lines.sort_by_cached_key(place);
+
+        let mut against = earlier.as_ref().map(|earlier| Against::new(earlier, &results));
+        for _ in 0..RETIMES {
+            let Some(against) = against.as_mut().filter(|it| it.has_suspects()) else { break };
+            let again = race.run_again(
+                |subject| against.suspects(subject),
+                budget.mul_f64(SHARE_OF_RETIME),
+                results.machine.clone(),
+                &mut |_| tell("timing a suspected slowdown again"),
+            );
+            against.add_retimes(&again);
+        }
+        results.save(&mut folder)?;
+        write_report(&results, against.as_ref(), &mut folder)
     }
 
     fn check_settings(&self) -> Result<()> {
@@ -166,23 +243,6 @@ impl Comparison {
             ensure!(workloads.insert(name), "two workloads are named {name}");
         }
         Ok(())
-    }
-
-    fn workloads(&self) -> Result<Vec<Workload>> {
-        if self.inputs.is_empty() {
-            let realistic = jailbreak_families::families().filter(|family| family.realistic);
-            return realistic
-                .map(|it| Workload::generated(Job::Jailbreak, it, RANKED_SIDE))
-                .collect();
-        }
-        let workloads = self.inputs.iter().map(|(name, input)| {
-            let workload = match input.clone() {
-                Input::Cases(cases) => Workload::of_cases(name, cases),
-                Input::Map(grid) => Workload::of_map(name, grid),
-            };
-            workload.with_context(|| format!("cannot compare on {name}"))
-        });
-        workloads.collect()
     }
 }
 

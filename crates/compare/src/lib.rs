@@ -19,37 +19,61 @@
 //!
 //! Build with `--release` before you believe any time. docs/benchmarks.md explains the method.
 
-#[doc(hidden)]
-mod against;
-mod check;
-mod comparison;
-mod error;
-mod folder;
-#[doc(hidden)]
-mod machine;
-mod race;
-mod report;
-#[doc(hidden)]
-mod results;
-mod rounds;
-mod statistics;
+// What is timed.
+mod inputs;
+mod job;
+mod sample;
+mod task;
 mod workload;
 
+// Measuring it.
+mod check;
+mod clock;
+mod count;
+mod memory;
+mod race;
+mod rounds;
+mod trial;
+
+// What was measured, and its files.
+mod folder;
+mod heat;
+#[doc(hidden)]
+mod machine;
+mod record;
+#[doc(hidden)]
+mod results;
+mod search;
+mod statistics;
+
+// What it means.
+mod against;
+mod report;
+mod words;
+
+mod comparison;
+mod error;
+
+pub use against::Gate;
 pub use comparison::Comparison;
 pub use error::Error;
+pub use job::MapJob;
 pub use report::Report;
 
 /// What `cargo bench` and the commands use. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::against::{DEFAULT_THRESHOLD, Earlier};
+    pub use crate::against::{Against, DEFAULT_THRESHOLD, Earlier};
     pub use crate::check::BASELINE;
     pub use crate::comparison::DEFAULT_SECONDS;
-    pub use crate::folder::prepare;
+    pub use crate::folder::open_folder;
+    pub use crate::job::{Job, RANKED_SIDE};
     pub use crate::machine::Machine;
-    pub use crate::race::{Race, is_hopeless};
-    pub use crate::report::write_report;
-    pub use crate::results::{Job, Results, Row};
+    pub use crate::race::Race;
+    pub use crate::report::{readme_gallery, write_report};
+    pub use crate::results::{Entry, Line, Origin, Results, Skip, Subject};
     pub use crate::rounds::Runner;
-    pub use crate::workload::{RANKED_SIDE, Workload};
+    pub use crate::sample::{MOST_FILES, NOT_IN_SAMPLE, sample_key};
+    pub use crate::trial::is_hopeless;
+    pub use crate::workload::Workload;
 }

@@ -8,12 +8,16 @@ use jailbreak::Algorithm;
 use jailbreak::internal::Vectors;
 use serde::{Deserialize, Serialize};
 
-use crate::results::SCHEMA;
-use crate::workload::SEED;
+use crate::clock::Clock;
+use crate::job::SEED;
 
+/// The version of the result files that is written. All from 1 on are read.
+pub(crate) const SCHEMA: u32 = 3;
+/// A run that had a processor for less of its time met other programs there.
+const CALM_SHARE: f64 = 0.85;
 const UNKNOWN: &str = "unknown";
 
-/// The facts of a run. Those with a default came with schema 2.
+/// The facts of a run. Those with a default came with schema 2 or 3.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
     pub schema_version: u32,
@@ -35,7 +39,28 @@ pub struct Machine {
     /// The time of a fixed piece of work, which shows how fast the machine was.
     #[serde(default)]
     pub control_ns: Option<f64>,
+    #[serde(default)]
+    pub clock: String,
+    /// The share of the rounds' time in which the run had a processor.
+    #[serde(default)]
+    pub processor_share: Option<f64>,
     pub solvers: Vec<SolverNote>,
+    #[serde(default)]
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A file that was given, and on which nothing was measured.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub name: String,
+    /// It follows "because".
+    pub reason: String,
+}
+
+impl LeftOut {
+    pub(crate) fn new(name: &str, reason: &str) -> Self {
+        Self { name: name.to_owned(), reason: reason.to_owned() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +94,9 @@ impl Machine {
             debug_build: cfg!(debug_assertions),
             rounds: 0,
             control_ns: None,
+            clock: Clock::for_one_thread().name().to_owned(),
+            processor_share: None,
+            left_out: Vec::new(),
             solvers: algorithms.iter().map(note).collect(),
         })
     }
@@ -84,6 +112,16 @@ impl Machine {
         self.benchmarks_selected == self.benchmarks_in_all
     }
 
+    pub(crate) fn was_busy(&self) -> bool {
+        self.processor_share.is_some_and(|share| share < CALM_SHARE)
+    }
+
+    /// What the solver's steps are, in the plural, if it counts any.
+    pub(crate) fn work_unit(&self, solver: &str) -> Option<&str> {
+        let note = self.solvers.iter().find(|note| note.name == solver)?;
+        Some(&*note.work_unit).filter(|unit| !unit.is_empty())
+    }
+
     /// The processor, its cores and the system, as a phrase.
     pub(crate) fn hardware(&self) -> String {
         format!("{} ({} cores, {})", self.processor, self.cores, self.system)
@@ -97,6 +135,7 @@ impl Machine {
             ("Version", self.version.clone()),
             ("Commit", self.commit.clone()),
             ("Compiler", self.compiler.clone()),
+            ("Clock", self.clock.clone()),
             ("Rounds", if self.rounds > 0 { self.rounds.to_string() } else { String::new() }),
             ("Seed of the families", self.seed.to_string()),
         ];

@@ -1,68 +1,53 @@
-//! One run from start to end: check the contenders, leave out the slow ones, and time the rest.
+//! One run from start to end: try the contenders, leave out the slow ones, and time the rest.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use jailbreak::Algorithm;
-use jailbreak::internal::{Hazard, Meter, Vectors};
 
-use crate::check::Checker;
+use crate::check::BASELINE;
+use crate::clock::Usage;
 use crate::machine::Machine;
-use crate::report::words::duration;
-use crate::results::{Results, Row, rounded};
-use crate::rounds::{self, LEAST_ROUNDS, Runner};
-use crate::statistics::timings;
+use crate::memory::Memory;
+use crate::results::{Entry, Line, Results, Subject};
+use crate::rounds::{self, ENOUGH_ROUNDS, Runner};
+use crate::search::Searches;
+use crate::statistics::{rounded, timings};
+use crate::trial::{Entrant, Limits, Trial, too_slow};
 use crate::workload::Workload;
 
-/// On a larger map, a solver of quadratic time could run for minutes, and cannot be interrupted.
-const QUADRATIC_CELLS: usize = 1 << 17;
-/// Checking an entrant and counting its work take about as long as this many rounds.
-const ROUNDS_OF_CHECKING: u32 = 2;
-
-/// Whether `algorithm` is left out on maps of `cells` cells without being tried.
-pub fn is_hopeless(algorithm: Algorithm, cells: usize) -> bool {
-    algorithm.hazard() == Some(Hazard::Time) && cells > QUADRATIC_CELLS
-}
-
-#[derive(Debug)]
-struct Entrant<'a> {
-    row: Row,
-    /// Nothing if it is skipped.
-    runner: Option<Runner<'a>>,
-}
-
-impl Entrant<'_> {
-    fn pass_time(&self) -> Duration {
-        self.runner.as_ref().map_or(Duration::ZERO, |runner| runner.pass_time)
-    }
-
-    fn skip_as_too_slow(&mut self, budget: Duration) {
-        let pass = self.pass_time().as_nanos() as f64;
-        self.row.trial_ns_per_map = Some(rounded(pass / self.row.pool_maps as f64, 1));
-        self.row.skipped = format!(
-            "one turn takes about {}, which is too slow for a run of {}",
-            duration(pass),
-            duration(budget.as_nanos() as f64)
-        );
-        (self.runner, self.row.work_steps_per_cell) = (None, None);
-    }
-}
+/// Checking a solver and counting its work take up to this many turns.
+const TURNS_OF_TRIAL: u32 = 5;
+/// Where rounds are long, a run may take this much longer than it should.
+const OVERRUN: f64 = 1.4;
 
 /// Contenders that were checked and wait to be timed.
 #[derive(Debug)]
 pub struct Race<'a> {
-    entrants: Vec<Entrant<'a>>,
+    groups: Vec<Group<'a>>,
     budget: Duration,
     /// The slowest entrants are skipped until a round takes no longer than this.
     longest_round: Duration,
+    memory: Memory,
     start: Instant,
 }
 
+#[derive(Debug)]
+struct Group<'a> {
+    workload: &'a Workload,
+    entrants: Vec<Entrant<'a>>,
+}
+
+/// A run of `budget` has time for enough rounds if none is longer than this.
+pub(crate) fn longest_round(budget: Duration) -> Duration {
+    budget / ENOUGH_ROUNDS
+}
+
 impl<'a> Race<'a> {
-    /// Starts the clock. Checking and timing together are to take about `budget`.
-    pub fn new(budget: Duration) -> Self {
-        let longest_round = budget / (LEAST_ROUNDS + ROUNDS_OF_CHECKING);
-        Self { entrants: Vec::new(), budget, longest_round, start: Instant::now() }
+    /// Checking and timing are to be over about `budget` after `start`.
+    pub fn new(start: Instant, budget: Duration) -> Self {
+        let (groups, memory) = (Vec::new(), Memory::new());
+        Self { groups, budget, longest_round: longest_round(budget), memory, start }
     }
 
     /// Rather overruns the budget than skips an entrant, while a round takes at most this long.
@@ -71,80 +56,137 @@ impl<'a> Race<'a> {
     }
 
     /// Checks each of `algorithms` on `workload`, and counts its work. A wrong one is an error.
-    pub fn enter(&mut self, workload: &'a Workload, algorithms: &[Algorithm]) -> Result<()> {
-        let mut checker = Checker::new(workload);
-        let limit = self.longest_round / 2;
-        let largest = workload.timed().iter().map(|task| task.grid().area()).max().unwrap_or(0);
-        for &algorithm in algorithms {
-            let row = Row { contender: algorithm.name().to_owned(), ..workload.row.clone() };
-            let mut entrant = Entrant { row, runner: None };
-            if is_hopeless(algorithm, largest) {
-                entrant.row.skipped = format!(
-                    "its time can grow with the square of the cells, \
-                     so it is not tried on more than {QUADRATIC_CELLS} of them"
-                );
-            } else {
-                let mut solver = algorithm.solver();
-                let pass_time = checker.check(algorithm.name(), &mut *solver, limit)?;
-                entrant.runner.insert(workload.runner(solver)).pass_time = pass_time;
-                if pass_time > limit {
-                    entrant.skip_as_too_slow(self.budget);
-                } else {
-                    entrant.row.work_steps_per_cell = work_per_cell(workload, algorithm);
-                }
-            }
-            self.entrants.push(entrant);
+    /// The work of one that `must_count` names is counted even if it is too slow to time.
+    pub fn enter(
+        &mut self,
+        workload: &'a Workload,
+        algorithms: &[Algorithm],
+        must_count: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        // If time or memory runs short, the baseline must not be the one to go without.
+        let mut order: Vec<usize> = (0..algorithms.len()).collect();
+        order.sort_by_key(|&index| algorithms[index].name() != BASELINE);
+        let (mut trial, mut entrants) = (Trial::new(workload), Vec::new());
+        for index in order {
+            let (algorithm, left) = (algorithms[index], self.time_to_deadline());
+            let limits = Limits {
+                run: self.budget,
+                turn: (left / TURNS_OF_TRIAL).clamp(self.longest_round / 16, self.longest_round),
+                bytes: self.memory.room(),
+                must_count: must_count(algorithm.name()),
+            };
+            entrants.push((index, trial.admit(algorithm, limits)?));
         }
+        entrants.sort_by_key(|&(index, _)| index);
+        let entrants = entrants.into_iter().map(|(_, entrant)| entrant).collect();
+        self.groups.push(Group { workload, entrants });
         Ok(())
     }
 
-    /// Enters something other than a solver. The caller has checked it.
-    pub fn enter_runner(&mut self, row: Row, runner: Runner<'a>) {
-        self.entrants.push(Entrant { row, runner: Some(runner) });
+    /// Enters contenders other than solvers, by name. The caller has checked them.
+    pub fn enter_runners(&mut self, workload: &'a Workload, runners: Vec<(&str, Runner<'a>)>) {
+        let entrant = |(name, runner)| Entrant {
+            entry: Entry::timed(name, Vec::new()),
+            runner: Some(runner),
+            search: None,
+        };
+        self.groups.push(Group { workload, entrants: runners.into_iter().map(entrant).collect() });
     }
 
     /// Times all in rounds. `progress` gets the number of the round.
-    pub fn run(mut self, machine: Machine, progress: &mut dyn FnMut(u32)) -> Results {
-        let budget = self.budget.saturating_sub(self.start.elapsed()).max(self.budget / 2);
+    pub fn run(&mut self, machine: Machine, progress: &mut dyn FnMut(u32)) -> Results {
         self.shorten_round();
-
-        let workloads = self.entrants.chunk_by_mut(|a, b| a.row.workload() == b.row.workload());
-        let mut groups: Vec<Vec<&mut Runner>> = workloads
-            .map(|group| group.iter_mut().filter_map(|entrant| entrant.runner.as_mut()).collect())
-            .collect();
-        let mut control = rounds::control();
-        groups.push(vec![&mut control]);
-        let mut times = rounds::run(&mut groups, budget, progress).into_iter().flatten();
-
-        let measured = self.entrants.into_iter().map(|Entrant { row, runner }| {
-            let passes = runner.and_then(|_| times.next()).unwrap_or_default();
-            let samples = passes.iter().map(|pass| pass / row.pool_maps as f64).collect();
-            (row, samples)
-        });
-        let measured = measured.collect();
-        let control = times.next().unwrap_or_default();
-        let control_ns = timings(&[&control])[0].map(|timing| rounded(timing.time.mid, 1));
-        let machine = Machine { rounds: control.len(), control_ns, ..machine };
-        Results::new(machine, measured)
+        let budget = self.budget.saturating_sub(self.start.elapsed()).max(self.budget / 3);
+        let time = [budget, self.time_to_deadline().max(budget)];
+        let mut results = time_groups(self.groups.iter_mut().collect(), time, machine, progress);
+        for (line, group) in results.lines.iter_mut().zip(&self.groups) {
+            line.searches = group.searches();
+        }
+        results
     }
 
+    /// Times some of the workloads once more, for `budget`.
+    pub(crate) fn run_again(
+        &mut self,
+        is_wanted: impl Fn(&Subject) -> bool,
+        budget: Duration,
+        machine: Machine,
+        progress: &mut dyn FnMut(u32),
+    ) -> Results {
+        let groups = self.groups.iter_mut().filter(|group| is_wanted(&group.workload.subject));
+        time_groups(groups.collect(), [budget; 2], machine, progress)
+    }
+
+    fn time_to_deadline(&self) -> Duration {
+        let whole = self.budget.max(self.longest_round * ENOUGH_ROUNDS).mul_f64(OVERRUN);
+        whole.saturating_sub(self.start.elapsed())
+    }
+
+    /// Skips the slowest entrants until the rest fit a round. Each gets a second chance first.
     fn shorten_round(&mut self) {
-        let mut round: Duration = self.entrants.iter().map(Entrant::pass_time).sum();
-        let mut by_time: Vec<&mut Entrant> = self.entrants.iter_mut().collect();
-        by_time.sort_by_key(|entrant| entrant.pass_time());
-        while round > self.longest_round
-            && let Some(slowest) = by_time.pop()
-        {
-            round -= slowest.pass_time();
-            slowest.skip_as_too_slow(self.budget);
+        let mut waiting = Vec::new();
+        for Group { workload, entrants } in &mut self.groups {
+            let maps = workload.subject.maps * workload.passes_in_sample();
+            waiting.extend(entrants.iter_mut().map(|entrant| (entrant, maps, false)));
+        }
+        let turn = |it: &Entrant| it.runner.as_ref().map_or(Duration::ZERO, Runner::sample_time);
+        let mut time_for_chances = self.longest_round * 2;
+        while waiting.iter().map(|(it, ..)| turn(it)).sum::<Duration>() > self.longest_round {
+            let slowest = waiting.iter_mut().max_by_key(|(entrant, ..)| turn(entrant));
+            let Some((entrant, maps, had_chance)) = slowest else { return };
+            if *had_chance || time_for_chances.is_zero() {
+                entrant.entry.skip = Some(too_slow(turn(entrant), *maps, self.budget));
+                entrant.runner = None;
+            } else {
+                entrant.runner.iter_mut().for_each(Runner::time_again);
+                (*had_chance, time_for_chances) =
+                    (true, time_for_chances.saturating_sub(turn(entrant)));
+            }
         }
     }
 }
 
-/// Counting would slow the timed solver, so a second one does it.
-fn work_per_cell(workload: &Workload, algorithm: Algorithm) -> Option<f64> {
-    algorithm.work()?;
-    let meter = Meter::default();
-    workload.runner(algorithm.metered(Vectors::detect(), meter.clone())).pass();
-    Some(rounded(meter.read() as f64 / workload.row.cells(), 6))
+/// `time` is the budget of the rounds, and their deadline.
+fn time_groups(
+    mut groups: Vec<&mut Group>,
+    time: [Duration; 2],
+    machine: Machine,
+    progress: &mut dyn FnMut(u32),
+) -> Results {
+    let mut runners: Vec<Vec<&mut Runner>> = (groups.iter_mut())
+        .map(|group| group.entrants.iter_mut().filter_map(|it| it.runner.as_mut()).collect())
+        .collect();
+    let has_runners = runners.iter().any(|runners| !runners.is_empty());
+    let [budget, deadline] = if has_runners { time } else { [Duration::ZERO; 2] };
+    let (mut control, usage) = (rounds::control(), Usage::start());
+    runners.push(vec![&mut control]);
+    let mut times = rounds::run(&mut runners, budget, deadline, progress);
+
+    let control = times.pop().unwrap_or_default().concat();
+    let machine = Machine {
+        rounds: control.len(),
+        control_ns: timings(&[&control])[0].map(|timing| rounded(timing.time.mid, 1)),
+        processor_share: usage.share().map(|share| rounded(share, 2)),
+        ..machine
+    };
+    Results { machine, lines: groups.iter().zip(times).map(|(it, times)| it.line(times)).collect() }
+}
+
+impl Group<'_> {
+    /// `times` has the nanoseconds of a pass in each round, for the entrants that have a runner.
+    fn line(&self, times: Vec<Vec<f64>>) -> Line {
+        let (subject, mut times) = (&self.workload.subject, times.into_iter());
+        let entries = self.entrants.iter().map(|entrant| {
+            let passes = entrant.runner.as_ref().and_then(|_| times.next()).unwrap_or_default();
+            let samples = passes.iter().map(|pass| pass / subject.maps as f64).collect();
+            Entry { samples, ..entrant.entry.clone() }
+        });
+        Line::new(subject.clone(), entries.collect())
+    }
+
+    fn searches(&self) -> Option<Searches> {
+        let solvers = self.entrants.iter().filter_map(|entrant| entrant.search.clone());
+        let has_solvers = self.workload.subject.job.compares_solvers();
+        has_solvers.then(|| Searches::new(self.workload.largest_task(), solvers.collect()))
+    }
 }

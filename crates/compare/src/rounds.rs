@@ -10,8 +10,12 @@ use std::hint::black_box;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use crate::clock::Clock;
+
 /// With fewer rounds, little can be said about the noise.
-pub(crate) const LEAST_ROUNDS: u32 = 6;
+pub(crate) const ENOUGH_ROUNDS: u32 = 6;
+/// So many are run even past the deadline.
+const LEAST_ROUNDS: u32 = 3;
 /// Getting ready for a turn is stretched so that there are no more rounds than this.
 const MOST_ROUNDS: u32 = 200;
 /// A longer step is its own warm-up.
@@ -24,6 +28,7 @@ pub struct Runner<'a> {
     all_steps: usize,
     next_step: usize,
     passes_in_sample: usize,
+    clock: Clock,
     /// How long the last pass took.
     pub(crate) pass_time: Duration,
 }
@@ -38,13 +43,23 @@ impl<'a> Runner<'a> {
     /// The steps below `timed_steps` are timed. The others only warm the contender up.
     pub fn new(timed_steps: usize, all_steps: usize, step: impl FnMut(usize) + 'a) -> Self {
         let (step, pass_time) = (Box::new(step), Duration::ZERO);
-        Self { step, timed_steps, all_steps, next_step: 0, passes_in_sample: 1, pass_time }
+        let clock = Clock::for_one_thread();
+        Self { step, timed_steps, all_steps, next_step: 0, passes_in_sample: 1, clock, pass_time }
     }
 
-    /// Takes the next of all steps, and starts again after the last.
-    pub fn advance(&mut self) {
-        (self.step)(self.next_step);
-        self.next_step = (self.next_step + 1) % self.all_steps;
+    /// For a contender that has other threads work for it.
+    pub fn on_wall_clock(self) -> Self {
+        Self { clock: Clock::Wall, ..self }
+    }
+
+    /// Times the next `steps` of all steps. It starts again after the last.
+    pub fn advance(&mut self, steps: usize) -> Duration {
+        let Self { clock, step, next_step, all_steps, .. } = self;
+        let advance = |_| {
+            step(*next_step);
+            *next_step = (*next_step + 1) % *all_steps;
+        };
+        clock.time(|| (0..steps).for_each(advance)).1
     }
 
     /// Takes each timed step once.
@@ -55,6 +70,18 @@ impl<'a> Runner<'a> {
     /// Makes a sample of so many passes, for steps that are too quick for the clock.
     pub(crate) fn with_passes_in_sample(self, passes_in_sample: usize) -> Self {
         Self { passes_in_sample, ..self }
+    }
+
+    /// How long the timed part of a turn takes.
+    pub(crate) fn sample_time(&self) -> Duration {
+        self.pass_time * self.passes_in_sample as u32
+    }
+
+    /// Keeps the better of its last time and a new one.
+    pub(crate) fn time_again(&mut self) {
+        let last = self.pass_time;
+        self.sample();
+        self.pass_time = self.pass_time.min(last);
     }
 
     /// Gets ready for about `preparation`, and returns the nanoseconds that a pass takes.
@@ -69,9 +96,12 @@ impl<'a> Runner<'a> {
             self.warm_up(0..self.timed_steps, preparation / 2);
             scramble_branch_predictor(preparation / 2);
         }
-        let start = Instant::now();
-        (0..self.passes_in_sample).for_each(|_| self.pass());
-        let time = start.elapsed();
+        self.sample()
+    }
+
+    fn sample(&mut self) -> f64 {
+        let (clock, passes) = (self.clock, self.passes_in_sample);
+        let ((), time) = clock.time(|| (0..passes).for_each(|_| self.pass()));
         self.pass_time = time / self.passes_in_sample as u32;
         time.as_nanos().max(1) as f64 / self.passes_in_sample as f64
     }
@@ -128,11 +158,14 @@ pub(crate) fn control() -> Runner<'static> {
     })
 }
 
-/// Runs rounds for `budget`. A group is the runners of one workload, which take their turns next
-/// to each other. Returns each runner's nanoseconds a pass, round by round.
+/// Runs rounds for `budget`, or until `deadline` if they are still too few. A group is the runners
+/// of one workload, which take their turns next to each other.
+///
+/// Returns each runner's nanoseconds a pass, round by round.
 pub(crate) fn run(
     groups: &mut [Vec<&mut Runner>],
     budget: Duration,
+    deadline: Duration,
     progress: &mut dyn FnMut(u32),
 ) -> Vec<Vec<Vec<f64>>> {
     let turns: usize = groups.iter().map(Vec::len).sum();
@@ -140,8 +173,9 @@ pub(crate) fn run(
     let mut times: Vec<_> = groups.iter().map(|group| vec![Vec::new(); group.len()]).collect();
     let start = Instant::now();
     for round in 0..MOST_ROUNDS {
-        // Stop where one more round would overrun the budget by more than half its length.
-        if round >= LEAST_ROUNDS && start.elapsed() + start.elapsed() / (2 * round) > budget {
+        let limit = if round < ENOUGH_ROUNDS { deadline } else { budget };
+        // Stop where one more round would overrun the limit by more than half its length.
+        if round >= LEAST_ROUNDS && start.elapsed() + start.elapsed() / (2 * round) > limit {
             break;
         }
         for (group, times) in groups.iter_mut().zip(&mut times) {
@@ -187,11 +221,11 @@ mod tests {
     fn turns_run_at_changing_places_in_the_stack() {
         let mut places = Vec::new();
         let mut runner = Runner::new(1, 1, |step| places.push((&raw const step).addr()));
-        run(&mut [vec![&mut runner]], Duration::ZERO, &mut |_| ());
+        run(&mut [vec![&mut runner]], Duration::ZERO, Duration::MAX, &mut |_| ());
         drop(runner);
         places.sort();
         places.dedup_by_key(|place| *place / 256);
-        assert!(places.len() >= LEAST_ROUNDS as usize, "{places:?}");
+        assert!(places.len() >= ENOUGH_ROUNDS as usize, "{places:?}");
     }
 
     #[test]

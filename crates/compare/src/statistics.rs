@@ -25,7 +25,7 @@ const LEAST_SPREAD: f64 = 0.02;
 pub(crate) const WIDEST_TIE: f64 = 1.15;
 
 /// A value with its 95% interval.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Estimate {
     pub(crate) low: f64,
     pub(crate) mid: f64,
@@ -33,11 +33,12 @@ pub(crate) struct Estimate {
 }
 
 /// What the samples say about one contender.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Timing {
     pub(crate) time: Estimate,
     /// The part of the time's spread that the workload's other contenders do not have in common.
-    pub(crate) own_spread: f64,
+    /// The first release did not work it out.
+    pub(crate) own_spread: Option<f64>,
 }
 
 /// The timing of each contender on one workload, from its samples in the order of the rounds.
@@ -57,7 +58,8 @@ pub(crate) fn timings(contenders: &[&[f64]]) -> Vec<Option<Timing>> {
         let own_spread = LEAST_SPREAD + scatter;
         let time = Estimate::around((pace + mean(middle_half)).exp(), pace_spread + own_spread);
         // Alone, a contender has nobody to share the pace with.
-        Some(Timing { time, own_spread: if timed.len() > 1 { own_spread } else { time.spread() } })
+        let own_spread = if timed.len() > 1 { own_spread } else { time.spread() };
+        Some(Timing { time, own_spread: Some(own_spread) })
     };
     contenders.iter().map(timing).collect()
 }
@@ -105,7 +107,15 @@ pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
 }
 
+pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
+    (value * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals)
+}
+
 impl Estimate {
+    pub(crate) fn map(self, each: impl Fn(f64) -> f64) -> Self {
+        Self { low: each(self.low), mid: each(self.mid), high: each(self.high) }
+    }
+
     pub(crate) fn around(mid: f64, spread: f64) -> Self {
         Self { low: mid / spread.exp(), mid, high: mid * spread.exp() }
     }
@@ -208,7 +218,7 @@ mod tests {
     fn a_phase_that_all_meet_is_no_part_of_their_own_spreads() {
         let samples = [1.0, 3.0].map(|time| [1.0, 1.0, 1.7, 1.7, 1.7, 1.7].map(|pace| time * pace));
         let found = timings(&[&samples[0], &samples[1]])[1].unwrap();
-        assert!(found.own_spread < 0.021 && found.time.high > 3.0 * 1.7, "{found:?}");
+        assert!(found.own_spread.unwrap() < 0.021 && found.time.high > 3.0 * 1.7, "{found:?}");
     }
 
     #[test]

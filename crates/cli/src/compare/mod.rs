@@ -1,83 +1,118 @@
 //! `jailbreak compare`: hands the user's files to the comparison, and prints what it finds.
 
+mod files;
 mod workloads;
 
+use std::fs;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use jailbreak::{ALGORITHMS, Algorithm};
-use jailbreak_compare::Comparison;
 use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
+use jailbreak_compare::{Comparison, Gate, MapJob};
+use jailbreak_output::{bar, numbered_folder};
 use jailbreak_words::counted;
 use workloads::Content;
 
 use crate::maps::file::LegendFlags;
 use crate::solvers::algorithms;
-use crate::{Status, note, print, progress};
+use crate::{Status, note, print};
 
-/// Check and time every solver on your own files, and write a page that ranks them
+/// Check and time every solver on your own files, and write a page that says who wins and why
 ///
-/// The solvers answer a judge's input. On any other map, they find the distance to every cell from
-/// several sources. Speeds are given against deque, the textbook 0-1 BFS.
+/// The solvers answer a judge's input. On any other map, they do what --job says, at places all
+/// over it. Speeds are given against deque, the textbook 0-1 BFS.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Options {
     /// Maps or judges' inputs; a folder means the files under it with their usual extensions
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// What to do on a map: the distance to every cell, a route between two, or a join of five [default: field]
+    #[arg(long, value_name = "JOB")]
+    job: Option<Job>,
     /// Time only this solver; may be repeated
     #[arg(long, value_name = "NAME", value_parser = algorithms())]
     solver: Vec<Algorithm>,
-    /// About how long to take. A solver that is too slow for that is skipped
+    /// About how long to take. A solver that is too slow for that is skipped, and many files are sampled
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SECONDS)]
     seconds: f64,
     /// The folder for the page and the result files [default: a new comparison-N]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Compare with the earlier run in this folder, and exit with 1 if a solver became slower
+    /// Compare with the earlier run in this folder, and exit with 1 if a solver became slower or does more work
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
-    /// With --against: by how many percent a solver may be slower than before
+    /// With --against: by how many percent a solver's time and work may grow
     #[arg(long, value_name = "PERCENT", default_value_t = DEFAULT_THRESHOLD, requires = "against")]
     threshold: f64,
+    /// With --against: what can fail the run, which is work, time or both. Work is the same on any machine
+    #[arg(long, value_name = "WHAT", default_value = "both", requires = "against")]
+    gate: Gate,
     #[command(flatten)]
     legend: LegendFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Job {
+    Field,
+    Route,
+    Join,
 }
 
 const AFTER_HELP: &str = "\
 Examples:
   jailbreak compare level.png prisons.in --out before
-  jailbreak compare level.png prisons.in --against before";
+  jailbreak compare level.png prisons.in --against before
+  jailbreak compare levels/ --job route --against before --gate work";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
     let is_chosen =
         |name: &str| options.solver.is_empty() || options.solver.iter().any(|it| it.name() == name);
     let algorithms = ALGORITHMS.iter().copied().filter(|algorithm| is_chosen(algorithm.name()));
-    let mut comparison = Comparison::of(algorithms.clone()).seconds(options.seconds);
+    let job = match options.job {
+        None | Some(Job::Field) => MapJob::Field,
+        Some(Job::Route) => MapJob::Route,
+        Some(Job::Join) => MapJob::Join,
+    };
+    let mut comparison = Comparison::of(algorithms.clone()).job(job).seconds(options.seconds);
     if let Some(earlier) = &options.against {
-        comparison = comparison.against(earlier).threshold(options.threshold);
+        comparison = comparison.against(earlier).threshold(options.threshold).gate(options.gate);
     }
-    let workloads = workloads::read_all(&options.paths, &options.legend)?;
-    let files = counted(workloads.len(), "file");
-    for (name, content) in workloads {
+    let files = files::find(&options.paths)?;
+    let time_to_read = Duration::try_from_secs_f64((options.seconds / 5.0).max(0.5));
+    let contents =
+        workloads::read_all(&files, &options.legend, time_to_read.unwrap_or(Duration::MAX))?;
+    if options.job.is_some() && contents.iter().any(|it| matches!(it, Content::Cases(_))) {
+        note("note: --job does not apply to a judge's input, whose cases are answered");
+    }
+    for (file, content) in files.iter().zip(contents) {
         comparison = match content {
-            Content::Cases(cases) => comparison.cases(&name, cases),
-            Content::Map(grid) => comparison.map(&name, grid),
+            Content::Cases(cases) => comparison.cases(&file.name, cases),
+            Content::Map(grid) => comparison.map(&file.name, grid),
+            Content::LeftOut(reason) => comparison.left_out(&file.name, reason),
         };
     }
 
-    let (bar, start, mut has_begun) = (progress::bar(), Instant::now(), false);
+    let (bar, start, mut has_begun) = (bar(), Instant::now(), false);
     bar.set_length(options.seconds.ceil() as u64);
-    let folder = options.out.clone().unwrap_or_else(new_folder);
-    let outcome = comparison.run_with_progress(folder, &mut |activity| {
-        if !std::mem::replace(&mut has_begun, true) {
-            let solvers = counted(algorithms.clone().count(), "solver");
+    let folder = options.out.clone().map_or_else(|| numbered_folder("comparison"), Ok)?;
+    let outcome = comparison.run_with_progress(&folder, &mut |activity| {
+        if activity.starts_with("waiting") {
+            note(format_args!("note: {activity}"));
+        } else if !std::mem::replace(&mut has_begun, true) {
+            let (solvers, files) =
+                (counted(algorithms.clone().count(), "solver"), counted(files.len(), "file"));
             note(format_args!("Comparing {solvers} on {files}, for about {} s.", options.seconds));
         }
         bar.set_position(start.elapsed().as_secs());
         bar.set_message(format!("s, {activity}"));
     });
+    if options.out.is_none() {
+        // It goes only if the run has written nothing.
+        let _ = fs::remove_dir(&folder);
+    }
     bar.finish_and_clear();
     match outcome {
         Ok(report) => {
@@ -91,9 +126,4 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         }
         Err(error) => Err(error.into()),
     }
-}
-
-fn new_folder() -> PathBuf {
-    let mut names = (1..).map(|number| PathBuf::from(format!("comparison-{number}")));
-    names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not end")
 }

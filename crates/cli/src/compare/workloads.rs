@@ -1,81 +1,64 @@
-//! Finds and reads the files to compare on. Each is a judge's input or a plain map.
+//! Reads the files to compare on. Each is a judge's input or a plain map.
 
-use std::collections::HashSet;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use jailbreak::{Case, Grid, Legend, Map, Reader};
+use jailbreak_compare::internal::{MOST_FILES, NOT_IN_SAMPLE, sample_key};
 use jailbreak_format::{Flags, is_judges_input};
-use jailbreak_judge::files;
-use jailbreak_words::{printable, shown};
+use jailbreak_words::shown;
 
+use super::files::File;
 use crate::maps::file::{LegendFlags, print_notes};
-use crate::output::extension;
 use crate::{input, note};
 
 /// So much of a file's start tells whether it is a judge's input.
 const HEADING_BYTES: u64 = 1 << 20;
-
-const MAPS: [&str; 11] =
-    ["in", "map", "png", "npy", "tif", "tiff", "asc", "pbm", "pgm", "ppm", "pnm"];
-const MAY_BE_MAPS: [&str; 4] = ["txt", "csv", "tsv", "json"];
+/// So many unreadable files get a note. The page names them all.
+const MOST_NOTES: usize = 5;
 
 pub(super) enum Content {
     Cases(Vec<Case>),
     Map(Grid),
+    /// With the reason.
+    LeftOut(&'static str),
 }
 
-/// The name and content of each file, once however often it is named.
-pub(super) fn read_all(paths: &[PathBuf], flags: &LegendFlags) -> Result<Vec<(String, Content)>> {
+/// The content of each file. Of more than can be read in `time`, it reads a sample.
+pub(super) fn read_all(
+    files: &[File],
+    flags: &LegendFlags,
+    time: Duration,
+) -> Result<Vec<Content>> {
     let flags = flags.flags();
     let reading = Reading { legend: flags.legend()?, flags };
-    let (mut files, mut contents, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    for path in paths {
-        for file in if path.is_dir() { maps_under(path)? } else { vec![path.clone()] } {
-            if !seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                continue;
-            }
-            match reading.read(&file) {
-                Ok(content) => {
-                    files.push(file);
-                    contents.push(content);
-                }
-                // A folder may well hold notes and tables beside its maps.
-                Err(_) if path.is_dir() && has_extension(&file, &MAY_BE_MAPS) => {
+    let mut contents: Vec<Content> =
+        files.iter().map(|_| Content::LeftOut(NOT_IN_SAMPLE)).collect();
+    let mut waiting: Vec<_> = files.iter().zip(&mut contents).collect();
+    waiting.sort_by_cached_key(|(file, _)| sample_key(&file.name));
+    let (start, mut maps, mut others) = (Instant::now(), 0, 0);
+    for (file, content) in waiting {
+        if maps == MOST_FILES || (maps > 0 && start.elapsed() > time) {
+            break;
+        }
+        match reading.read(&file.path) {
+            Ok(found) => (*content, maps) = (found, maps + 1),
+            Err(_) if file.may_be_no_map => {
+                (*content, others) = (Content::LeftOut("no map could be read there"), others + 1);
+                if others <= MOST_NOTES {
                     note(format_args!(
                         "note: left out {}, which cannot be read as a map; name it alone to see why",
-                        shown(&file)
+                        shown(&file.path)
                     ));
                 }
-                Err(error) => return Err(error),
             }
+            Err(error) => return Err(error),
         }
     }
-    ensure!(!contents.is_empty(), "there is no map to compare on");
-    Ok(files.iter().map(|file| workload_name(file, &files)).zip(contents).collect())
-}
-
-fn maps_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let found: Result<Vec<_>, _> = files::under(folder).collect();
-    let mut maps = found.map_err(|error| anyhow!(printable(error)))?;
-    maps.retain(|it| it.is_file() && (has_extension(it, &MAPS) || has_extension(it, &MAY_BE_MAPS)));
-    // A column of answers such as 0 and 1 would pass for a map.
-    let answers: HashSet<_> = maps.iter().filter_map(|file| files::answer_file(file)).collect();
-    maps.retain(|file| !answers.contains(file));
-    ensure!(!maps.is_empty(), "there is no map under {}", shown(folder));
-    Ok(maps)
-}
-
-fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    extensions.contains(&extension(file).as_str())
-}
-
-/// The file's own name, so that a run from another folder matches. Namesakes keep their paths.
-fn workload_name(path: &Path, all: &[PathBuf]) -> String {
-    let namesakes = all.iter().filter(|other| other.file_name() == path.file_name()).count();
-    let own = path.file_name().filter(|_| namesakes == 1);
-    input::name(own.map_or(path, Path::new))
+    ensure!(maps > 0, "there is no map to compare on");
+    Ok(contents)
 }
 
 struct Reading {

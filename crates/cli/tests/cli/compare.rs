@@ -42,6 +42,17 @@ fn each_file_is_a_workload_with_the_job_that_suits_it() {
     ];
     assert_eq!(benchmarks(&folder.path().join("comparison-1")), expected);
 
+    let page = fs::read_to_string(folder.path().join("comparison-1/index.html")).unwrap();
+    assert!(page.contains("Left out 1 of 5 files: notes.txt, because no map could be read"));
+
+    // The results of that run are no maps.
+    let routes = jailbreak(
+        folder.path(),
+        "compare . --door 7 --job route --solver deque --seconds 0.1 --out r",
+    );
+    assert_says(&routes.assert().success(), &["Left out 1 of 5", "--job does not apply"]);
+    assert_eq!(benchmarks(&folder.path().join("r"))[2], "route c.csv deque");
+
     let again = jailbreak(folder.path(), "compare b.in --seconds 0.1");
     assert_says(&again.assert().success(), &["comparison-2"]);
     assert_eq!(benchmarks(&folder.path().join("comparison-2")).len(), jailbreak::ALGORITHMS.len());
@@ -66,12 +77,28 @@ fn a_solver_that_is_slower_than_before_is_a_finding() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_solver_that_would_not_fit_in_memory_is_skipped_with_the_reason() {
+    let folder = folder_with(&[("doors.txt", &("#".repeat(1500) + "\n").repeat(1500))]);
+    let run = snapbox::cmd::Command::new("sh")
+        .current_dir(&folder)
+        .args(["-c", "ulimit -v 300000; exec \"$0\" compare doors.txt --solver regions"])
+        .arg(env!("CARGO_BIN_EXE_jailbreak"));
+    assert_says(
+        &run.assert().success(),
+        &["Skipped regions on doors.txt: it would not fit in memory"],
+    );
+}
+
+#[test]
 fn bad_usage_is_refused_before_anything_is_written() {
     let folder = folder_with(&[("a.txt", ".#\n"), ("b.txt", ".7\n"), ("walls.txt", "**\n")]);
     for (arguments, cause) in [
         ("a.txt b.txt", "'7'"),
         ("walls.txt", "only walls"),
         ("b.txt --door 7 --wall 7", "two of --floor"),
+        ("a.txt --gate work", "--against"),
+        ("a.txt absent.txt", "absent.txt"),
         ("a.txt --seconds 0", "more than 0"),
         ("a.txt --against .", "machine.json"),
         ("a.txt --out b.txt", "cannot write to b.txt"),

@@ -1,48 +1,33 @@
 //! The page, the README's chart and the summary for the terminal, all computed from saved results.
 
+mod gallery;
+mod label;
+mod omissions;
 mod page;
 mod ranking;
+mod reason;
 mod scaling;
 mod section;
 mod table;
-pub(crate) mod words;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use askama::Template;
+use jailbreak_output::Folder;
 use jailbreak_words::printable;
 
+use self::gallery::{Gallery, ReadmeGallery};
 use self::page::{Page, ReadmeChart};
-use crate::against::{Against, Earlier};
-use crate::folder::{self, CHART, PAGE};
-use crate::results::{Results, Row};
+use self::reason::reason;
+use crate::against::Against;
+use crate::folder::{CHART, PAGE};
+use crate::results::{Line, Results};
 
-/// Okabe and Ito's colours, which stay apart for colour-blind readers, and two of Paul Tol's.
-/// Each has its own pattern of dashes, for those who see no colour at all.
-const STYLES: [(&str, &str); 10] = [
-    ("#0072b2", "none"),
-    ("#e69f00", "7 3"),
-    ("#009e73", "2 2"),
-    ("#aa3377", "10 3 2 3"),
-    ("currentColor", "14 3"),
-    ("#cc79a7", "4 4"),
-    ("#d55e00", "1.5 5"),
-    ("#56b4e9", "8 2 2 2 2 2"),
-    ("#999999", "12 7"),
-    ("#999933", "5 2 5 7"),
-];
-
-/// A solver as it appears throughout the page.
-#[derive(Clone, Copy)]
-struct Label<'a> {
-    name: &'a str,
-    colour: &'static str,
-    dashes: &'static str,
-    method: &'a str,
-    work_unit: &'a str,
-}
+/// The terminal gives the reasons for so many workloads, and so many findings of each kind.
+const MOST_REASONS: usize = 3;
+const MOST_FINDINGS: usize = 10;
 
 /// What came of a [`Comparison`](crate::Comparison), which has an example.
 ///
@@ -56,7 +41,8 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether a solver is slower than in the run given to [`against`](crate::Comparison::against).
+    /// Whether a solver is slower or does more work than in the run given to
+    /// [`against`](crate::Comparison::against). A change that stays unclear is none.
     pub fn has_regression(&self) -> bool {
         self.has_regression
     }
@@ -80,27 +66,32 @@ impl fmt::Display for Report {
 }
 
 /// Writes the page and the chart into `folder`.
-pub fn write_report(results: &Results, earlier: Option<&Earlier>, folder: &Path) -> Result<Report> {
-    let against = earlier.map(|earlier| Against::new(earlier, results));
-    let sections = section::sections(&results.rows);
-    let page = Page::new(results, &sections, against.as_ref(), folder);
-    folder::write(folder, [(PAGE, page.render()?), (CHART, ReadmeChart::new(&page).render()?)])?;
-    if let Some(against) = &against {
-        ensure!(
-            !against.changes.is_empty(),
-            "nothing can be compared with {}: no solver was timed on the same maps in both runs",
-            printable(&against.name)
-        );
+pub fn write_report(
+    results: &Results,
+    against: Option<&Against>,
+    folder: &mut Folder,
+) -> Result<Report> {
+    let sections = section::sections(&results.lines);
+    let page = Page::new(results, &sections, against, folder.path());
+    folder.write(&[(PAGE, page.render()?), (CHART, ReadmeChart::new(&page).render()?)])?;
+    if let Some(against) = against {
+        ensure!(!against.has_nothing_in_common(), "{}", printable(against.sentence()));
     }
     Ok(Report {
-        lines: summary(&page),
+        lines: summary(&page, results),
         warnings: page.warnings.iter().map(printable).collect(),
-        has_regression: against.as_ref().is_some_and(Against::has_regression),
-        page: folder.join(PAGE),
+        has_regression: against.is_some_and(Against::has_regression),
+        page: folder.path().join(PAGE),
     })
 }
 
-fn summary(page: &Page) -> Vec<String> {
+/// The pictures of one workload, as an SVG for a README.
+pub fn readme_gallery(line: &Line) -> Result<String> {
+    let gallery = Gallery::new(line).context("this run has no pictures")?;
+    Ok(ReadmeGallery::new(gallery).render()?)
+}
+
+fn summary(page: &Page, results: &Results) -> Vec<String> {
     let mut lines = vec![page.headline.clone()];
     let width = page.solvers.iter().map(|solver| solver.name.chars().count()).max().unwrap_or(0);
     for ranking in &page.rankings {
@@ -114,19 +105,33 @@ fn summary(page: &Page) -> Vec<String> {
             lines.push(format!("  {rank:>3} {name:width$} {ratio:>7}  {remark}").trim_end().into());
         }
     }
-    if !page.skipped.is_empty() {
-        lines.push(String::new());
-        lines.extend(page.skipped.iter().map(|reason| format!("Skipped {reason}")));
-    }
-    if let Some(against) = page.against {
-        lines.extend([String::new(), against.sentence()]);
-        lines.extend(against.findings().into_iter().map(|finding| format!("  {finding}")));
+    let reasons = results.lines.iter().filter(|_| results.lines.len() <= MOST_REASONS);
+    let reasons = reasons.filter(|line| line.searches.is_some()).filter_map(|line| {
+        let reason = reason(line, &results.machine, page.baseline);
+        (!reason.is_empty()).then(|| format!("On {}, {reason}", line.subject.label()))
+    });
+    let wrapped =
+        reasons.map(|reason| textwrap::wrap(&reason, 96).into_iter().map(String::from).collect());
+    let outcome = page.against.map(outcome);
+    for paragraph in wrapped.chain([page.omissions.for_terminal()]).chain(outcome) {
+        if !paragraph.is_empty() {
+            lines.push(String::new());
+            lines.extend(paragraph);
+        }
     }
     lines
 }
 
-/// Who was skipped where, and why.
-fn skipped(row: &Row) -> Option<String> {
-    let reason = Some(&row.skipped).filter(|reason| !reason.is_empty())?;
-    Some(format!("{} on {}: {reason}.", row.contender, row.label()))
+fn outcome(against: &Against) -> Vec<String> {
+    let mut lines = vec![against.sentence()];
+    for alike in against.findings().chunk_by(|a, b| a.0 == b.0) {
+        lines.extend(alike.iter().take(MOST_FINDINGS).map(|(_, finding)| format!("  {finding}")));
+        if alike.len() > MOST_FINDINGS {
+            lines.push(format!(
+                "  and {} more like it, which the page lists",
+                alike.len() - MOST_FINDINGS
+            ));
+        }
+    }
+    lines
 }

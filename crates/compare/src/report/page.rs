@@ -4,17 +4,20 @@ use std::path::Path;
 
 use askama::Template;
 
+use super::gallery::{Gallery, legend};
+use super::label::{Label, labels};
+use super::omissions::Omissions;
 use super::ranking::{self, Ranking};
+use super::reason::reason;
 use super::scaling::{self, Chart};
-use super::section::{Kind, Line, Section};
-use super::table::{Cell, Table};
-use super::words::time_and_interval;
-use super::{Label, STYLES, skipped};
-use crate::against::Against;
+use super::section::{Kind, Section};
+use super::table::{Cell, Table, anchor};
+use crate::against::{Against, Pair};
 use crate::check::BASELINE;
 use crate::machine::Machine;
-use crate::results::{Results, Row};
+use crate::results::{Entry, Line, Results};
 use crate::statistics::WIDEST_TIE;
+use crate::words::time_and_interval;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -25,17 +28,21 @@ pub(super) struct Page<'a> {
     pub(super) baseline: &'a str,
     has_families: bool,
     pub(super) headline: String,
-    winners: Option<String>,
     pub(super) rankings: Vec<Ranking<'a>>,
     pub(super) against: Option<&'a Against<'a>>,
-    changes: Vec<Table>,
+    time_changes: Vec<Table>,
+    work_changes: Vec<Table>,
     times: Vec<Table>,
+    /// Each with its `id`.
+    galleries: Vec<(String, Gallery<'a>)>,
     work: Vec<Table>,
     memory: Vec<Table>,
     charts: Vec<Chart<'a>>,
-    /// The benchmarks of parsing and threads.
-    others: Vec<(&'a Row, Cell)>,
-    pub(super) skipped: Vec<String>,
+    /// The workloads that compare no solvers, with each contender's time.
+    others: Vec<(&'a Line, Vec<(&'a str, Cell)>)>,
+    pub(super) omissions: Omissions<'a>,
+    /// What the earlier run had and this one has not.
+    missing: Vec<String>,
 }
 
 impl<'a> Page<'a> {
@@ -45,41 +52,47 @@ impl<'a> Page<'a> {
         against: Option<&'a Against<'a>>,
         folder: &Path,
     ) -> Self {
-        let solvers = labels(results);
+        let (machine, solvers) = (&results.machine, labels(results));
         let names: Vec<&str> = solvers.iter().map(|solver| solver.name).collect();
-        let baseline = baseline(&results.rows, &names);
+        let baseline = baseline(&results.lines, &names);
         let rankings = rankings(sections, &solvers, baseline);
-        let tables = |cell: &dyn Fn(&Line, &Row) -> Option<Cell>| {
+        let tables = |cell: &dyn Fn(&Line, &Entry) -> Option<Cell>| {
             let tables = sections.iter().map(|section| Table::new(section, &solvers, cell));
             tables.filter(Table::has_figures).collect()
         };
-        let time = |line: &Line, row: &Row| {
-            let is_framed = names.len() > 1 && line.winners(&names).contains(&&*row.contender);
-            Some(Cell { is_framed, link: link(row, folder), ..Cell::of_time(line, row, baseline)? })
+        let changes = |cell: fn(&Pair) -> Option<Cell>| {
+            tables(&|line, entry| cell(against?.pair_of(&line.subject, &entry.contender)?))
         };
-        let times = sections.iter().map(|it| Table::new(it, &solvers, time).explained(it));
-        let others = results.rows.iter().filter(|row| !row.job.compares_solvers());
-        let others = others.filter_map(|row| {
-            let [text, interval] = time_and_interval(row.time()?);
-            Some((row, Cell { text, interval, link: link(row, folder), ..Cell::default() }))
+        let time = |line: &Line, entry: &Entry| {
+            let is_framed = names.len() > 1 && line.winners(&names).contains(&&*entry.contender);
+            Some(Cell {
+                is_framed,
+                link: link(entry, folder),
+                ..Cell::of_time(line, entry, baseline)?
+            })
+        };
+        let times = sections.iter().map(|section| {
+            Table::new(section, &solvers, time)
+                .explained(section, |it| reason(it, machine, baseline))
         });
+        let lines = sections.iter().flat_map(|section| &section.lines);
+        let others = results.lines.iter().filter(|line| !line.subject.job.compares_solvers());
         let no_winner = || "No solver was timed in this run, so there is no ranking.".to_owned();
         Self {
-            machine: &results.machine,
-            warnings: warnings(&results.machine, against),
-            has_families: results.rows.iter().any(|row| !row.from_file),
+            machine,
+            warnings: warnings(machine, against),
+            has_families: results.lines.iter().any(|line| !line.subject.is_file()),
             headline: rankings.first().map_or_else(no_winner, |first| first.headline(baseline)),
-            winners: rankings.first().and_then(Ranking::winners),
-            changes: tables(&|_, row| Some(Cell::of_change(against?.change(row)?))),
+            time_changes: changes(Cell::of_time_change),
+            work_changes: changes(Cell::of_work_change),
             times: times.collect(),
-            work: tables(&|_, row| row.work_steps_per_cell.map(Cell::of_number)),
-            memory: tables(&|_, row| {
-                let [height, width] = row.size().map(|side| side as f64);
-                Some(Cell::of_number(row.peak_heap_bytes? as f64 / (height * width)))
-            }),
+            galleries: lines.filter_map(|line| anchor(line).zip(Gallery::new(line))).collect(),
+            work: tables(&Cell::of_work),
+            memory: tables(&Cell::of_memory),
             charts: scaling::charts(sections, &solvers),
-            others: others.collect(),
-            skipped: results.rows.iter().filter_map(skipped).collect(),
+            others: others.map(|line| (line, plain_times(line, folder))).collect(),
+            omissions: Omissions::new(results, sections, baseline),
+            missing: against.map_or_else(Vec::new, Against::missing),
             against,
             baseline,
             rankings,
@@ -91,28 +104,25 @@ impl<'a> Page<'a> {
         self.solvers.iter().any(|solver| solver.name == jailbreak::DEFAULT.name())
     }
 
+    /// Only `cargo bench` knows its commit, and it writes two folders below the project's root.
+    fn is_in_clone(&self) -> bool {
+        self.machine.facts().iter().any(|(title, _)| *title == "Commit")
+    }
+
+    fn has_omissions(&self) -> bool {
+        !self.omissions.sentences().is_empty() || !self.missing.is_empty()
+    }
+
     fn widest_tie_percent(&self) -> f64 {
         (100.0 * (WIDEST_TIE - 1.0)).round()
     }
 }
 
-/// The solvers that took part. Each keeps its colour when a filter leaves others out.
-fn labels(results: &Results) -> Vec<Label<'_>> {
-    let notes = results.machine.solvers.iter().zip(STYLES.into_iter().cycle());
-    notes
-        .filter(|(note, _)| results.rows.iter().any(|row| row.contender == note.name))
-        .map(|(note, (colour, dashes))| {
-            let (name, method, work_unit) = (&note.name, &note.method, &note.work_unit);
-            Label { name, colour, dashes, method, work_unit }
-        })
-        .collect()
-}
-
 /// The usual baseline, or if it was never timed, the last solver of those that were timed most.
-fn baseline<'a>(rows: &[Row], names: &[&'a str]) -> &'a str {
+fn baseline<'a>(lines: &[Line], names: &[&'a str]) -> &'a str {
     let merit = |&name: &&str| {
-        let timed = rows.iter().filter(|row| row.contender == name && row.time().is_some()).count();
-        (name == BASELINE && timed > 0, timed)
+        let timed = lines.iter().filter(|line| line.time(name).is_some()).count();
+        (name == BASELINE && timed > 0, timed, name == BASELINE)
     };
     names.iter().copied().max_by_key(merit).unwrap_or(BASELINE)
 }
@@ -128,15 +138,37 @@ fn rankings<'a>(
 }
 
 fn warnings(machine: &Machine, against: Option<&Against>) -> Vec<String> {
-    let debug = "This is a debug build. Build with --release for times that mean something.";
-    let own = machine.debug_build.then(|| debug.to_owned());
-    own.into_iter().chain(against.into_iter().flat_map(|it| it.warnings.clone())).collect()
+    let mut warnings = Vec::new();
+    if machine.debug_build {
+        warnings.push(
+            "This is a debug build. Build with --release for times that mean something.".into(),
+        );
+    }
+    if let Some(share) = machine.processor_share.filter(|_| machine.was_busy()) {
+        warnings.push(format!(
+            "The machine was busy: this run had a processor for {:.0}% of the time. The rest is \
+             left out of the times, but they are less certain.",
+            100.0 * share
+        ));
+    }
+    warnings.extend(against.into_iter().flat_map(Against::warnings));
+    warnings
 }
 
-/// The address of a row's page in criterion's report, or nothing if there is none.
-fn link(row: &Row, folder: &Path) -> String {
-    let exists = folder.join(&row.criterion_page).is_file();
-    if exists { row.criterion_page.clone() } else { String::new() }
+fn plain_times<'a>(line: &'a Line, folder: &Path) -> Vec<(&'a str, Cell)> {
+    let timed = line.entries.iter().filter_map(|entry| {
+        let [text, interval] = time_and_interval(entry.time()?);
+        Some((
+            &*entry.contender,
+            Cell { text, interval, link: link(entry, folder), ..Cell::default() },
+        ))
+    });
+    timed.collect()
+}
+
+/// The address of an entry's page in criterion's report, if it is there.
+fn link(entry: &Entry, folder: &Path) -> Option<String> {
+    entry.criterion_page.clone().filter(|page| folder.join(page).is_file())
 }
 
 /// The rankings alone, two abreast, as a picture for a README.

@@ -1,9 +1,10 @@
 //! Ranks the solvers of a section by their mean speed, and says in words who wins.
 
-use super::Label;
-use super::section::{Line, Section};
-use super::words::{interval, listed, number};
+use super::label::Label;
+use super::section::{Section, sizes};
+use crate::results::Line;
 use crate::statistics::Estimate;
+use crate::words::{interval, listed, number};
 
 /// The height of one bar with its gap, and the length of the longest.
 pub(super) const BAR: usize = 22;
@@ -15,6 +16,7 @@ pub(super) struct Ranking<'a> {
     pub(super) scope: String,
     pub(super) bars: Vec<Bar<'a>>,
     section: &'a Section<'a>,
+    is_average: bool,
 }
 
 pub(super) struct Bar<'a> {
@@ -33,10 +35,14 @@ impl<'a> Ranking<'a> {
     /// It covers the workloads that `baseline` ran. There is none without any.
     pub(super) fn new(section: &'a Section, solvers: &[Label<'a>], baseline: &str) -> Option<Self> {
         let lines: Vec<&Line> =
-            section.lines.iter().filter(|line| line.time(baseline).is_some()).collect();
+            section.lines.iter().copied().filter(|line| line.time(baseline).is_some()).collect();
         let speeds = solvers.iter().filter_map(|&solver| {
             let speed = |line: &&Line| {
-                Some(line.row(baseline)?.own_time()?.divided_by(line.row(solver.name)?.own_time()?))
+                Some(
+                    line.entry(baseline)?
+                        .own_time()?
+                        .divided_by(line.entry(solver.name)?.own_time()?),
+                )
             };
             let speeds: Vec<Estimate> = lines.iter().filter_map(speed).collect();
             Some((solver, Estimate::geometric_mean(&speeds)?, speeds.len()))
@@ -66,8 +72,14 @@ impl<'a> Ranking<'a> {
             length: (LONGEST * speed.mid / fastest).round().max(1.0),
             y: BAR * index,
         });
-        let scope = format!("{}, {}", section.describe(&lines), section.sizes());
-        Some(Self { title: section.title(), scope, bars: bars.collect(), section })
+        let scope = format!("{}, {}", section.describe(&lines), sizes(&lines));
+        Some(Self {
+            title: section.title(),
+            scope,
+            bars: bars.collect(),
+            section,
+            is_average: lines.len() > 1,
+        })
     }
 
     /// Who is the fastest, and by how much.
@@ -82,7 +94,7 @@ impl<'a> Ranking<'a> {
         let leaders = ranked.iter().filter(|bar| bar.rank == first.rank);
         let leaders: Vec<&str> = leaders.map(|bar| bar.solver.name).collect();
         let verb = if leaders.len() > 1 { "tie for first place" } else { "is the fastest" };
-        let average = if self.section.lines.len() > 1 { "on average " } else { "" };
+        let average = if self.is_average { "on average " } else { "" };
         let margin = |bar: &Bar| format!("{average}{} as fast as {baseline}", bar.ratio);
         let rest = match leaders[..] {
             [only] if only == baseline => {
@@ -101,12 +113,13 @@ impl<'a> Ranking<'a> {
         let names = self.bars.iter().map(|bar| bar.solver.name);
         let methods: Vec<&str> = names.filter(|&name| name != jailbreak::DEFAULT.name()).collect();
         let clauses = methods.iter().filter_map(|&name| {
-            let lines = self.section.lines.iter();
+            let lines = self.section.lines.iter().copied();
             let won: Vec<&Line> = lines.filter(|line| line.winners(&methods) == [name]).collect();
             (!won.is_empty()).then(|| format!("{name} wins on {}", self.section.describe(&won)))
         });
         let clauses: Vec<String> = clauses.collect();
-        (clauses.len() > 1).then(|| format!("Among the single methods, {}.", clauses.join("; ")))
+        (clauses.len() > 1)
+            .then(|| format!("{}, among the single methods: {}.", self.title, clauses.join("; ")))
     }
 }
 

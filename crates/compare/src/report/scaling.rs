@@ -1,18 +1,23 @@
 //! Log-log charts of the time for a cell against the side of the map.
 
-use super::Label;
-use super::section::{Line, Section};
-use crate::results::{Job, rounded};
+use super::label::Label;
+use super::section::Section;
+use crate::job::Job;
+use crate::results::Line;
+use crate::statistics::rounded;
+use crate::words::listed;
 
-// The plot's edges within a picture of 440 × 300.
-const LEFT: f64 = 46.0;
-const RIGHT: f64 = 326.0;
+// The plot's edges within a picture of 340 × 300, which a phone shows at nearly full size.
+const LEFT: f64 = 50.0;
+const RIGHT: f64 = 234.0;
 const TOP: f64 = 10.0;
 const BOTTOM: f64 = 260.0;
-const LABEL_HEIGHT: f64 = 14.0;
+const LABEL_HEIGHT: f64 = 15.0;
 
 pub(super) struct Chart<'a> {
     pub(super) family: &'a str,
+    /// What it shows, in a sentence.
+    pub(super) result: String,
     /// Positions and texts.
     pub(super) x_ticks: Vec<(f64, usize)>,
     pub(super) y_ticks: Vec<(f64, String)>,
@@ -29,16 +34,17 @@ pub(super) struct Curve<'a> {
 }
 
 pub(super) fn charts<'a>(sections: &[Section<'a>], solvers: &[Label<'a>]) -> Vec<Chart<'a>> {
-    let lines = sections.iter().flat_map(|section| &section.lines);
-    let mut lines: Vec<&Line> =
-        lines.filter(|line| line.head.job == Job::Jailbreak && !line.head.from_file).collect();
-    lines.sort_by_key(|line| (&line.head.family, line.head.side_cells));
-    let sweeps = lines.chunk_by(|a, b| a.head.family == b.head.family);
+    let lines = sections.iter().flat_map(|section| section.lines.iter().copied());
+    let mut lines: Vec<&Line> = lines
+        .filter(|line| line.subject.job == Job::Jailbreak && !line.subject.is_file())
+        .collect();
+    lines.sort_by_key(|line| (&line.subject.name, line.subject.side()));
+    let sweeps = lines.chunk_by(|a, b| a.subject.name == b.subject.name);
     sweeps.filter(|sweep| sweep.len() > 1).filter_map(|sweep| chart(sweep, solvers)).collect()
 }
 
-fn chart<'a>(sweep: &[&Line<'a>], solvers: &[Label<'a>]) -> Option<Chart<'a>> {
-    let side = |line: &Line| line.head.side_cells.max(1) as f64;
+fn chart<'a>(sweep: &[&'a Line], solvers: &[Label<'a>]) -> Option<Chart<'a>> {
+    let side = |line: &Line| line.subject.side() as f64;
     let per_cell = |line: &Line, name: &str| {
         let time = line.time(name)?;
         Some([time.mid, time.low, time.high].map(|time| (time / side(line).powi(2)).log10()))
@@ -64,18 +70,38 @@ fn chart<'a>(sweep: &[&Line<'a>], solvers: &[Label<'a>]) -> Option<Chart<'a>> {
         Some(Curve { solver, points, end: (end_x, end_y), label_y: end_y })
     });
     let mut curves: Vec<Curve> = curves.collect();
-    curves.sort_by(|a, b| a.end.0.total_cmp(&b.end.0).then(a.end.1.total_cmp(&b.end.1)));
-    curves.chunk_by_mut(|a, b| a.end.0 == b.end.0).for_each(part_labels);
+    curves.sort_by(|a, b| a.end.1.total_cmp(&b.end.1));
+    part_labels(&mut curves);
 
     let decades = (least as i32..=most as i32).map(|power| {
         (y(power.into()), format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power)))
     });
     Some(Chart {
-        family: &sweep[0].head.family,
-        x_ticks: sweep.iter().map(|line| (x(line), line.head.side_cells)).collect(),
+        family: &sweep[0].subject.name,
+        result: result(sweep, solvers),
+        x_ticks: sweep.iter().map(|line| (x(line), line.subject.side())).collect(),
         y_ticks: decades.collect(),
         curves,
     })
+}
+
+/// Which single method is the fastest at which sides.
+fn result(sweep: &[&Line], solvers: &[Label]) -> String {
+    let names = solvers.iter().map(|solver| solver.name);
+    let methods: Vec<&str> =
+        names.filter(|&name| solvers.len() == 1 || name != jailbreak::DEFAULT.name()).collect();
+    let stretches = sweep.chunk_by(|a, b| a.winners(&methods) == b.winners(&methods));
+    let clauses = stretches.filter_map(|lines| {
+        let winners = Some(lines[0].winners(&methods)).filter(|names| !names.is_empty())?;
+        let sides = match lines {
+            [first, .., last] => {
+                format!("from side {} to {}", first.subject.side(), last.subject.side())
+            }
+            _ => format!("at side {}", lines[0].subject.side()),
+        };
+        Some(format!("{} {sides}", listed(&winners)))
+    });
+    format!("The fastest single method is {}.", clauses.collect::<Vec<_>>().join(", then "))
 }
 
 /// Moves names that would collide apart. Each goes halfway between where it would be if all

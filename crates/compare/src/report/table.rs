@@ -1,27 +1,23 @@
 //! The tables of workloads by solvers: times, changes, work and memory.
 
-use jailbreak_draw::Scene;
-
-use super::Label;
-use super::section::{Line, Section};
-use super::words::{change, number, time_and_interval};
-use crate::against::{Change, Verdict};
-use crate::results::Row;
-use crate::workload::SEED;
-
-const THUMBNAIL_SIDE: usize = 21;
+use super::label::Label;
+use super::section::{self, Section};
+use crate::against::{Pair, Verdict};
+use crate::results::{Entry, Line};
+use crate::words::{change, count, duration, number, time_and_interval};
 
 /// One section, as a table.
 pub(super) struct Table {
     pub(super) title: String,
-    pub(super) question: String,
+    pub(super) question: &'static str,
     pub(super) rows: Vec<TableRow>,
 }
 
 pub(super) struct TableRow {
     pub(super) name: String,
+    /// The address of its pictures on the page, if it has some.
+    pub(super) anchor: Option<String>,
     pub(super) sentence: String,
-    pub(super) thumbnail: Option<String>,
     pub(super) cells: Vec<Cell>,
 }
 
@@ -31,41 +27,42 @@ pub(super) struct Cell {
     /// Smaller lines below the text.
     pub(super) detail: String,
     pub(super) interval: String,
-    pub(super) link: String,
+    pub(super) link: Option<String>,
     /// The class for its colour.
     pub(super) shade: &'static str,
     pub(super) is_framed: bool,
 }
 
 impl Table {
-    /// `cell` is asked for each solver that has a row of results, and may have nothing to say.
+    /// `cell` is asked for each solver that has an entry, and may have nothing to say.
     pub(super) fn new(
         section: &Section,
         solvers: &[Label],
-        cell: impl Fn(&Line, &Row) -> Option<Cell>,
+        cell: impl Fn(&Line, &Entry) -> Option<Cell>,
     ) -> Self {
         let rows = section.lines.iter().map(|line| {
             let cells = solvers.iter().map(|solver| {
-                let row = line.row(solver.name);
-                row.and_then(|row| cell(line, row)).unwrap_or_else(|| {
-                    let is_skipped = row.is_some_and(|row| !row.skipped.is_empty());
+                let entry = line.entry(solver.name);
+                entry.and_then(|entry| cell(line, entry)).unwrap_or_else(|| {
+                    let is_skipped = entry.is_some_and(|entry| entry.skip.is_some());
                     let detail = if is_skipped { "skipped" } else { "–" }.to_owned();
                     Cell { detail, ..Cell::default() }
                 })
             });
-            let (sentence, thumbnail) = (String::new(), None);
-            TableRow { name: line.name(), sentence, thumbnail, cells: cells.collect() }
+            let name = section::name(&line.subject);
+            TableRow { name, anchor: anchor(line), sentence: String::new(), cells: cells.collect() }
         });
-        let title = format!("{}, {}", section.title(), section.sizes());
-        Self { title, question: String::new(), rows: rows.collect() }
+        let title = format!("{}, {}", section.title(), section::sizes(&section.lines));
+        Self { title, question: "", rows: rows.collect() }
     }
 
-    /// Adds what a newcomer needs: the question, and each workload's sentence and picture.
-    pub(super) fn explained(mut self, section: &Section) -> Self {
+    /// Adds what a newcomer needs: the question, and for each workload what it is and who wins why.
+    pub(super) fn explained(mut self, section: &Section, reason: impl Fn(&Line) -> String) -> Self {
         for (row, line) in self.rows.iter_mut().zip(&section.lines) {
-            (row.sentence, row.thumbnail) = (line.sentence(), thumbnail(line.head));
+            let sentences = [section::description(&line.subject), reason(line)];
+            row.sentence = sentences.join(" ").trim().to_owned();
         }
-        Self { question: section.question(), ..self }
+        Self { question: section.job.question(), ..self }
     }
 
     pub(super) fn has_figures(&self) -> bool {
@@ -73,14 +70,21 @@ impl Table {
     }
 }
 
-impl Cell {
-    pub(super) fn of_number(value: f64) -> Self {
-        Self { text: number(value), ..Self::default() }
-    }
+/// The `id` of a workload's pictures, if it has some. A file's name may hold any character.
+pub(super) fn anchor(line: &Line) -> Option<String> {
+    let label = line.subject.label();
+    let id = if line.subject.is_file() {
+        jailbreak_output::sha256(label.as_bytes())[..8].to_owned()
+    } else {
+        label
+    };
+    line.searches.as_ref().map(|_| format!("search-{id}"))
+}
 
+impl Cell {
     /// The speed against the baseline, the time and its interval.
-    pub(super) fn of_time(line: &Line, row: &Row, baseline: &str) -> Option<Self> {
-        let time = row.time()?;
+    pub(super) fn of_time(line: &Line, entry: &Entry, baseline: &str) -> Option<Self> {
+        let time = entry.time()?;
         let [detail, interval] = time_and_interval(time);
         let cell = Self { detail, interval, ..Self::default() };
         let Some(baseline) = line.time(baseline) else { return Some(cell) };
@@ -89,16 +93,52 @@ impl Cell {
         Some(Self { text: format!("{}×", number(ratio)), shade, ..cell })
     }
 
-    pub(super) fn of_change(measured: &Change) -> Self {
-        let (word, shade) = match measured.verdict {
-            Verdict::Slower => (" slower", "down3"),
-            Verdict::Faster => (" faster", "up2"),
+    /// The steps for a map, times the time of a step.
+    pub(super) fn of_work(line: &Line, entry: &Entry) -> Option<Self> {
+        let steps = line.steps(entry)?;
+        let time = entry.time().filter(|_| steps > 0.0);
+        Some(Self {
+            text: format!("{} steps", count(steps)),
+            detail: time.map_or(String::new(), |time| format!("× {}", duration(time.mid / steps))),
+            interval: format!("{} for a cell", number(entry.steps_per_cell?)),
+            ..Self::default()
+        })
+    }
+
+    pub(super) fn of_memory(line: &Line, entry: &Entry) -> Option<Self> {
+        let text = number(entry.peak_heap_bytes? as f64 / line.subject.area() as f64);
+        Some(Self { text, ..Self::default() })
+    }
+
+    pub(super) fn of_time_change(pair: &Pair) -> Option<Self> {
+        let (time, verdict) = (pair.time.as_ref()?, pair.time_verdict()?);
+        let interval = match pair.when_timed_again() {
+            Some(again) => format!("again {again}"),
+            None => format!("noise {}", time.noise?.map(change).join(" to ")),
+        };
+        let detail = format!("{} → {}", duration(time.before), duration(time.after));
+        Some(Self {
+            detail,
+            interval,
+            ..Self::judged(time.factor(), verdict, ["slower", "faster"])
+        })
+    }
+
+    pub(super) fn of_work_change(pair: &Pair) -> Option<Self> {
+        let work = pair.work.as_ref()?;
+        let detail = format!("{} → {}", count(work.before), count(work.after));
+        Some(Self { detail, ..Self::judged(work.factor(), work.verdict, ["more", "less"]) })
+    }
+
+    fn judged(factor: f64, verdict: Verdict, [worse, better]: [&str; 2]) -> Self {
+        let (word, shade) = match verdict {
+            Verdict::Worse => (worse, "down3"),
+            Verdict::Unclear => ("unclear", "down1"),
             Verdict::Same => ("", ""),
+            Verdict::Better => (better, "up2"),
         };
         Self {
-            text: format!("{}{word}", change(measured.factor)),
-            detail: measured.times(),
-            interval: format!("noise {}", measured.noise.map(change).join(" to ")),
+            text: format!("{} {word}", change(factor)).trim_end().to_owned(),
             shade,
             ..Self::default()
         }
@@ -112,10 +152,4 @@ fn shade(ratio: f64) -> &'static str {
     } else {
         ["down1", "down2", "down3", "down4"][step]
     }
-}
-
-fn thumbnail(row: &Row) -> Option<String> {
-    let family = jailbreak_families::family(&row.family).filter(|_| !row.from_file)?;
-    let case = family.generate(row.job.problem(), (THUMBNAIL_SIDE, THUMBNAIL_SIDE), SEED, 0);
-    Some(Scene::plan(&case.ok()?, None).thumbnail())
 }

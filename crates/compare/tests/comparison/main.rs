@@ -1,44 +1,94 @@
 //! The comparison from outside. Nothing here depends on how fast anything is.
 
+mod gate;
 mod page;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use jailbreak::{Algorithm, Cell, Field, Grid, Place, Scratch, Solver};
-use jailbreak_compare::internal::{Earlier, Job, Machine, Results, Row, write_report};
-use jailbreak_compare::{Comparison, Report};
-use tempfile::tempdir;
-
-const SCHEMA_1: &str = "tests/schema-1";
+use jailbreak_compare::internal::{
+    Against, Earlier, Entry, Job, Line, Machine, Origin, Results, Skip, Subject, open_folder,
+    write_report,
+};
+use jailbreak_compare::{Comparison, Gate, MapJob, Report};
+use tempfile::{TempDir, tempdir};
 
 /// A run in which each solver on each family took that many nanoseconds in every round.
 /// 0 stands for skipped.
 fn made_up(solvers: &[&str], families: &[(&str, &[f64])]) -> Results {
-    let mut measured = Vec::new();
-    for (family, times) in families {
-        for (name, &time) in solvers.iter().zip(*times) {
-            let skipped = if time == 0.0 { "too slow" } else { "" }.to_owned();
-            let row = Row {
-                contender: name.to_string(),
-                skipped,
-                ..Row::new(Job::Jailbreak, family, 100, 1)
-            };
-            measured.push((row, vec![time; if time == 0.0 { 0 } else { 10 }]));
-        }
+    let entry = |(name, &time): (&&str, &f64)| match time {
+        0.0 => Entry::skipped(name, Skip { reason: "too slow".into(), trial_ns: None }),
+        _ => Entry::timed(name, vec![time; 10]),
+    };
+    let lines = families.iter().map(|&(family, times)| {
+        let (job, name, origin) = (Job::Jailbreak, family.to_owned(), Origin::RealisticFamily);
+        let subject =
+            Subject { job, name, origin, size: [100; 2], maps: 1, cells: 10_000, hash: None };
+        Line::new(subject, solvers.iter().zip(times).map(entry).collect())
+    });
+    let machine = Machine::here(jailbreak::ALGORITHMS, solvers.len() * families.len()).unwrap();
+    let machine = Machine { debug_build: false, control_ns: Some(1000.0), ..machine };
+    Results { machine, lines: lines.collect() }
+}
+
+fn saved(results: &Results) -> TempDir {
+    let folder = tempdir().unwrap();
+    results.save(&mut open_folder(folder.path(), &|_| ()).unwrap()).unwrap();
+    folder
+}
+
+/// The results after an edit to each row of their file.
+fn reloaded(results: &Results, edit: impl Fn(&mut HashMap<String, String>)) -> Results {
+    try_reloaded(results, edit).unwrap()
+}
+
+fn try_reloaded(
+    results: &Results,
+    edit: impl Fn(&mut HashMap<String, String>),
+) -> anyhow::Result<Results> {
+    let folder = saved(results);
+    let text = read(&folder, "results.csv");
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let mut writer = csv::Writer::from_path(folder.path().join("results.csv")).unwrap();
+    let columns = reader.headers().unwrap().clone();
+    writer.write_record(&columns).unwrap();
+    for mut row in reader.deserialize().map(Result::unwrap) {
+        edit(&mut row);
+        writer.write_record(columns.iter().map(|column| &row[column])).unwrap();
     }
-    let machine = Machine::here(jailbreak::ALGORITHMS, measured.len()).unwrap();
-    Results::new(Machine { debug_build: false, control_ns: Some(1000.0), ..machine }, measured)
+    drop(writer);
+    Results::load(folder.path())
+}
+
+/// The report, and the folder with its page.
+fn reported(results: &Results, against: Option<&Against>) -> anyhow::Result<(Report, TempDir)> {
+    let folder = tempdir().unwrap();
+    let report = write_report(results, against, &mut open_folder(folder.path(), &|_| ())?)?;
+    Ok((report, folder))
 }
 
 fn summary(results: &Results) -> String {
-    write_report(results, None, tempdir().unwrap().path()).unwrap().to_string()
+    reported(results, None).unwrap().0.to_string()
 }
 
 fn against(before: &Results, after: &Results, threshold: f64) -> anyhow::Result<Report> {
-    let folder = tempdir().unwrap();
-    before.save(folder.path()).unwrap();
-    write_report(after, Some(&Earlier::load(folder.path(), threshold)?), folder.path())
+    Ok(against_with(before, after, threshold, Gate::Both)?.0)
+}
+
+/// The report and the page.
+fn against_with(
+    before: &Results,
+    after: &Results,
+    threshold: f64,
+    gate: Gate,
+) -> anyhow::Result<(Report, String)> {
+    let earlier = Earlier::load(saved(before).path(), threshold, gate)?;
+    let (report, folder) = reported(after, Some(&Against::new(&earlier, after)))?;
+    Ok((report, read(&folder, "index.html")))
 }
 
 #[track_caller]
@@ -92,107 +142,136 @@ fn the_headline_never_compares_the_baseline_with_itself() {
 }
 
 #[test]
-fn a_regression_must_exceed_the_threshold_the_noise_and_the_machines_own_change() {
-    let run = |time: f64| made_up(&["bitset", "deque"], &[("noise", &[time, 900.0])]);
-    let is_slower = |after: &Results, threshold| {
-        against(&run(100.0), after, threshold).unwrap().has_regression()
-    };
-    assert!(is_slower(&run(130.0), 15.0) && is_slower(&run(110.0), 5.0));
-    assert!(!is_slower(&run(110.0), 15.0) && !is_slower(&run(130.0), 40.0));
-    assert!(!is_slower(&run(101.0), 0.0) && !is_slower(&run(50.0), 15.0));
-
-    let mut noisy = run(130.0);
-    (noisy.rows[0].ci95_low_ns_per_map, noisy.rows[0].ci95_high_ns_per_map) =
-        (Some(70.0), Some(240.0));
-    let mut on_a_slow_day = run(130.0);
-    on_a_slow_day.machine.control_ns = Some(1300.0);
-    assert!(!is_slower(&noisy, 15.0) && !is_slower(&on_a_slow_day, 15.0));
-
-    let mut now_skipped = run(0.0);
-    now_skipped.rows[0].trial_ns_per_map = Some(5000.0);
-    assert!(is_slower(&now_skipped, 15.0));
-
-    let report = against(&run(100.0), &run(340.0), 15.0).unwrap().to_string();
-    assert_has(
-        &report,
-        &["1 slower, 0 faster", "bitset is slower on jailbreak-noise-100: 100 ns → 340 ns, +240%"],
-    );
+fn the_ranking_claims_only_the_sizes_that_it_covers() {
+    let mut results =
+        made_up(&["bitset", "deque"], &[("small", &[1.0, 2.0]), ("large", &[1.0, 0.0])]);
+    results.lines.iter_mut().for_each(|line| line.subject.origin = Origin::File);
+    results.lines[1].subject.size = [4000, 4000];
+    let expected =
+        ["fastest, 2.0× as", "(small, 100 × 100)", "Not ranked: large, where deque was not timed."];
+    assert_has(&summary(&results), &expected);
 }
 
 #[test]
-fn on_a_noisy_machine_the_other_solvers_show_who_became_slower() {
-    let run = |times: [f64; 3]| {
-        let mut run = made_up(&["bitset", "deque", "relax"], &[("noise", &times)]);
-        for row in &mut run.rows {
-            row.ci95_low_ns_per_map = row.mean_ns_per_map.map(|time| time / 1.7);
-            row.ci95_high_ns_per_map = row.mean_ns_per_map.map(|time| time * 1.7);
-        }
-        run
-    };
-    for (after, verdict) in [
-        ([130.0, 100.0, 100.0], "1 slower"),
-        ([195.0, 150.0, 150.0], "1 slower"),
-        ([165.0, 150.0, 145.0], "0 slower"),
-        ([100.0, 50.0, 50.0], "0 slower"),
-        ([200.0, 200.0, 200.0], "3 slower"),
+fn results_of_each_released_schema_open_whole_and_may_be_replaced() {
+    for (schema, parts) in [
+        (1, ["Jailbreak: auto is the fastest", "Skipped relax on jailbreak-noise-1024"]),
+        (2, ["Distance field (caves.png, 72 × 128)", "Jailbreak (prison.in, "]),
     ] {
-        assert_has(&against(&run([100.0; 3]), &run(after), 15.0).unwrap().to_string(), &[verdict]);
+        let released = format!("tests/schema-{schema}");
+        let old = Results::load(Path::new(&released)).unwrap();
+        assert_has(&summary(&old), &parts);
+        let (again, copy) = (saved(&old), tempdir().unwrap());
+        for file in ["results.csv", "samples.csv"] {
+            let (before, after) = (read(&released, file), read(&again, file));
+            assert_eq!(before.lines().count(), after.lines().count());
+            assert!(before.lines().zip(after.lines()).all(|(old, new)| new.starts_with(old)));
+            fs::write(copy.path().join(file), before).unwrap();
+        }
+        Comparison::new().map("a", stripes(4)).seconds(0.01).run(&copy).unwrap();
     }
-}
-
-#[test]
-fn other_machines_and_maps_get_a_warning_and_nothing_in_common_is_an_error() {
-    let run = || made_up(&["deque"], &[("noise", &[100.0]), ("maze", &[100.0])]);
-    assert_eq!(against(&run(), &run(), 15.0).unwrap().warnings(), [""; 0]);
-
-    let (mut before, mut after) = (run(), run());
-    (before.machine.processor, before.machine.vector_level) = ("Z80\x1b[2J".into(), "none".into());
-    (before.rows[1].pool_hash, after.rows[1].pool_hash) = ("h1".into(), "h2".into());
-    let warnings = against(&before, &after, 15.0).unwrap().warnings().join("\n");
-    assert_has(
-        &warnings,
-        &["machine: Z80\\u{1b}[2J", "vector level: none", "jailbreak-maze-100 have changed"],
-    );
-
-    let error = against(&run(), &made_up(&["deque"], &[("yard", &[1.0])]), 15.0).unwrap_err();
-    assert_has(&error.to_string(), &["nothing can be compared"]);
-}
-
-#[test]
-fn results_of_schema_1_open_whole_and_their_columns_stay() {
-    let (old, folder) = (Results::load(Path::new(SCHEMA_1)).unwrap(), tempdir().unwrap());
-    assert_has(
-        &summary(&old),
-        &["Jailbreak: auto is the fastest", "Skipped relax on jailbreak-noise-1024"],
-    );
-    old.save(folder.path()).unwrap();
-    for file in ["results.csv", "samples.csv"] {
-        let (before, after) = (read(SCHEMA_1, file), read(&folder, file));
-        assert_eq!(before.lines().count(), after.lines().count());
-        assert!(before.lines().zip(after.lines()).all(|(before, after)| after.starts_with(before)));
-    }
+    let old = Results::load(Path::new("tests/schema-1")).unwrap();
     let report = against(&old, &made_up(&["deque"], &[("noise", &[900_000.0])]), 15.0).unwrap();
     assert!(report.has_regression());
     assert_has(&report.warnings().join("\n"), &["method of timing: schema 1"]);
 }
 
 #[test]
+fn a_map_has_the_hash_that_the_last_release_gave_it() {
+    let (old, folder) = (Results::load(Path::new("tests/schema-2")).unwrap(), tempdir().unwrap());
+    let cases = jailbreak::parse(read("../../examples", "prison.in")).unwrap();
+    let level = jailbreak::parse_grid(read("tests/schema-2", "level.txt")).unwrap();
+    Comparison::new()
+        .cases("prison.in", cases)
+        .map("level.txt", level)
+        .seconds(0.01)
+        .run(&folder)
+        .unwrap();
+    for line in Results::load(folder.path()).unwrap().lines {
+        assert!(old.lines.iter().any(|old| old.subject == line.subject), "{:?}", line.subject);
+    }
+}
+
+#[test]
 fn saved_results_load_whole_and_damaged_ones_are_refused() {
-    let (results, folder) = (made_up(&["deque"], &[("noise", &[100.0])]), tempdir().unwrap());
-    results.save(folder.path()).unwrap();
+    let results = made_up(&["deque"], &[("noise", &[100.0])]);
+    let folder = saved(&results);
     let clean = read(&folder, "results.csv");
     let load = |text: String| {
         fs::write(folder.path().join("results.csv"), text).unwrap();
         Results::load(folder.path()).map_err(|error| format!("{error:#}"))
     };
-    assert_eq!(load(format!("\u{feff}{}", clean.replace('\n', "\r\n"))), Ok(results));
-    for (from, to, cause) in [
-        ("\n2,", "\n3,", "schema version 3"),
-        (",100.0,", ",NaN,", "must be positive numbers"),
-        (",", ";", "commas do not separate"),
+    assert_eq!(load(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).as_ref(), Ok(&results));
+    assert_has(&load(clean.replace(',', ";")).unwrap_err(), &["commas do not separate"]);
+    for (column, value, cause) in [
+        ("schema_version", "4", "schema version 4"),
+        ("mean_ns_per_map", "NaN", "must be positive numbers"),
+        ("mean_ns_per_map", "", "or all be empty"),
+        ("ci95_high_ns_per_map", "1e308", "must be positive numbers"),
+        ("ci95_low_ns_per_map", "500", "interval is impossible"),
+        ("own_spread", "1000", "own_spread is impossible"),
+        ("work_steps_per_cell", "inf", "work_steps_per_cell is impossible"),
+        ("pool_maps", "0", "cannot be 0"),
     ] {
-        assert_has(&load(clean.replace(from, to)).unwrap_err(), &["results.csv", cause]);
+        let error = try_reloaded(&results, |row| drop(row.insert(column.into(), value.into())));
+        assert_has(&format!("{:#}", error.unwrap_err()), &["results.csv", cause]);
     }
+}
+
+#[test]
+fn each_job_runs_on_a_users_map_and_its_counts_repeat() {
+    for (job, title) in
+        [(MapJob::Field, "Distance field: "), (MapJob::Route, "Route: "), (MapJob::Join, "Join: ")]
+    {
+        let (folder, comparison) =
+            (tempdir().unwrap(), Comparison::new().map("a", stripes(9)).job(job));
+        assert_has(&comparison.clone().seconds(0.3).run(&folder).unwrap().to_string(), &[title]);
+        let again = comparison.seconds(0.1).against(&folder).gate(Gate::Work).threshold(0.0);
+        assert_has(
+            &again.run(&folder).unwrap().to_string(),
+            &["0 with more work, 0 with less, and 7 within"],
+        );
+    }
+}
+
+#[test]
+fn of_many_files_it_takes_a_sample_and_says_so_in_a_line() {
+    let add = |all: Comparison, number| all.map(&format!("{number}.txt"), stripes(4));
+    let (folder, comparison) = (tempdir().unwrap(), (0..3000).fold(Comparison::new(), add));
+    let report = comparison.seconds(1e-6).run(&folder).unwrap().to_string();
+    assert_has(
+        &report,
+        &[
+            " of 3000 files: 2992 files, because there is time for only a sample",
+            "The page says why.",
+        ],
+    );
+    assert!(report.lines().count() < 20, "{report}");
+    let page = read(&folder, "index.html");
+    assert!((0..3000).step_by(100).all(|number| page.contains(&format!("{number}.txt"))));
+}
+
+/// Right, but its very first search takes longer than a whole run.
+struct SlowStarter(Box<dyn Solver>);
+
+impl Solver for SlowStarter {
+    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+        static IS_FIRST: AtomicBool = AtomicBool::new(true);
+        let (start, is_first) = (Instant::now(), IS_FIRST.swap(false, Ordering::Relaxed));
+        while is_first && start.elapsed() < Duration::from_millis(400) {}
+        self.0.search(grid, source, targets, field);
+    }
+
+    fn scratch(&mut self) -> &mut Scratch {
+        self.0.scratch()
+    }
+}
+
+#[test]
+fn one_slow_turn_takes_no_solver_out_of_the_ranking() {
+    let slow = Algorithm::new("mine", || Box::new(SlowStarter(jailbreak::DEFAULT.solver())));
+    let comparison = Comparison::of([slow]).map("a", stripes(100)).seconds(0.3);
+    assert_has(&comparison.run(tempdir().unwrap()).unwrap().to_string(), &["1. mine"]);
 }
 
 /// Right, but for the last cell that it labels.
@@ -240,7 +319,8 @@ fn what_is_too_slow_is_skipped_with_the_reason() {
     ];
     assert_has(&report.to_string(), &reasons);
     // Such a run still opens, and may be replaced.
-    Results::load(folder.path()).unwrap().save(folder.path()).unwrap();
+    let results = Results::load(folder.path()).unwrap();
+    results.save(&mut open_folder(folder.path(), &|_| ()).unwrap()).unwrap();
 }
 
 #[test]
@@ -249,7 +329,12 @@ fn only_files_from_a_comparison_are_replaced() {
         (tempdir().unwrap(), Comparison::new().map("a", stripes(4)).seconds(0.05));
     comparison.run(&folder).unwrap();
     comparison.run(&folder).unwrap();
-    for name in ["results.csv", "samples.csv", "machine.json", "index.html", "ranking.svg"] {
+    let marked = read(&folder, "results.csv") + "my remark\n";
+    fs::write(folder.path().join("results.csv"), marked).unwrap();
+    assert_has(&comparison.run(&folder).unwrap_err().to_string(), &["has been changed since"]);
+    for name in
+        ["results.csv", "samples.csv", "machine.json", "searches.json", "index.html", "ranking.svg"]
+    {
         let folder = tempdir().unwrap();
         fs::write(folder.path().join(name), "mine").unwrap();
         let error = comparison.run(&folder).unwrap_err().to_string();

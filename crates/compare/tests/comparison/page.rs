@@ -5,39 +5,75 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use jailbreak_compare::internal::{Results, write_report};
+use jailbreak::Problem;
+use jailbreak_compare::Comparison;
+use jailbreak_compare::internal::{Results, readme_gallery};
 use tempfile::tempdir;
 
-use crate::{assert_has, made_up, read};
+use crate::{assert_has, made_up, read, reported};
 
 const PUBLISHED: &str = "../../results/published";
 
 #[test]
 fn a_cell_shows_its_ratio_time_and_interval_and_a_family_its_sentence() {
-    let folder = tempdir().unwrap();
-    let results = made_up(&["deque", "relax"], &[("relax-trap", &[1000.0, 20_000.0])]);
-    write_report(&results, None, folder.path()).unwrap();
+    let mut results = made_up(&["deque", "relax"], &[("relax-trap", &[1000.0, 20_000.0])]);
+    results.lines[0].entries[0].steps_per_cell = Some(0.02);
+    results.lines[0].entries[1].steps_per_cell = Some(0.5);
+    let (_, folder) = reported(&results, None).unwrap();
     let page = read(&folder, "index.html");
     let cell = r#"0.050×<small>20.0 µs</small><small class="interval">19.6–20.4 µs</small>"#;
-    assert_has(&page, &[cell, "labels the hall again", "Jailbreak, 100 × 100", "0-1 BFS"]);
+    assert_has(&page, &[cell, "then a hall", "Jailbreak, 100 × 100", "0-1 BFS"]);
+    let reason = "deque wins: it takes fewer steps. It needs 200 queue pops of 5.0 ns each, \
+                  where relax needs 5,000 queue pops of 4.0 ns each.";
+    assert_has(&page, &[reason, "5,000 steps<small>× 4.0 ns</small>"]);
     assert!(!page.contains("http"), "the page needs nothing from the network");
 }
 
 #[test]
+fn a_users_map_gets_its_pictures_and_facts_and_every_link_has_its_target() {
+    let trap = jailbreak_families::family("relax-trap").unwrap();
+    let case = trap.generate(Problem::Jailbreak, (30, 40), 1, 0).unwrap();
+    let (folder, comparison) = (tempdir().unwrap(), Comparison::new().cases("mine", vec![case]));
+    comparison.seconds(0.5).run(&folder).unwrap();
+    let page = read(&folder, "index.html");
+    let facts = [
+        "30 × 40 cells",
+        "a tile visit moves",
+        "the floor shrinks to",
+        "relax takes each cell",
+        "auto chose",
+    ];
+    assert_has(&page, &facts);
+    assert!(page.matches("data:image/png").count() >= 5);
+    for link in page.split("href=\"#").skip(1) {
+        assert_has(&page, &[&format!("id=\"{}\"", link.split('"').next().unwrap())]);
+    }
+
+    let results = Results::load(folder.path()).unwrap();
+    assert!(
+        page == read(&reported(&results, None).unwrap().1, "index.html"),
+        "the files hold it all"
+    );
+    assert_has(
+        &readme_gallery(&results.lines[0]).unwrap(),
+        &["Jailbreak on mine, 30 × 40", "<image "],
+    );
+}
+
+#[test]
 fn the_published_page_is_what_its_results_give() {
-    let folder = tempdir().unwrap();
-    write_report(&Results::load(Path::new(PUBLISHED)).unwrap(), None, folder.path()).unwrap();
+    let (_, folder) = reported(&Results::load(Path::new(PUBLISHED)).unwrap(), None).unwrap();
     for file in ["index.html", "ranking.svg"] {
         let same = read(PUBLISHED, file) == read(&folder, file);
         assert!(same, "run `cargo run --bin report -- results/published`");
     }
+    assert!(read(PUBLISHED, "index.html").len() < 1_000_000);
 }
 
 #[test]
 #[ignore = "needs chromium on the PATH, or in CHROMIUM"]
 fn in_a_browser_the_first_screen_explains_the_page_and_an_interval_is_visible() {
-    let folder = tempdir().unwrap();
-    write_report(&Results::load(Path::new(PUBLISHED)).unwrap(), None, folder.path()).unwrap();
+    let (_, folder) = reported(&Results::load(Path::new(PUBLISHED)).unwrap(), None).unwrap();
     let page = read(&folder, "index.html");
     for (width, height, is_phone) in [(375, 667, true), (1280, 720, false)] {
         let first_screen =

@@ -7,6 +7,22 @@ pub(crate) fn number(value: f64) -> String {
     format!("{value:.*}", decimals(value, 2))
 }
 
+/// "12,345". Only a mean below 10 keeps a fraction.
+pub(crate) fn count(value: f64) -> String {
+    if value < 10.0 && value.fract() != 0.0 {
+        return number(value);
+    }
+    let digits = format!("{value:.0}").into_bytes();
+    let groups = digits.rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// "3.5 GiB".
+pub(crate) fn bytes(bytes: u64) -> String {
+    let (scale, unit) = if bytes >= 1 << 30 { (1 << 30, "GiB") } else { (1 << 20, "MiB") };
+    format!("{} {unit}", number(bytes as f64 / f64::from(scale)))
+}
+
 /// "13.6–14.4". Two digits would often make both ends the same.
 pub(crate) fn interval(estimate: Estimate) -> String {
     let decimals = decimals(estimate.mid, 3);
@@ -37,27 +53,30 @@ pub(crate) fn duration(nanoseconds: f64) -> String {
 /// "13.1 µs" and "12.6–13.9 µs": a time and its interval, in one unit.
 pub(crate) fn time_and_interval(time: Estimate) -> [String; 2] {
     let (scale, unit) = unit(time.mid);
-    let [low, mid, high] = [time.low, time.mid, time.high].map(|each| each / scale);
-    let interval = interval(Estimate { low, mid, high });
-    [format!("{mid:.*} {unit}", decimals(mid, 3)), format!("{interval} {unit}")]
+    let time = time.map(|each| each / scale);
+    [format!("{:.*} {unit}", decimals(time.mid, 3), time.mid), format!("{} {unit}", interval(time))]
 }
 
 /// "+32%" for a factor of 1.32.
 pub(crate) fn change(factor: f64) -> String {
+    if factor.is_infinite() {
+        return "up from none".to_owned();
+    }
     // Adding zero turns a rounded -0 into 0.
     format!("{:+}%", (100.0 * (factor - 1.0)).round() + 0.0)
 }
 
 /// "a", "a and b", "a, b and c".
-pub(crate) fn listed(names: &[&str]) -> String {
-    match names {
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match &names[..] {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => names.concat(),
     }
 }
 
 /// The names if they are few, and else their number, such as "10 families".
-pub(crate) fn listed_or_counted(names: &[&str], plural: &str) -> String {
+pub(crate) fn listed_or_counted(names: &[impl AsRef<str>], plural: &str) -> String {
     if names.len() > 3 { format!("{} {plural}", names.len()) } else { listed(names) }
 }
 
@@ -70,6 +89,7 @@ mod tests {
         let time = Estimate { low: 961.0, mid: 1020.0, high: 1114.0 };
         assert_eq!(time_and_interval(time), ["1.02 µs", "0.96–1.11 µs"]);
         assert_eq!([0.0714, 9.97, 14.4].map(number), ["0.071", "10", "14"]);
+        assert_eq!([3.0, 2.54, 999.6, 1_234_567.0].map(count), ["3", "2.5", "1,000", "1,234,567"]);
         assert_eq!([0.999, 1.316, 0.5].map(change), ["+0%", "+32%", "-50%"]);
     }
 }

@@ -1,0 +1,67 @@
+//! Finds the files to compare on, and gives each a name.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use jailbreak_judge::files;
+use jailbreak_output::recorded_files;
+use jailbreak_words::{printable, shown};
+
+use crate::input;
+use crate::output::extension;
+
+const MAPS: [&str; 11] =
+    ["in", "map", "png", "npy", "tif", "tiff", "asc", "pbm", "pgm", "ppm", "pnm"];
+const MAY_BE_MAPS: [&str; 4] = ["txt", "csv", "tsv", "json"];
+
+pub(super) struct File {
+    pub(super) path: PathBuf,
+    /// Its own name, so that a run from another folder matches. Namesakes keep their paths.
+    pub(super) name: String,
+    /// A folder may well hold notes and tables beside its maps.
+    pub(super) may_be_no_map: bool,
+}
+
+/// Each file once, however often it is named.
+pub(super) fn find(paths: &[PathBuf]) -> Result<Vec<File>> {
+    let mut found = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            found
+                .extend(maps_under(path)?.into_iter().map(|file| (has(&file, &MAY_BE_MAPS), file)));
+        } else {
+            // It may not be among those that are read, but a mistyped name must not pass.
+            ensure!(path == input::STDIN || path.exists(), "there is no file {}", shown(path));
+            found.push((false, path.clone()));
+        }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|(_, path)| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+
+    let mut namesakes: HashMap<_, usize> = HashMap::new();
+    found.iter().for_each(|(_, path)| *namesakes.entry(path.file_name()).or_default() += 1);
+    let files = found.iter().map(|(may_be_no_map, path)| {
+        let own = path.file_name().filter(|_| namesakes[&path.file_name()] == 1);
+        let name = input::name(own.map_or(path, Path::new));
+        File { path: path.clone(), name, may_be_no_map: *may_be_no_map }
+    });
+    Ok(files.collect())
+}
+
+fn maps_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let found: Result<Vec<_>, _> = files::under(folder).collect();
+    let mut maps = found.map_err(|error| anyhow!(printable(error)))?;
+    maps.retain(|it| it.is_file() && (has(it, &MAPS) || has(it, &MAY_BE_MAPS)));
+    // A column of answers such as 0 and 1 would pass for a map, and our own results are none.
+    let folders: HashSet<&Path> = maps.iter().filter_map(|file| file.parent()).collect();
+    let mut others: HashSet<PathBuf> = folders.into_iter().flat_map(recorded_files).collect();
+    others.extend(maps.iter().filter_map(|file| files::answer_file(file)));
+    maps.retain(|file| !others.contains(file));
+    ensure!(!maps.is_empty(), "there is no map under {}", shown(folder));
+    Ok(maps)
+}
+
+fn has(file: &Path, extensions: &[&str]) -> bool {
+    extensions.contains(&extension(file).as_str())
+}
