@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use jailbreak::{Case, Grid, Maze, Place, Plan, Point, Prison};
+use jailbreak::{Case, Cell, Grid, Maze, Place, Plan, Point, Prison};
 
 use crate::counted;
 use crate::picture::columns;
@@ -35,10 +35,18 @@ fn crossing(maze: &Maze) -> String {
 
 fn escape(prison: &Prison, meeting: Option<Point>) -> String {
     let (grid, [a, b]) = (prison.grid(), prison.prisoners());
-    let fields =
-        [Place::At(a), Place::At(b), Place::Outside].map(|place| jailbreak::field(grid, &[place]));
+    // As in the tutorial, a way may leave the map and come back, over a ring of floor.
+    let inner = |(row, column): Point| grid.get((row.checked_sub(1)?, column.checked_sub(1)?));
+    let ring =
+        Grid::from_fn(grid.height() + 2, grid.width() + 2, |at| inner(at).unwrap_or(Cell::Floor));
+    let Ok(ring) = ring else { return too_large() };
+    let on_ring = |(row, column): Point| (row + 1, column + 1);
+    let fields = [on_ring(a), on_ring(b), (0, 0)].map(|start| {
+        let field = jailbreak::field(&ring, &[Place::At(start)]);
+        move |point: Point| field.get(on_ring(point))
+    });
     let sum = |point| {
-        let sum = fields.iter().map(|field| field.get(point)).sum::<Option<u32>>()?;
+        let sum = fields.iter().map(|field| field(point)).sum::<Option<u32>>()?;
         Some(sum - 2 * u32::from(grid.is_door(point)))
     };
     let marked = meeting.as_slice();
@@ -48,12 +56,7 @@ fn escape(prison: &Prison, meeting: Option<Point>) -> String {
         "outside".to_owned(),
     ];
     let tables = origins.iter().zip(&fields).map(|(origin, field)| {
-        table(
-            &format!("The fewest doors from {origin} to each cell:"),
-            grid,
-            |point| field.get(point),
-            marked,
-        )
+        table(&format!("The fewest doors from {origin} to each cell:"), grid, field, marked)
     });
     let sums = table(
         "Their sum, less 2 on a door, since all three count it but it is opened once:",
@@ -67,8 +70,8 @@ fn escape(prison: &Prison, meeting: Option<Point>) -> String {
     }
     let tables = tables.unwrap_or_else(too_large);
 
-    let (Some(a_alone), Some(b_alone)) = (fields[2].get(a), fields[2].get(b)) else {
-        let prisoner = spelled(if fields[2].get(a).is_none() { a } else { b });
+    let (Some(a_alone), Some(b_alone)) = (fields[2](a), fields[2](b)) else {
+        let prisoner = spelled(if fields[2](a).is_none() { a } else { b });
         return format!(
             "{tables}\nNo way leads from outside to the prisoner at {prisoner}. So the answer is -1."
         );
@@ -76,18 +79,14 @@ fn escape(prison: &Prison, meeting: Option<Point>) -> String {
     let apart = a_alone + b_alone;
     let least = grid.points().filter_map(|point| Some((sum(point)?, point))).min();
     let leaving = format!("which takes {a_alone} + {b_alone} = {}", counted(apart, "door"));
-    let Some((total, best)) = least else {
-        return format!(
-            "{tables}\nNo cell can be reached by both prisoners, so they must leave apart,\n\
-             {leaving}. So the answer is {apart}."
-        );
-    };
+    let (total, best) = least.expect("both prisoners reach the outside, and so each other");
     let point = meeting.unwrap_or(best);
-    let [a, b, outside] = fields.each_ref().map(|field| field.get(point).unwrap_or(0));
+    let [a, b, outside] = fields.each_ref().map(|field| field(point).unwrap_or(0));
     let door = if grid.is_door(point) { " - 2" } else { "" };
     let cell = if meeting.is_some() { "the meeting cell, " } else { "" };
     format!(
         "{tables}\n\
+         In these tables a way may also leave the map and come back, since the outside is free.\n\
          The prisoners can meet on a cell, and share one way out from there.\n\
          That costs the cell's sum: a way from each prisoner, and one from outside.\n\
          The least sum is at {cell}{}: {a} + {b} + {outside}{door} = {total}.\n\

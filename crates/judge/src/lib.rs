@@ -7,10 +7,12 @@
 //! 3. `trial` runs a program on one input, and compares the answers.
 //! 4. `explain` turns a failed trial into a small counterexample and a likely cause.
 //! 5. `stress` tests one program on fresh inputs, and `class` grades many on fixed tests.
+//! 6. `book` keeps the grades of a class in a folder, as sheets and pages.
 //!
 //! This crate is internal to `jailbreak` and makes no promise of a stable interface.
 #![doc(hidden)]
 
+mod book;
 mod class;
 mod explain;
 pub mod files;
@@ -19,26 +21,32 @@ mod run;
 mod stress;
 mod trial;
 
-pub use jailbreak_corpus::{Progress, answers_text, statement};
+pub use jailbreak_corpus::{answers_text, statement};
 
-pub use crate::class::{Depth, Grade, Submissions, Suite, Verdict, grade, results_csv};
+pub use crate::book::{Feedback, Gradebook, Mark, Standing, standings};
+pub use crate::class::{Depth, Grade, Roll, Search, Student, Suite, Verdict, grade};
 pub use crate::explain::{Clue, Finding};
-pub use crate::program::{Limits, Program, Settings};
-pub use crate::run::{PLATFORM_NOTE, SUPERVISE, Usage, catch_interrupts, supervise};
+pub use crate::program::{Limits, Program, Settings, Submission};
+pub use crate::run::{
+    PLATFORM_NOTE, Usage, can_confine, notes_on_inherited_limits, play_part_in_a_run, take_signals,
+};
 pub use crate::stress::{Outcome, Tally, stress};
 pub use crate::trial::{Fault, Input, Trial};
 
 /// Why a program could not be tested.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A program cannot be read, built or started, or the tests cannot be read. The text is safe
-    /// to print.
+    /// Something that is not its author's doing, such as a missing compiler or a full disk. The
+    /// text is safe to print.
     #[error("{0}")]
     Setup(String),
+    /// Its source makes no program. The text is safe to print.
+    #[error("{0}")]
+    Rejected(String),
     /// The user pressed Ctrl-C, or a signal asked us to end.
     #[error("interrupted")]
     Interrupted,
-    /// A temporary file or a pipe failed.
+    /// A process or a pipe failed.
     #[error("cannot run the program")]
     Io(#[from] std::io::Error),
 }

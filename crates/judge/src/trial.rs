@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jailbreak::Case;
-use jailbreak_corpus::{input_text, right_answers};
+use jailbreak_corpus::{answers_text, input_text, right_answers};
 use jailbreak_families::Family;
 
 use crate::run::{End, Patience, Run, Usage};
@@ -11,6 +11,10 @@ use crate::{Error, Program};
 
 /// How much of each output a trial keeps. A class makes thousands of trials.
 const KEPT_CHARACTERS: usize = 4096;
+/// How many calls it keeps of a stack trace.
+const KEPT_FRAMES: usize = 3;
+/// Running out of time on an input with more cells than this is put down to its size.
+const SMALL_CELLS: usize = 1000;
 
 /// What runtimes say when they are refused memory, before they have used it.
 const OUT_OF_MEMORY: [&str; 6] = [
@@ -27,6 +31,10 @@ const OUT_OF_MEMORY: [&str; 6] = [
 pub struct Input {
     /// The test's name, if it is one of a suite.
     pub name: String,
+    /// What a verdict calls it: the number that its name starts with, or else its name.
+    pub number: String,
+    /// How the user's answers to it differ from ours, if they do.
+    pub doubt: Option<String>,
     /// The family of its maps, if they are known to have the same one.
     pub family: Option<&'static Family>,
     /// Its maps. A user's test that we cannot read has none.
@@ -86,7 +94,7 @@ pub struct Trial {
     pub printed: Vec<i64>,
     /// The start of its standard output.
     pub stdout: String,
-    /// The end of its standard error.
+    /// The end of its standard error, or the part that says why it crashed.
     pub stderr: String,
     /// Its time and memory.
     pub usage: Usage,
@@ -96,6 +104,8 @@ pub struct Trial {
     pub(crate) bare_answers: Option<Vec<i64>>,
     /// See [`Run::has_read`].
     pub(crate) has_read: bool,
+    /// Whether it went over the time limit, whatever else it did.
+    is_late: bool,
 }
 
 impl Program {
@@ -111,11 +121,18 @@ impl Program {
             run = self.run(&input.text, patience)?;
         }
         let is_late = is_late(&run);
-        let mut trial = Trial::of(input, run);
+        let mut trial = Trial { is_late, ..Trial::of(input, run) };
         if is_late {
             trial.fault.get_or_insert(Fault::TooSlow);
         }
-        Ok(trial)
+        Ok(if self.may_chatter { trial.without_extra_text() } else { trial })
+    }
+
+    /// The same program, judged as if it printed only its answers.
+    pub(crate) fn without_extra_text(&self) -> Self {
+        let mut program = self.clone();
+        program.may_chatter = true;
+        program
     }
 }
 
@@ -132,23 +149,64 @@ impl Trial {
             End::Hung => Some(Fault::Hang),
             // When only one of Java's threads dies, the exit status is still 0.
             _ if printed.len() < count && was_refused_memory() => Some(Fault::OverMemory),
-            End::Crashed(status) => Some(Fault::Crash(status)),
+            End::Crashed(status) | End::Unstarted(status) => Some(Fault::Crash(status)),
             End::Fine if words.count() > printed.len() => Some(Fault::StrayOutput),
             End::Fine if printed.len() < count => Some(Fault::MissingAnswers),
             End::Fine => (printed != input.expected).then_some(Fault::WrongAnswer),
         };
-        let dropped = run.stderr.chars().count().saturating_sub(KEPT_CHARACTERS);
+        let stderr = up_to_the_cause(&run.stderr);
+        let dropped = stderr.chars().count().saturating_sub(KEPT_CHARACTERS);
         Self {
             input: Arc::clone(input),
             printed,
             bare_answers: bare_answers(&run.stdout, count),
             stdout: run.stdout.chars().take(KEPT_CHARACTERS).collect(),
-            stderr: run.stderr.chars().skip(dropped).collect(),
+            stderr: stderr.chars().skip(dropped).collect(),
             usage: run.usage,
             fault,
             has_read: run.has_read,
+            is_late: false,
         }
     }
+
+    /// How it would have gone with only the answers printed, where it is plain which they are.
+    pub(crate) fn without_extra_text(&self) -> Self {
+        let (Some(Fault::StrayOutput), Some(answers)) = (&self.fault, &self.bare_answers) else {
+            return self.clone();
+        };
+        let wrong = (*answers != self.input.expected).then_some(Fault::WrongAnswer);
+        let fault = wrong.or(self.is_late.then_some(Fault::TooSlow));
+        Self { fault, printed: answers.clone(), stdout: answers_text(answers), ..self.clone() }
+    }
+
+    /// Whether it took too long, on an input too large to say that it was stuck.
+    pub fn is_slow_for_its_size(&self) -> bool {
+        match self.fault {
+            Some(Fault::TimeOut) => self.input.cells() > SMALL_CELLS,
+            ref fault => *fault == Some(Fault::TooSlow),
+        }
+    }
+
+    /// Whether it printed other text, or so much that its answers are not known.
+    pub(crate) fn has_extra_text(&self) -> bool {
+        matches!(self.fault, Some(Fault::StrayOutput | Fault::Flood))
+    }
+}
+
+/// Java, Node and Go name the cause of a crash first, and a long trace would push it out of sight.
+fn up_to_the_cause(stderr: &str) -> String {
+    // Java announces the options that we gave it.
+    let mut lines: Vec<&str> =
+        stderr.lines().filter(|line| !line.contains("Picked up JDK_")).collect();
+    let is_cause_in_go =
+        |line: &&str| line.starts_with("panic: ") || line.starts_with("fatal error: ");
+    if let Some(cause) = lines.iter().rposition(is_cause_in_go) {
+        lines.truncate(cause + 2 * KEPT_FRAMES + 1);
+    }
+    let is_frame =
+        |line: &str| line.starts_with([' ', '\t']) && line.trim_start().starts_with("at ");
+    let traces = lines.chunk_by(|above, below| is_frame(above) && is_frame(below));
+    traces.flat_map(|trace| trace.iter().take(KEPT_FRAMES)).flat_map(|line| [line, "\n"]).collect()
 }
 
 /// A judge compares text, so 007 and +7 are not 7.
@@ -169,6 +227,16 @@ fn bare_answers(stdout: &str, count: usize) -> Option<Vec<i64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_cause_of_a_crash_stays_among_the_last_lines() {
+        let java = "StackOverflowError\n".to_owned() + &"\tat Main.go(Main.java:3)\n".repeat(99);
+        let go = "fatal error: stack overflow\n".to_owned() + &"main.f()\n\ta.go:3\n".repeat(99);
+        for stderr in [java, go] {
+            let kept = up_to_the_cause(&stderr);
+            assert!(stderr.starts_with(&kept) && (2..12).contains(&kept.lines().count()), "{kept}");
+        }
+    }
 
     #[test]
     fn answers_are_picked_out_of_other_text_only_where_that_is_plain() {

@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 // Which tests there are.
+mod dearest;
 mod recipes;
 mod test;
 
@@ -17,9 +18,8 @@ mod archive;
 mod package;
 mod statement;
 
-pub use jailbreak_output::{Progress, in_parallel};
-
 pub use crate::corpus::{Options, write_corpus};
+pub use crate::dearest::dearest_prison;
 pub use crate::manifest::Entry;
 pub use crate::package::write_package;
 pub use crate::statement::statement;

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use jailbreak::Problem;
+use jailbreak_output::{Progress, in_parallel};
 
 use crate::archive::{self, Files};
 use crate::statement::Statement;
-use crate::{Progress, in_parallel, tests};
+use crate::tests;
 
 /// What a package holds beside its statement and tests.
 struct Kit {
@@ -67,7 +68,11 @@ pub fn write_package(problem: Problem, seed: u64, out: &Path, progress: Progress
     let mut add = |path: &str, text: String| files.insert(path.to_owned(), text.into_bytes());
 
     add("problem.yaml", kit.description());
-    add("domjudge-problem.ini", format!("name='{}'\ntimelimit='1'\n", rules.title));
+    // Hydro would keep quotes round a value.
+    add("domjudge-problem.ini", format!("name={}\ntimelimit=1\n", rules.title));
+    // Neither Hydro nor DOMjudge reads TeX. The one looks for Markdown, and the other for text.
+    add("problem.md", crate::statement(problem));
+    add("problem.txt", crate::statement(problem));
     add("problem_statement/problem.en.tex", statement.tex());
     add("input_validators/validate.cpp", standing_alone(kit.validator));
     for (path, text) in kit.solutions {
@@ -87,13 +92,13 @@ pub fn write_package(problem: Problem, seed: u64, out: &Path, progress: Progress
 }
 
 impl Kit {
-    /// The format has no word for the MIT licence; "permission" is the nearest.
+    /// The format has no word for the MIT licence. "cc by" asks the same: credit, for any use.
     fn description(&self) -> String {
         let rules = self.problem.rules();
         format!(
             "name: {}\nuuid: {}\nsource: {}\n\
              # The statement, tests and programs are under the MIT licence.\n\
-             license: permission\nrights_owner: The jailbreak contributors\n\
+             license: cc by\nrights_owner: The jailbreak contributors\n\
              limits:\n  memory: {}\n",
             rules.title, self.uuid, self.source, rules.memory_mib
         )

@@ -6,7 +6,7 @@ use jailbreak::{Case, Problem};
 use jailbreak_families::{Family, Sampler, Size, families_for, family};
 use jailbreak_mistakes::{Mistake, mistakes};
 
-use crate::right_answers;
+use crate::{dearest_prison, right_answers};
 
 pub(crate) struct Recipe {
     problem: Problem,
@@ -24,6 +24,8 @@ enum Content {
     Shapes(&'static Family, Vec<Size>),
     /// The largest maze with the highest answer.
     Dearest(&'static Family),
+    /// The prisons with the highest answers, at the largest size and at one near it.
+    DearestPrisons,
 }
 
 /// Says whether an input may be used, which it may not if another test has it.
@@ -75,6 +77,7 @@ fn prisons() -> Vec<(String, Content)> {
             Content::Mix(Some(named(name)), vec![(100, 100..=100)]),
         ));
     }
+    tests.push(("highest-answer".to_owned(), Content::DearestPrisons));
     tests
 }
 
@@ -110,7 +113,7 @@ impl Recipe {
 
     pub(crate) fn family(&self) -> Option<&'static Family> {
         match self.content {
-            Content::Witness(_) => None,
+            Content::Witness(_) | Content::DearestPrisons => None,
             Content::Mix(family, _) => family,
             Content::Shapes(family, _) | Content::Dearest(family) => Some(family),
         }
@@ -124,7 +127,12 @@ impl Recipe {
     pub(crate) fn cases(&self, seed: u64, is_free: IsFree) -> Vec<Case> {
         let mut sampler = Sampler::new(self.problem, seed, &self.full_name());
         match &self.content {
-            Content::Witness(mistake) => mistake.witness_among(self.problem, seed, is_free),
+            Content::Witness(mistake) => {
+                // A program prints 0 too easily by chance, but one cell has no other answer.
+                let is_telling = |case: &Case| case.grid().area() == 1 || answer(case) > 0;
+                let is_allowed = |cases: &[Case]| is_free(cases) && cases.iter().any(is_telling);
+                mistake.witness_among(self.problem, seed, &is_allowed)
+            }
             Content::Shapes(family, sizes) => sizes
                 .iter()
                 .map(|&size| self.choose(is_free, || sampler.sized(family, size)))
@@ -132,6 +140,11 @@ impl Recipe {
             Content::Dearest(family) => {
                 let candidates = (0..128).map(|_| sampler.sized(family, (100, 100)));
                 candidates.max_by_key(answer).into_iter().collect()
+            }
+            Content::DearestPrisons => {
+                let near = sampler.any(90..=99);
+                let near = (near.grid().height(), near.grid().width());
+                [near, (100, 100)].map(dearest_prison).into()
             }
             Content::Mix(family, sizes) => {
                 let each =

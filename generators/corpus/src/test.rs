@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::{Context, Result};
 use jailbreak::{ALGORITHMS, Case, Problem};
 use jailbreak_families::Family;
+use jailbreak_output::{Progress, in_parallel};
 
 use crate::recipes::{self, Recipe};
-use crate::{Progress, in_parallel};
 
 /// One input of the corpus.
 #[derive(Debug)]
@@ -113,7 +113,7 @@ mod tests {
         for seed in [1, 7] {
             let all = tests(Problem::Algospot, seed, &|_, _, _| {});
             assert_eq!(all.iter().map(|test| &test.cases).collect::<HashSet<_>>().len(), all.len());
-            assert_eq!(right_answers(&all[54].cases), [197]);
+            assert_eq!(right_answers(&all.last().unwrap().cases), [197]);
             for test in [&all[7], &all[12]] {
                 let is_wanted = |name: &str| name.ends_with(&test.name);
                 let alone = tests_where(Problem::Algospot, seed, is_wanted, &|_, _, _| {});

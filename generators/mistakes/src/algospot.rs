@@ -1,20 +1,20 @@
 //! Wrong solutions to Algospot.
 
-use crate::Model::{Ordered, Plain, Several};
+use crate::Model::{Marked, Ordered, Plain, Several};
 use crate::map::{DOWN, EIGHT, FOUR, LEFT, Map, Moves, Queue, RIGHT, UP};
-use crate::{Mistake, Printed};
+use crate::{Mistake, Printed, STACK_ORDER, SWAPPED_ENDS};
 
 pub(crate) const MISTAKES: &[Mistake] = &[
     Mistake::new(
         "first-visit-wins",
-        "It is a plain BFS where the first visit wins, but a longer way can break fewer walls.",
+        "As in a plain BFS, or with pop() for popleft(), the first visit wins, but a longer way can break fewer walls.",
         Ordered(|map, moves| to_goal(map, moves, Queue::FirstVisit)),
     ),
-    // A table filled from the top left gives the very same answers, so this stands for both.
+    // Both causes give the very same answers, so the sentence must be true of either.
     Mistake::new(
-        "no-requeue",
-        "It lowers a cell's distance without queueing the cell again, so in effect it moves only right and down.",
-        Plain(|map| to_goal(map, FOUR, Queue::NoRequeue)),
+        "right-and-down",
+        "It finds only ways that go right and down, as when a table is filled from above and from the left, or a cell whose distance falls is not visited again.",
+        Plain(|map| to_goal(map, &[DOWN, RIGHT], Queue::Deque)),
     ),
     Mistake::new(
         "swapped-sides",
@@ -61,6 +61,18 @@ pub(crate) const MISTAKES: &[Mistake] = &[
         "It keeps distances in a signed byte, but an answer can be as high as 197.",
         Plain(|map| right(map).filter(|&answer| answer < 128)),
     ),
+    Mistake::new(
+        "swapped-ends",
+        SWAPPED_ENDS,
+        Marked(|map, moves, marking| to_goal(map, moves, Queue::DoorsFirst(marking))),
+    ),
+    // In some orders it runs along the edge to the goal, just as a plain BFS does.
+    Mistake::new(
+        "stack-order",
+        STACK_ORDER,
+        Marked(|map, moves, marking| to_goal(map, moves, Queue::Stack(marking))),
+    )
+    .kind_of("first-visit-wins"),
 ];
 
 fn to_goal(map: &Map, moves: Moves, rule: Queue) -> Printed {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::Model::{Ordered, Plain, Stateful};
+use crate::Model::{Marked, Ordered, Plain, Several, Stateful};
 use crate::map::{EIGHT, FOUR, Map, Moves, Queue, Tree};
-use crate::{Mistake, Printed};
+use crate::{Mistake, Printed, STACK_ORDER, SWAPPED_ENDS};
 
 pub(crate) const MISTAKES: &[Mistake] = &[
     Mistake::new(
@@ -106,8 +106,25 @@ pub(crate) const MISTAKES: &[Mistake] = &[
     ),
     Mistake::new(
         "small-infinity",
-        "Its value for unvisited is 1000, but an answer can be in the thousands.",
-        Plain(|map| right(map).filter(|&answer| answer < 1000)),
+        "Its value for unvisited is too small, such as 1000 or 5000, but an answer can be over 6000.",
+        Several(&[
+            |map| right(map).filter(|&answer| answer < 1000),
+            |map| right(map).filter(|&answer| answer < 5000),
+        ]),
+    ),
+    Mistake::new(
+        "swapped-ends",
+        SWAPPED_ENDS,
+        Marked(|map, moves, marking| {
+            three_searches(&map.ringed(), moves, Queue::DoorsFirst(marking), once_per_door)
+        }),
+    ),
+    Mistake::new(
+        "stack-order",
+        STACK_ORDER,
+        Marked(|map, moves, marking| {
+            three_searches(&map.ringed(), moves, Queue::Stack(marking), once_per_door)
+        }),
     ),
 ];
 

@@ -13,10 +13,14 @@ mod map;
 use jailbreak_core::{Case, Problem};
 use jailbreak_families::Sampler;
 
-use crate::map::{Map, Moves};
+use crate::map::{Map, Marking, Moves};
 
 /// What a wrong solution prints. `None` is a value that depends on the program, like its infinity.
 pub type Printed = Option<i64>;
+
+// Swapped pushes and the wrong pop mirror each other, so no answer can tell them apart.
+const SWAPPED_ENDS: &str = "It mixes up the ends of its deque, in pushing or in popping, so it takes the dearest cell first.";
+const STACK_ORDER: &str = "It takes the cell that it queued last, as with pop() for popleft(), so it searches depth first and keeps the first way.";
 
 /// One wrong solution.
 #[derive(Debug)]
@@ -26,6 +30,8 @@ pub struct Mistake {
     /// One sentence for the person who made it.
     pub explanation: &'static str,
     model: Model,
+    /// The name of a mistake whose sentence is true of this one too.
+    kind_of: Option<&'static str>,
 }
 
 #[derive(Debug)]
@@ -36,6 +42,8 @@ enum Model {
     Several(&'static [fn(&Map) -> Printed]),
     /// It also depends on the order in which neighbours are tried.
     Ordered(fn(&Map, Moves) -> Printed),
+    /// It depends on that order, and on when a cell counts as visited.
+    Marked(fn(&Map, Moves, Marking) -> Printed),
     /// It also depends on the earlier cases, in one of several ways.
     Stateful(&'static [SolveAll]),
 }
@@ -59,7 +67,16 @@ fn right_answers(cases: &[Case]) -> Vec<i64> {
 
 impl Mistake {
     const fn new(name: &'static str, explanation: &'static str, model: Model) -> Self {
-        Self { name, explanation, model }
+        Self { name, explanation, model, kind_of: None }
+    }
+
+    const fn kind_of(self, wider: &'static str) -> Self {
+        Self { kind_of: Some(wider), ..self }
+    }
+
+    /// Whether its sentence is true of a program with the `other` mistake.
+    pub fn covers(&self, other: &Self) -> bool {
+        other.name == self.name || other.kind_of == Some(self.name)
     }
 
     /// The ways to write it that give different answers, such as one for each order of neighbours.
@@ -68,8 +85,14 @@ impl Mistake {
             Model::Plain(_) => 1,
             Model::Several(ways) => ways.len(),
             Model::Ordered(_) => map::ORDERS,
+            Model::Marked(_) => 2 * map::ORDERS,
             Model::Stateful(ways) => ways.len(),
         }
+    }
+
+    /// Whether its answer to a case depends on the cases before.
+    pub fn is_stateful(&self) -> bool {
+        matches!(self.model, Model::Stateful(_))
     }
 
     /// What one variant prints for one input, case by case.
@@ -84,6 +107,12 @@ impl Mistake {
             Model::Several(ways) => Box::new(maps.map(move |map| ways[variant](&map))),
             Model::Ordered(solve) => {
                 Box::new(maps.map(move |map| solve(&map, &map::order(variant))))
+            }
+            Model::Marked(solve) => {
+                let marking = [Marking::WhenQueued, Marking::WhenTaken][variant / map::ORDERS];
+                Box::new(
+                    maps.map(move |map| solve(&map, &map::order(variant % map::ORDERS), marking)),
+                )
             }
             Model::Stateful(ways) => Box::new(ways[variant](&maps.collect::<Vec<_>>()).into_iter()),
         }
@@ -107,7 +136,7 @@ impl Mistake {
         is_allowed: &dyn Fn(&[Case]) -> bool,
     ) -> Vec<Case> {
         let mut sampler = Sampler::new(problem, seed, self.name);
-        let length = if matches!(self.model, Model::Stateful(_)) { 2 } else { 1 };
+        let length = if self.is_stateful() { 2 } else { 1 };
         let mut best = (0, Vec::new());
         for (sides, tries) in
             [(1..=3, 100), (2..=6, 1500), (3..=12, 1500), (8..=30, 200), (100..=100, 300)]

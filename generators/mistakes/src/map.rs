@@ -40,8 +40,17 @@ pub(crate) enum Queue {
     Deque,
     /// First in, first out, and the first label stays.
     FirstVisit,
-    /// First in, first out. A better label replaces the old one, but goes no further.
-    NoRequeue,
+    /// The deque's ends are mixed up, so doors are taken before floor.
+    DoorsFirst(Marking),
+    /// Last in, first out.
+    Stack(Marking),
+}
+
+/// When a cell counts as visited, and its label as final.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Marking {
+    WhenQueued,
+    WhenTaken,
 }
 
 /// The result of a search.
@@ -50,7 +59,19 @@ pub(crate) struct Tree {
     parents: Vec<usize>,
 }
 
+/// A distance that a neighbour offers a cell.
+#[derive(Clone, Copy)]
+struct Label {
+    at: usize,
+    parent: usize,
+    distance: i64,
+}
+
 impl Tree {
+    fn accept(&mut self, Label { at, parent, distance }: Label) {
+        (self.distances[at], self.parents[at]) = (Some(distance), parent);
+    }
+
     /// The cells from `at` back to a source.
     pub(crate) fn way(&self, at: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(at), |&at| Some(self.parents[at]).filter(|&parent| parent != at))
@@ -61,15 +82,16 @@ impl Map {
     pub(crate) fn of(case: &Case) -> Self {
         let grid = case.grid();
         let rules = Problem::Jailbreak.rules();
-        let character = |point| {
-            let prisoner = rules.prisoner.filter(|_| case.prisoners().contains(&point));
-            prisoner.unwrap_or(rules.character(grid.get(point).unwrap_or(Cell::Wall)))
+        let [floor, door, wall] =
+            [Cell::Floor, Cell::Door, Cell::Wall].map(|it| rules.character(it));
+        let character = |point| match grid.get(point) {
+            Some(Cell::Floor) => floor,
+            Some(Cell::Door) => door,
+            _ => wall,
         };
-        Self {
-            height: grid.height(),
-            width: grid.width(),
-            cells: grid.points().map(character).collect(),
-        }
+        let (width, mut cells) = (grid.width(), Vec::from_iter(grid.points().map(character)));
+        case.prisoners().iter().for_each(|(row, column)| cells[row * width + column] = b'$');
+        Self { height: grid.height(), width, cells }
     }
 
     /// With a ring of floor round it, so that cell 0 is outside.
@@ -102,13 +124,18 @@ impl Map {
     }
 
     /// Where `moves` lead from `at`, without the walls and what is off the map.
+    #[inline]
     pub(crate) fn neighbours(&self, at: usize, moves: Moves) -> impl Iterator<Item = usize> {
         let (row, column) = (at / self.width, at % self.width);
-        moves.iter().filter_map(move |&(down, right)| {
-            let row = row.checked_add_signed(down).filter(|&row| row < self.height)?;
-            let column = column.checked_add_signed(right).filter(|&column| column < self.width)?;
-            Some(row * self.width + column).filter(|&to| self.cells[to] != b'*')
-        })
+        let (mut found, mut count) = ([0; EIGHT.len()], 0);
+        for &(down, right) in moves {
+            let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+            if row < self.height && column < self.width {
+                found[count] = row * self.width + column;
+                count += usize::from(self.cells[found[count]] != b'*');
+            }
+        }
+        found.into_iter().take(count)
     }
 
     /// The right distances from one cell.
@@ -119,23 +146,34 @@ impl Map {
     pub(crate) fn search(&self, sources: &[usize], moves: Moves, rule: Queue) -> Tree {
         let count = self.cells.len();
         let mut tree = Tree { distances: vec![None; count], parents: (0..count).collect() };
+        let waits = matches!(
+            rule,
+            Queue::DoorsFirst(Marking::WhenTaken) | Queue::Stack(Marking::WhenTaken)
+        );
         let mut queue = VecDeque::new();
-        let push = |queue: &mut VecDeque<usize>, at: usize| match (rule, self.cost(at)) {
-            (Queue::Deque, 0) => queue.push_front(at),
-            _ => queue.push_back(at),
+        let offer = |tree: &mut Tree, queue: &mut VecDeque<_>, label: Label| {
+            if !waits {
+                tree.accept(label);
+            }
+            match (rule, self.cost(label.at)) {
+                (Queue::Deque, 0) | (Queue::DoorsFirst(_), 1) | (Queue::Stack(_), _) => {
+                    queue.push_front(label)
+                }
+                _ => queue.push_back(label),
+            }
         };
-        for &source in sources {
-            tree.distances[source] = Some(self.cost(source));
-            push(&mut queue, source);
+        for &at in sources {
+            offer(&mut tree, &mut queue, Label { at, parent: at, distance: self.cost(at) });
         }
-        while let Some(at) = queue.pop_front() {
-            for to in self.neighbours(at, moves) {
-                let offer = tree.distances[at].map(|distance| distance + self.cost(to));
-                if tree.distances[to].is_none() {
-                    (tree.distances[to], tree.parents[to]) = (offer, at);
-                    push(&mut queue, to);
-                } else if rule == Queue::NoRequeue {
-                    tree.distances[to] = tree.distances[to].min(offer);
+        while let Some(label) = queue.pop_front() {
+            if waits && tree.distances[label.at].is_some() {
+                continue;
+            }
+            tree.accept(label);
+            for at in self.neighbours(label.at, moves) {
+                if tree.distances[at].is_none() {
+                    let distance = label.distance + self.cost(at);
+                    offer(&mut tree, &mut queue, Label { at, parent: label.at, distance });
                 }
             }
         }

@@ -4,24 +4,24 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use jailbreak::Problem;
-use jailbreak_judge::{Depth, Grade, Submissions, Suite, Verdict};
-use jailbreak_words::counted;
+use jailbreak_judge::{
+    Depth, Grade, Gradebook, Mark, Roll, Search, Standing, Suite, Verdict, can_confine, standings,
+};
+use jailbreak_words::{counted, printable, shown};
 
-use super::{LimitOptions, feedback, shown, tables};
+use super::{LimitOptions, feedback, tables, with_progress};
 use crate::{Status, note, print};
 
 pub(super) const AFTER_HELP: &str = "\
-Submissions run with your rights, and can do all that you can. Code from strangers belongs in a \
-container or on a real judge.
+Compilers and submissions are confined: they can read the system's files, but not yours, and can \
+reach no network and no other process. That takes Linux 5.13 or later.
 
 Each source file is one submission. One gets a line for each test, and several get one table. \
-The exit status is 0 if all are accepted, and 1 if not.
+The exit status is 0 if all are accepted, 1 if not, and 2 if they could not be judged.
 
 Examples:
   jailbreak judge solution.py
-  jailbreak judge class/ --problem algospot --out graded";
-
-const MAX_FILES_NAMED: usize = 10;
+  jailbreak judge class/ --by-student --problem algospot --out graded";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -36,77 +36,107 @@ pub(crate) struct Options {
     tests: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitOptions,
-    /// Print one line of JSON for each submission
+    /// Grade each student by their best file: a student is a folder directly under PATH, as from
+    /// Moodle or GitHub Classroom, or a prefix of file names, as from Canvas
+    #[arg(long)]
+    by_student: bool,
+    /// Do not confine compilers and submissions: they run with all your rights
+    #[arg(long)]
+    trust: bool,
+    /// Print one line of JSON for each submission, or for each student
     #[arg(long)]
     json: bool,
-    /// Write results.csv to this folder, and a page of feedback for each submission
+    /// Keep results.csv in this folder, and a page of feedback for each submission; by student, also
+    /// students.csv and index.html
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 pub(super) fn run(options: &Options) -> Result<Status> {
-    super::get_ready(options.out.as_deref())?;
-    let own_folders: Vec<_> =
-        options.out.iter().chain(&options.tests).map(PathBuf::as_path).collect();
-    let Submissions { files, others } = Submissions::under(&options.paths, &own_folders)?;
-    note_others(&others);
+    if !options.trust {
+        can_confine().context(
+            "submissions cannot be confined here; to run them with all your rights, pass --trust",
+        )?;
+    }
+    let out = options.out.as_deref();
+    let book =
+        out.map(|out| with_progress(|progress| Gradebook::open(out, progress))).transpose()?;
+    let roll = find_submissions(options, book.as_ref())?;
+    let mut feedback =
+        book.as_ref().map(|book| book.prepare(&roll)).transpose()?.unwrap_or_default();
     let suite = match &options.tests {
         Some(folder) => Suite::read(folder, options.problem)?,
-        None => super::with_progress(|progress| {
+        None => with_progress(|progress| {
             Suite::standard(options.problem.unwrap_or(Problem::Jailbreak), progress)
         }),
     };
-    suite.notes.iter().for_each(|text| note(format_args!("note: {text}")));
-    if let Some(out) = &options.out {
-        std::fs::create_dir_all(out).with_context(|| format!("cannot make {}", shown(out)))?;
-    }
+    roll.notes.iter().chain(&suite.notes).for_each(|text| note(format_args!("note: {text}")));
 
-    let (submissions, tests) =
-        (counted(files.len(), "submission"), counted(suite.tests.len(), "test"));
-    note(format_args!("Judging {submissions} on {tests} of {}", suite.problem));
-    let depth = match (&options.out, options.json) {
-        (Some(_), _) => Depth::Counterexamples,
-        (None, false) => Depth::Clues,
-        (None, true) => Depth::Verdicts,
-    };
-    let settings = options.limits.settings(suite.problem);
-    let grades = super::with_progress(|progress| {
-        jailbreak_judge::grade(&files, &suite, &settings, depth, progress)
-    })?;
+    let grades = grade(&roll, &suite, options)?;
+    let marks: Vec<Mark> =
+        grades.iter().map(|grade| Mark::of(grade, tables::remarks(grade))).collect();
+    let standings = standings(&roll.students, &Vec::from_iter(&marks));
+    feedback.iter_mut().zip(&grades).for_each(|(each, grade)| feedback::fill_in(each, grade));
 
     // The files are written even if nobody reads the table, and the table printed even if they cannot be.
-    let written = options.out.as_ref().map(|out| feedback::write(out, &grades).map(|()| out));
-    show(&grades, options.json)?;
-    if let Some(out) = written.transpose()? {
-        note(format_args!("Wrote results.csv and the feedback to {}", shown(out)));
+    let written = book.map(|book| book.enter(&roll, &suite, &marks, feedback));
+    show(&grades, &marks, &standings, options.json)?;
+    if let (Some(remark), Some(out)) = (written.transpose()?, out) {
+        remark.iter().for_each(|text| note(format_args!("note: {text}")));
+        let more = if standings.is_empty() { "" } else { "index.html, students.csv, " };
+        note(format_args!("Wrote {more}results.csv and the feedback to {}", shown(out)));
     }
-    let all_accepted = grades.iter().all(|grade| grade.verdict() == Verdict::Accepted);
+    let all_accepted = match &standings[..] {
+        [] => marks.iter().all(|mark| mark.verdict == Verdict::Accepted),
+        standings => standings.iter().all(Standing::is_accepted),
+    };
     Ok(if all_accepted { Status::Fine } else { Status::Finding })
 }
 
-/// A student's file in an unknown language must not vanish in silence.
-fn note_others(others: &[PathBuf]) {
-    for file in others.iter().take(MAX_FILES_NAMED) {
-        note(format_args!("note: {} is left out: it is in no known language", shown(file)));
-    }
-    if others.len() > MAX_FILES_NAMED {
-        note(format_args!("note: and {} more like it", others.len() - MAX_FILES_NAMED));
-    }
+fn find_submissions(options: &Options, book: Option<&Gradebook>) -> Result<Roll> {
+    let search = Search {
+        by_student: options.by_student || book.is_some_and(Gradebook::has_students),
+        classes: &book.map(Gradebook::classes).unwrap_or_default(),
+        tests: options.tests.as_deref(),
+        out: options.out.as_deref(),
+        trusts: options.trust,
+    };
+    Ok(search.among(&options.paths)?)
 }
 
-fn show(grades: &[Grade], as_json: bool) -> Result<()> {
-    match grades {
-        _ if as_json => {
-            for grade in grades {
-                // JSON has no room for the cause, which may be a missing compiler.
-                if let Some(remark) = tables::remark(grade).filter(|_| grade.build.is_err()) {
-                    note(format_args!("note: {}: {remark}", shown(&grade.file)));
-                }
-                print(tables::json(grade)?)?;
-            }
+fn grade(roll: &Roll, suite: &Suite, options: &Options) -> Result<Vec<Grade>> {
+    let settings = options.limits.settings(suite.problem, options.trust);
+    super::get_ready(&settings)?;
+    let (submissions, tests) =
+        (counted(roll.submissions.len(), "submission"), counted(suite.tests.len(), "test"));
+    note(format_args!("Judging {submissions} on {tests} of {}", suite.problem));
+    let depth = match &options.out {
+        Some(_) => Depth::Counterexamples,
+        // A clue tells a student's solution from a script beside it.
+        None if options.json && roll.students.is_empty() => Depth::Verdicts,
+        None => Depth::Clues,
+    };
+    let out = options.out.as_deref();
+    Ok(with_progress(|progress| {
+        jailbreak_judge::grade(&roll.submissions, suite, out, &settings, depth, progress)
+    })?)
+}
+
+fn show(grades: &[Grade], marks: &[Mark], standings: &[Standing], as_json: bool) -> Result<()> {
+    if as_json {
+        // JSON has no room for the cause.
+        for mark in marks.iter().filter(|mark| mark.verdict == Verdict::CompileError) {
+            note(format_args!("note: {}: {}", printable(&mark.file), mark.remarks.join(" ")));
         }
-        [only] => print(tables::by_test(only))?,
-        _ => print(tables::by_submission(grades))?,
+    }
+    match (standings, grades) {
+        ([], _) if as_json => marks.iter().try_for_each(|mark| print(tables::json(mark)?))?,
+        (_, _) if as_json => {
+            standings.iter().try_for_each(|it| print(tables::student_json(it)?))?
+        }
+        ([], [only]) => print(tables::by_test(only))?,
+        ([], _) => print(tables::by_submission(marks))?,
+        (_, _) => print(tables::by_student(standings))?,
     }
     Ok(())
 }

@@ -6,17 +6,14 @@ mod report;
 mod stress;
 mod tables;
 
-use std::io::Write;
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::Result;
 use jailbreak::Problem;
-use jailbreak_judge::{Error, PLATFORM_NOTE, Progress, SUPERVISE, Settings};
-use jailbreak_words::shown;
+use jailbreak_judge::{Error, PLATFORM_NOTE, Settings, notes_on_inherited_limits};
+use jailbreak_output::{Progress, with_bar};
 
-use crate::{Status, note, print, progress};
+use crate::{Status, note, print};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -33,8 +30,6 @@ pub(crate) enum Command {
         #[arg(long, value_name = "P", default_value = "jailbreak")]
         problem: Problem,
     },
-    #[command(name = SUPERVISE, hide = true)]
-    Supervise,
 }
 
 pub(crate) fn run(command: &Command) -> Result<Status> {
@@ -45,7 +40,6 @@ pub(crate) fn run(command: &Command) -> Result<Status> {
             print(jailbreak_judge::statement(*problem).trim_end())?;
             Ok(Status::Fine)
         }
-        Command::Supervise => Ok(jailbreak_judge::supervise().map(|()| Status::Fine)?),
     };
     match result {
         Err(error) if matches!(error.downcast_ref(), Some(Error::Interrupted)) => {
@@ -69,8 +63,8 @@ struct LimitOptions {
 }
 
 impl LimitOptions {
-    fn settings(&self, problem: Problem) -> Settings {
-        Settings { problem, time_limit: self.time_limit, memory_mib: self.memory_limit }
+    fn settings(&self, problem: Problem, trusts: bool) -> Settings {
+        Settings { problem, time_limit: self.time_limit, memory_mib: self.memory_limit, trusts }
     }
 }
 
@@ -80,38 +74,15 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// What comes before any program is run.
-fn get_ready(out: Option<&Path>) -> Result<()> {
-    if let Some(out) = out {
-        ensure!(
-            out.is_dir() || !out.exists(),
-            "--out must be a folder, but {} is a file",
-            shown(out)
-        );
-    }
-    if let Some(text) = PLATFORM_NOTE {
+fn get_ready(settings: &Settings) -> Result<()> {
+    let notes = notes_on_inherited_limits(settings.memory_mib());
+    for text in PLATFORM_NOTE.into_iter().chain(notes.iter().map(String::as_str)) {
         note(format_args!("note: {text}"));
     }
-    Ok(jailbreak_judge::catch_interrupts()?)
+    Ok(jailbreak_judge::take_signals()?)
 }
 
 /// Shows a bar while `work` runs. Where there is no bar, each step gets one line.
 fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
-    let bar = progress::bar();
-    let result = work(&|doing, done, all| {
-        let step = doing.split(':').next().unwrap_or(doing);
-        if bar.is_hidden() && !bar.message().starts_with(step) {
-            note(format_args!("  {step}"));
-        }
-        bar.set_length(all as u64);
-        bar.set_position(done as u64);
-        bar.set_message(doing.to_owned());
-    });
-    bar.finish_and_clear();
-    result
-}
-
-fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let written = AtomicWriteFile::open(path)
-        .and_then(|mut file| file.write_all(content.as_ref()).and_then(|()| file.commit()));
-    written.with_context(|| format!("cannot write {}", shown(path)))
+    with_bar(|step| note(format_args!("  {step}")), work)
 }

@@ -1,8 +1,5 @@
-//! Describes a failure in words, and saves its input.
+//! Describes a failure in words, and makes the files that show its input.
 
-use std::path::Path;
-
-use anyhow::Result;
 use jailbreak::Case;
 use jailbreak_draw::Scene;
 use jailbreak_judge::{Clue, Fault, Finding, Input, Limits, Trial, answers_text};
@@ -15,31 +12,48 @@ const MAX_LINE: usize = 160;
 
 /// The verdict comes first. The drawing has colours, and fits in `columns`.
 pub(super) fn failure(finding: &Finding, limits: &Limits, columns: usize) -> String {
-    let Finding { trial, first, clue } = finding;
+    let Finding { trial, first, clue, behind_the_text } = finding;
     let (now, before) = (size(&trial.input), size(first));
     let shrunk = if now == before { String::new() } else { format!(", shrunk from {before}") };
-    let mut report = match clue {
-        Some(Clue::NeverReads | Clue::Solves(_)) => format!("{}.\n", heading(trial)),
-        _ => format!("{} on {now}{shrunk}.\n", heading(trial)),
-    };
-    let (early_clue, mistake) = match clue {
-        Some(Clue::BehavesLike(_)) => (None, clue.map(sentence)),
-        _ => (clue.map(sentence), None),
-    };
-    let usage = broken_limit(trial, limits);
-    let family = usage.as_ref().and_then(|_| family(first, now != before));
-    report.extend([usage, family, early_clue].into_iter().flatten().map(|line| line + "\n"));
-
     // The input is not to blame if the program never saw it, or took it for something else.
     let blames_input = !matches!(clue, Some(Clue::NeverReads | Clue::Solves(_)));
+    let place = if blames_input { format!(" on {now}{shrunk}") } else { String::new() };
+    let mut report = format!("{}{place}.\n", heading(trial));
+
+    let (early_clue, mistake) = match clue {
+        Some(Clue::BehavesLike(_) | Clue::AmongOthers(_)) => (None, clue.map(sentence)),
+        _ => (clue.map(sentence), None),
+    };
+    let advice = advice_on_speed(trial).filter(|_| blames_input);
+    let lines = [broken_limit(trial, limits), advice, early_clue];
+    report.extend(lines.into_iter().flatten().map(|line| line + "\n"));
+
     if blames_input && !is_large(&trial.input) {
         report += &section("Input", &String::from_utf8_lossy(&trial.input.text), MAX_INPUT_LINES);
     }
     report += &outputs(trial, blames_input);
+    if let Some(other) = behind_the_text {
+        return format!("{report}\n{}\n\n{}", also_fails(other), failure(other, limits, columns));
+    }
     if blames_input {
         report += &drawing(trial, columns).unwrap_or_default();
     }
     report + &mistake.map(|line| format!("\n{line}\n")).unwrap_or_default()
+}
+
+/// The trial whose input is worth keeping.
+pub(super) fn main_trial(finding: &Finding) -> &Trial {
+    &finding.behind_the_text.as_deref().unwrap_or(finding).trial
+}
+
+/// What leads from extra text to the `other` failure behind it.
+pub(super) fn also_fails(other: &Finding) -> &'static str {
+    match other.trial.fault {
+        Some(Fault::WrongAnswer) => {
+            "Even without the extra text, some of its answers would be wrong."
+        }
+        _ => "Apart from the extra text, it also fails in another way.",
+    }
 }
 
 pub(super) fn is_large(input: &Input) -> bool {
@@ -72,13 +86,15 @@ pub(super) fn sentence(clue: Clue) -> String {
             let title = other.rules().title;
             format!("It solves the other problem, {title}. Test it with --problem {other}")
         }
-        Clue::ExtraText { answers_are_right: true } => {
-            "Without the extra text, its answers would be right on the inputs tried.".to_owned()
+        Clue::OnlyExtraText => {
+            "Without the extra text, its answers would be right, and within the limits.".to_owned()
         }
-        Clue::ExtraText { answers_are_right: false } => {
-            "Even without the extra text, some of its answers would be wrong.".to_owned()
+        Clue::BehavesLike(mistake) => {
+            format!("behaves like: {} ({})", mistake.explanation, mistake.name)
         }
-        Clue::BehavesLike(mistake) => format!("behaves like: {}", mistake.explanation),
+        Clue::AmongOthers(mistake) => {
+            format!("one of its mistakes: {} ({})", mistake.explanation, mistake.name)
+        }
     }
 }
 
@@ -99,39 +115,57 @@ pub(super) fn broken_limit(trial: &Trial, limits: &Limits) -> Option<String> {
     })
 }
 
-pub(super) fn family(input: &Input, was_shrunk: bool) -> Option<String> {
-    let subject = if was_shrunk { "Before shrinking, the input was" } else { "The input is" };
-    input
-        .family
-        .map(|family| format!("{subject} of the family {}: {}.", family.name, family.summary))
+/// For a program that took too long on a large input.
+pub(super) fn advice_on_speed(trial: &Trial) -> Option<String> {
+    // What follows a colon in a family's summary is for those who write tests.
+    let looks = trial.input.family.and_then(|family| family.summary.split(':').next());
+    let maps = looks.map(|looks| format!("Each map in it is of one kind: {looks}.\n"));
+    (trial.is_slow_for_its_size()).then(|| {
+        maps.unwrap_or_default()
+            + "A common cause is to visit a cell again for each cheaper way to it. A deque avoids \
+               that: see \"0-1 BFS\" in docs/tutorial.md."
+    })
 }
 
+/// The sides are in the order of the input.
 pub(super) fn size(input: &Input) -> String {
     let cases = counted(input.expected.len(), "case");
-    match input.cells() {
-        0 => cases,
-        cells => format!("{cases} of {}", counted(cells, "cell")),
+    let sides =
+        |case: &Case| case.problem().rules().reorder([case.grid().height(), case.grid().width()]);
+    let Some(largest) = input.cases.iter().max_by_key(|case| case.grid().area()) else {
+        return cases;
+    };
+    let [first, second] = sides(largest);
+    if input.cases.len() == 1 {
+        format!("{cases} of {first} × {second} cells")
+    } else if input.cases.iter().all(|case| sides(case) == [first, second]) {
+        format!("{cases} of {first} × {second} cells each")
+    } else {
+        format!("{cases}, the largest of {first} × {second} cells")
     }
 }
 
-/// Writes the input, its answers and a picture to `stem` with `.in`, `.ans` and `.svg` added.
-pub(super) fn save(trial: &Trial, stem: &Path) -> Result<()> {
-    super::write(&stem.with_added_extension("in"), &trial.input.text)?;
-    super::write(&stem.with_added_extension("ans"), answers_text(&trial.input.expected))?;
-    telling_case(trial).map_or(Ok(()), |(_, case)| {
-        super::write(&stem.with_added_extension("svg"), with_scene(case, |scene| scene.svg()))
-    })
+/// The input, its answers and a picture, each with its file's extension.
+pub(super) fn files(trial: &Trial) -> Vec<(&'static str, Vec<u8>)> {
+    let picture = telling_case(trial).map(|(_, case)| with_scene(case, |scene| scene.svg()));
+    let texts =
+        [("in", trial.input.text.clone()), ("ans", answers_text(&trial.input.expected).into())];
+    texts.into_iter().chain(picture.map(|svg| ("svg", svg.into()))).collect()
 }
 
 /// What should have been printed and what was, from the first wrong answer on if that is far down.
 fn outputs(trial: &Trial, with_expected: bool) -> String {
     let mut text = String::new();
+    let broke_a_limit = matches!(
+        trial.fault,
+        Some(Fault::TooSlow | Fault::TimeOut | Fault::Hang | Fault::OverMemory)
+    );
     match first_wrong(trial).filter(|&index| index >= MAX_OUTPUT_LINES) {
         Some(index) => {
             let (expected, actual) = (trial.input.expected[index], trial.printed[index]);
             text += &format!("\nFor case {}, expected {expected} and got {actual}.\n", index + 1);
         }
-        None if trial.fault == Some(Fault::TooSlow) => {}
+        None if broke_a_limit => {}
         None => {
             if with_expected {
                 text +=

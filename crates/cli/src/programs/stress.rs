@@ -1,25 +1,25 @@
 //! `jailbreak stress`.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
-use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jailbreak::Problem;
+use jailbreak_judge::files::COUNTEREXAMPLE;
 use jailbreak_judge::{Limits, Outcome, Program, Trial};
-use jailbreak_words::printable;
+use jailbreak_output::{Folder, Owner, numbered_folder};
+use jailbreak_words::{printable, shown};
 
-use super::{LimitOptions, report, shown};
+use super::{LimitOptions, report};
 use crate::{Status, note, picture, print};
 
 pub(super) const AFTER_HELP: &str = "\
 Your program reads standard input and prints one whole number for each case; `jailbreak statement` \
 prints the problem. The exit status is 0 if it passes, 1 if it fails, and 2 if it cannot be built.
 
-The program runs with your rights, and can do all that you can. Code from strangers belongs in a \
-container or on a real judge.
+The program runs with your rights, and can do all that you can. For other people's code, use \
+`jailbreak judge`, which confines it.
 
 Examples:
   jailbreak stress solution.cpp
@@ -50,9 +50,11 @@ pub(crate) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<Status> {
-    super::get_ready(options.out.as_deref())?;
+    // A folder that is not there yet has nothing in the way, and is made only for a failure.
+    let folder = options.out.as_deref().filter(|out| out.exists()).map(open).transpose()?;
     let (problem, seed, started) = (options.problem, options.seed, Instant::now());
-    let settings = options.limits.settings(problem);
+    let settings = options.limits.settings(problem, true);
+    super::get_ready(&settings)?;
     let program = match &options.source {
         Some(source) => {
             note(format_args!("Building {}", shown(source)));
@@ -60,7 +62,7 @@ pub(super) fn run(options: &Options) -> Result<Status> {
         }
         None => Program::from_command(options.command.clone(), &settings),
     };
-    let (language, limits) = (program.language.as_deref().unwrap_or("the command"), program.limits);
+    let (language, limits) = (program.language().unwrap_or("the command"), program.limits);
     note(format_args!("Testing {language} on {problem}, seed {seed}, {limits}"));
     let (outcome, tally) = super::with_progress(|progress| {
         jailbreak_judge::stress(&program, problem, seed, progress)
@@ -80,11 +82,11 @@ pub(super) fn run(options: &Options) -> Result<Status> {
         }
         Outcome::Slow(trial) => (trial, too_slow(trial, &limits, &tried)),
         Outcome::Failed(finding) => {
-            (&finding.trial, report::failure(finding, &limits, picture::columns()))
+            (report::main_trial(finding), report::failure(finding, &limits, picture::columns()))
         }
     };
     // The files are saved even if nobody reads the report, and the report printed even if they cannot be.
-    let saved = save(trial, options);
+    let saved = save(trial, folder, options);
     print(format_args!("{report}\nReplay: {}", replay_command(options)))?;
     print(format_args!("Saved:  {}.in (with .ans and .svg)", shown(&saved?)))?;
     Ok(Status::Finding)
@@ -99,34 +101,33 @@ fn too_slow(trial: &Trial, limits: &Limits, tried: &str) -> String {
     let lines = [
         Some(format!("Too slow{load}, on {}.", report::size(&trial.input))),
         report::broken_limit(trial, limits),
-        report::family(&trial.input, false),
+        report::advice_on_speed(trial),
         Some(format!("It was right on all {tried} that it finished.")),
     ];
     let report: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
     report + &report::drawing(trial, picture::columns()).unwrap_or_default()
 }
 
-/// Returns the files' path without an extension.
-fn save(trial: &Trial, options: &Options) -> Result<PathBuf> {
-    let folder = match &options.out {
-        Some(folder) => fs::create_dir_all(folder).map(|()| folder.clone()),
-        None => new_folder(),
-    };
-    let stem =
-        folder.context("cannot make a folder for the counterexample")?.join("counterexample");
-    report::save(trial, &stem)?;
-    Ok(stem)
+fn open(path: &Path) -> Result<Folder> {
+    let folder = super::with_progress(|progress| Folder::open(path, Owner::Stress, progress))?;
+    folder.check(["in", "ans", "svg"].map(file_name))?;
+    Ok(folder)
 }
 
-fn new_folder() -> io::Result<PathBuf> {
-    let mut number = 1;
-    loop {
-        let folder = PathBuf::from(format!("counterexample-{number}"));
-        match fs::create_dir(&folder) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            result => return result.map(|()| folder),
-        }
-    }
+fn file_name(extension: &str) -> String {
+    format!("{COUNTEREXAMPLE}.{extension}")
+}
+
+/// Returns the files' path without an extension.
+fn save(trial: &Trial, folder: Option<Folder>, options: &Options) -> Result<PathBuf> {
+    let mut folder = match (folder, &options.out) {
+        (Some(folder), _) => folder,
+        (None, Some(out)) => open(out)?,
+        (None, None) => open(&numbered_folder(COUNTEREXAMPLE)?)?,
+    };
+    let files = report::files(trial).into_iter().map(|(end, bytes)| (file_name(end), bytes));
+    folder.write(&files.collect::<Vec<_>>())?;
+    Ok(folder.path().join(COUNTEREXAMPLE))
 }
 
 fn replay_command(options: &Options) -> String {

@@ -1,10 +1,11 @@
-//! What `judge` prints: a line for each test, a line for each submission, or JSON.
+//! What `judge` prints: a line for each test, submission or student, as a table or as JSON.
 
-use jailbreak_judge::{Fault, Grade, Usage, Verdict};
-use jailbreak_words::{counted, printable};
+use jailbreak_judge::{Fault, Finding, Grade, Mark, Standing, Verdict};
+use jailbreak_words::{counted, printable, shown};
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::{report, shown};
+use super::report;
 
 /// A line for each test, then the verdict.
 pub(super) fn by_test(grade: &Grade) -> String {
@@ -13,72 +14,119 @@ pub(super) fn by_test(grade: &Grade) -> String {
         Err(cause) => return format!("{}: {cause}", grade.verdict().name()),
     };
     let rows = grade.trials.iter().map(|trial| {
-        let [time, memory] = figures(trial.usage);
+        let usage = trial.usage;
+        let [time, memory] =
+            figures(usage.cpu.as_secs_f64(), (usage.peak_bytes > 0).then(|| usage.peak_mib()));
         [Verdict::of(trial).name().to_owned(), time, memory, printable(&trial.input.name)]
     });
     let table = table(["verdict", "time", "memory", "test"], [false, true, true, false], rows);
-    let remark = remark(grade).map(|remark| format!("\n{remark}")).unwrap_or_default();
-    let (file, verdict) = (shown(&grade.file), grade.verdict().name());
+    let remark: String =
+        grade.finding.iter().flat_map(causes).map(|line| format!("\n{line}")).collect();
+    let (file, verdict) = (shown(&grade.submission.file), grade.verdict().name());
     format!("{file}: {language}, {limits}\n\n{table}\n\n{verdict}: {}{remark}", summary(grade))
 }
 
 /// A line for each submission, then what is worth knowing about some of them.
-pub(super) fn by_submission(grades: &[Grade]) -> String {
-    let rows = grades.iter().map(|grade| {
+pub(super) fn by_submission(marks: &[Mark]) -> String {
+    let rows = marks.iter().map(|mark| {
+        let has_run = mark.verdict != Verdict::CompileError;
         let [time, memory] =
-            if grade.build.is_ok() { figures(grade.most()) } else { Default::default() };
+            if has_run { figures(mark.cpu_seconds, mark.peak_mib) } else { Default::default() };
         [
-            shown(&grade.file),
-            grade.build.as_ref().map(|(language, _)| language.clone()).unwrap_or_default(),
-            grade.verdict().name().to_owned(),
-            format!("{}/{}", grade.passed(), grade.tests),
+            printable(&mark.file),
+            mark.language.clone(),
+            mark.verdict.name().to_owned(),
+            format!("{}/{}", mark.passed, mark.tests),
             time,
             memory,
-            printable(grade.first_failure().map_or("", |trial| &trial.input.name)),
+            printable(&mark.first_failing_test),
+            mark.mistake.clone(),
         ]
     });
-    let header = ["file", "language", "verdict", "passed", "time", "memory", "first failing test"];
-    let table = table(header, [false, false, false, true, true, true, false], rows);
-    let remarks = grades.iter().flat_map(|grade| {
-        let lines = [remark(grade), skipped(grade)].into_iter().flatten();
-        lines.map(|line| format!("{}: {line}\n", shown(&grade.file)))
-    });
-    let accepted = grades.iter().filter(|grade| grade.verdict() == Verdict::Accepted).count();
-    format!("{table}\n\n{}{accepted} of {} accepted", remarks.collect::<String>(), grades.len())
+    let header = [
+        "file",
+        "language",
+        "verdict",
+        "passed",
+        "time",
+        "memory",
+        "first failing test",
+        "mistake",
+    ];
+    let table = table(header, [false, false, false, true, true, true, false, false], rows);
+    let remarks: String = marks.iter().map(|mark| remarks_on(&mark.file, &mark.remarks)).collect();
+    let accepted = marks.iter().filter(|mark| mark.verdict == Verdict::Accepted).count();
+    format!("{table}\n\n{remarks}{accepted} of {} accepted", marks.len())
 }
 
-#[derive(serde::Serialize)]
+/// The same for the best submission of each student.
+pub(super) fn by_student(standings: &[Standing]) -> String {
+    let rows = standings.iter().map(|standing| {
+        let of_best = |cell: fn(&Mark) -> String| standing.best().map(cell).unwrap_or_default();
+        [
+            printable(&standing.student.name),
+            standing.verdict().to_owned(),
+            of_best(|mark| format!("{}/{}", mark.passed, mark.tests)),
+            of_best(|mark| mark.mistake.clone()),
+            of_best(|mark| printable(&mark.file)),
+        ]
+    });
+    let header = ["student", "verdict", "passed", "mistake", "file"];
+    let table = table(header, [false, false, true, false, false], rows);
+    let remarks = standings.iter().map(|standing| match standing.best() {
+        Some(best) => remarks_on(&standing.student.name, &best.remarks),
+        None => remarks_on(&standing.student.name, &[standing.reason().to_owned()]),
+    });
+    let accepted = standings.iter().filter(|standing| standing.is_accepted()).count();
+    let all = counted(standings.len(), "student");
+    format!("{table}\n\n{}{accepted} of {all} accepted", remarks.collect::<String>())
+}
+
+fn remarks_on(name: &str, remarks: &[String]) -> String {
+    remarks.iter().map(|line| format!("{}: {line}\n", printable(name))).collect()
+}
+
+#[derive(Default, Serialize)]
 struct Line<'a> {
-    file: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student: Option<&'a str>,
+    file: Option<&'a str>,
     verdict: &'a str,
     passed: usize,
     tests: usize,
     cpu_seconds: f64,
-    /// `None` if it ran, but the platform did not tell.
     peak_mib: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
 }
 
-pub(super) fn json(grade: &Grade) -> serde_json::Result<String> {
-    let most = grade.most();
-    let line = serde_json::to_string(&Line {
-        file: &grade.file.to_string_lossy(),
-        verdict: grade.verdict().name(),
-        passed: grade.passed(),
-        tests: grade.tests,
-        cpu_seconds: (most.cpu.as_secs_f64() * 1000.0).round() / 1000.0,
-        peak_mib: (most.peak_bytes > 0 || grade.trials.is_empty())
-            .then(|| (most.peak_mib() * 10.0).round() / 10.0),
-    })?;
+pub(super) fn json(mark: &Mark) -> serde_json::Result<String> {
+    let Mark { passed, tests, cpu_seconds, peak_mib, .. } = *mark;
+    let (student, file, verdict) =
+        (mark.student.as_deref(), Some(&*mark.file), mark.verdict.name());
+    spelled(&Line { student, file, verdict, passed, tests, cpu_seconds, peak_mib, reason: None })
+}
+
+pub(super) fn student_json(standing: &Standing) -> serde_json::Result<String> {
+    let (student, reason) = (Some(&*standing.student.name), Some(standing.reason()));
+    match standing.best() {
+        Some(best) => json(best),
+        None => spelled(&Line { student, verdict: standing.verdict(), reason, ..Line::default() }),
+    }
+}
+
+fn spelled(line: &Line) -> serde_json::Result<String> {
+    let line = serde_json::to_string(line)?;
     // JSON lets the upper control characters through, and some terminals obey them.
     let escape = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
     Ok(line.chars().map(escape).collect())
 }
 
-/// Such as "passed 50 of 54 tests; the first to fail was 07-thinnest".
+/// Such as "passed 50 of 54 tests; the first to fail was test 07".
 pub(super) fn summary(grade: &Grade) -> String {
     let mut text = format!("passed {} of {}", grade.passed(), counted(grade.tests, "test"));
     if let Some(trial) = grade.first_failure() {
-        text += &format!("; the first to fail was {}", printable(&trial.input.name));
+        text += &format!("; the first to fail was test {}", printable(&trial.input.number));
     }
     text + "." + &skipped(grade).map(|line| format!("\n{line}")).unwrap_or_default()
 }
@@ -90,32 +138,44 @@ fn skipped(grade: &Grade) -> Option<String> {
         .then(|| format!("It lost so much time that it was not run on the last {tests}."))
 }
 
-/// One line on the cause of a failure, where that says more than the verdict.
-pub(super) fn remark(grade: &Grade) -> Option<String> {
+/// What is worth knowing beside the verdict, a line for each thing.
+pub(super) fn remarks(grade: &Grade) -> Vec<String> {
     if let Err(cause) = &grade.build {
         let (start, rest) = cause.split_once('\n').unwrap_or((cause, ""));
         let error = rest.lines().find(|line| line.to_lowercase().contains("error"));
-        return Some(format!("{start} {}", error.unwrap_or_default()).trim_end().to_owned());
+        return vec![format!("{start} {}", error.unwrap_or_default()).trim_end().to_owned()];
     }
-    let finding = grade.finding.as_ref()?;
+    grade.finding.iter().flat_map(causes).chain(skipped(grade)).collect()
+}
+
+/// The cause of a failure, where that says more than the verdict.
+fn causes(finding: &Finding) -> Vec<String> {
     let says_more = matches!(
         finding.trial.fault,
         Some(Fault::MissingAnswers | Fault::StrayOutput | Fault::Flood | Fault::Crash(_))
     );
-    finding
-        .clue
-        .map(report::sentence)
-        .or_else(|| says_more.then(|| report::heading(&finding.trial)))
+    let heading = says_more.then(|| report::heading(&finding.trial));
+    let mut lines = Vec::from_iter(heading.into_iter().chain(finding.clue.map(report::sentence)));
+    if let Some(other) = &finding.behind_the_text {
+        let how =
+            (other.trial.fault != Some(Fault::WrongAnswer)).then(|| report::heading(&other.trial));
+        lines.push(
+            report::also_fails(other).to_owned()
+                + &how.map_or(String::new(), |it| format!(" {it}.")),
+        );
+        lines.extend(other.clue.map(report::sentence));
+    }
+    lines
 }
 
-fn figures(usage: Usage) -> [String; 2] {
-    let memory = match usage.peak_bytes {
-        0 => "not measured".to_owned(),
-        _ => format!("{:.1} MiB", usage.peak_mib()),
-    };
-    [format!("{:.2} s", usage.cpu.as_secs_f64()), memory]
+fn figures(seconds: f64, mib: Option<f64>) -> [String; 2] {
+    [
+        format!("{seconds:.2} s"),
+        mib.map_or("not measured".to_owned(), |mib| format!("{mib:.1} MiB")),
+    ]
 }
 
+/// A column that is empty in every row is left out.
 fn table<const N: usize>(
     header: [&str; N],
     is_number: [bool; N],
@@ -124,8 +184,10 @@ fn table<const N: usize>(
     let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
     let widths: [usize; N] =
         std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let is_used = |&column: &usize| rows[1..].iter().any(|row| !row[column].is_empty());
+    let columns: Vec<usize> = (0..N).filter(is_used).collect();
     let line = |row: &[String; N]| {
-        let cells = (0..N).map(|column| {
+        let cells = columns.iter().map(|&column| {
             let (cell, gap) = (&row[column], " ".repeat(widths[column] - row[column].width()));
             if is_number[column] { gap + cell } else { format!("{cell}{gap}") }
         });

@@ -30,9 +30,12 @@ fn explain_derives_the_answer_from_the_fields() {
     );
     assert_says(
         &piped("show --explain", "$*$\n").success(),
-        &["No cell can be reached by both", "A - marks", "the answer is 0."],
+        &["column 0 to each cell:\n 0 ███ 0 \n", "the answer, 0."],
     );
-    assert_says(&piped("show --explain --case 2", TWO).success(), &["the answer is -1."]);
+    assert_says(
+        &piped("show --explain --case 2", TWO).success(),
+        &["A - marks", "the answer is -1."],
+    );
     let maze = piped("show --explain", "3 2\n011\n110\n").success();
     assert_says(&maze, &[" 0  1  2 \n 1  2 [2]\n", "the answer is 2."]);
 }

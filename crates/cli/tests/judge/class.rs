@@ -5,11 +5,13 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::{assert_never_says, assert_says, folder_with, jailbreak, json_lines, stdout};
+use crate::{
+    TWO_DOORS, assert_never_says, assert_says, class_with, folder_with, jailbreak, json_lines,
+    judge, read, rust, stdout,
+};
 
 const SOLUTION: &str = include_str!("../programs/solution.rs");
 const SEALED_FLOOR: &str = "1\n4 5\n*****\n*.*$#\n***$*\n*****\n";
-const TWO_DOORS: &str = "1\n3 5\n*****\n#$*$#\n*****\n";
 
 fn solution_with(fault: &str) -> String {
     SOLUTION.replace("const FAULT: &str = \"\";", &format!("const FAULT: &str = {fault:?};"))
@@ -18,31 +20,29 @@ fn solution_with(fault: &str) -> String {
 #[test]
 fn one_submission_gets_a_line_for_each_test_of_the_default_corpus() {
     let folder = folder_with([("right.rs", SOLUTION)]);
-    let run = jailbreak(folder.path(), "judge right.rs").assert().success();
-    assert_says(&run, &["01-smallest", "full-relax-trap", "accepted: passed 54 of 54 tests."]);
-    assert_eq!(stdout(&run).lines().filter(|line| line.starts_with("accepted  ")).count(), 54);
+    let run = judge(folder.path(), "right.rs").assert().success();
+    assert_says(&run, &["01-smallest", "full-relax-trap", "accepted: passed 57 of 57 tests."]);
+    assert_eq!(stdout(&run).lines().filter(|line| line.starts_with("accepted  ")).count(), 57);
 }
 
 #[test]
 fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
-    let main = |body: &str| format!("fn main() {{ {body} }}");
     let mut files = vec![
-        ("class/=crash.rs".to_owned(), main(r#"panic!("\x1b[2Jboom")"#)),
+        ("class/=crash.rs".to_owned(), rust(r#"panic!("\x1b[2Jboom")"#)),
         ("class/ann/main.rs".to_owned(), solution_with("sealed-floor")),
         ("class/bob/main.rs".to_owned(), SOLUTION.to_owned()),
         ("class/broken.rs".to_owned(), "fn main() {".to_owned()),
-        ("class/greedy.rs".to_owned(), main("std::hint::black_box(vec![1u8; 40 << 20]);")),
-        ("class/loop.rs".to_owned(), main("loop {}")),
+        ("class/greedy.rs".to_owned(), rust("std::hint::black_box(vec![1u8; 40 << 20]);")),
+        ("class/loop.rs".to_owned(), rust("loop {}")),
         ("class/notes.rb".to_owned(), String::new()),
         ("class/._hidden.rs".to_owned(), String::new()),
     ];
     let tests = [("2.in", TWO_DOORS), ("2.out", "2"), ("10.in", SEALED_FLOOR), ("10.ans", "1")];
     files.extend(tests.map(|(name, text)| (format!("tests/{name}"), text.to_owned())));
     let folder = folder_with(files);
-    let arguments =
-        "judge class --tests tests --time-limit 1 --memory-limit 32 --json --out graded";
-    // A backtrace would take the crash past that memory limit.
-    let run = jailbreak(folder.path(), arguments).env("RUST_BACKTRACE", "0").assert().code(1);
+    let arguments = "class --tests tests --time-limit 1 --memory-limit 32 --json --out graded";
+    // A backtrace would take the crash past that memory limit, if this reached the program.
+    let run = judge(folder.path(), arguments).env("RUST_BACKTRACE", "1").assert().code(1);
     assert_says(&run, &["notes.rb is left out"]);
 
     let lines = json_lines(&run);
@@ -65,8 +65,9 @@ fn a_class_gets_every_verdict_a_sheet_and_pages_to_hand_out() {
     assert!(figure(2, "peak_mib") < 16.0 && figure(4, "peak_mib") > 32.0);
     assert!(figure(5, "cpu_seconds") > 1.0);
 
-    let read = |name: &str| fs::read_to_string(folder.path().join("graded").join(name)).unwrap();
+    let read = |name: &str| read(&folder.path().join("graded"), name);
     assert!(read("results.csv").contains(r#""class/ann/main.rs","wrong-answer",1,2,10,"#));
+    assert!(read("results.csv").contains(r#""ann_main.rs.txt","sealed-floor""#));
     let page = read("ann_main.rs.txt");
     let order = ["wrong-answer: ann", "shrunk from", "Input:", "$ prisoner", "It adds up the -1"];
     let places = order.map(|part| page.find(part).expect(&page));
@@ -87,7 +88,7 @@ fn names_stay_text_and_a_stuck_submission_is_spared_the_last_tests() {
         files.extend([(format!("t/{number}.in"), TWO_DOORS), (format!("t/{number}.ans"), "2")]);
     }
     let folder = folder_with(files);
-    let command = jailbreak(folder.path(), "judge =1+1.rs --tests t --time-limit 0.1 --out .");
+    let command = judge(folder.path(), "=1+1.rs --tests t --time-limit 0.1 --out .");
     let run = command.arg("a\nok\x1b[2J.kt").assert().code(1);
     assert_says(
         &run,
@@ -114,14 +115,14 @@ fn tests_are_taken_as_people_save_and_name_them() {
         ("t/maze.in", "1 1\n0\n"),
         ("t/maze.ans", "0\n"),
     ]);
-    let run = jailbreak(folder.path(), "judge right.rs --tests t").assert().code(1);
+    let run = judge(folder.path(), "right.rs --tests t").assert().code(1);
     assert_says(
         &run,
         &[
             "lonely.in is left out",
             "left out 1 test of the other problem",
             "slip.ans is used, but it has 3 for case 1, where `jailbreak solve` gives 2",
-            "wrong-answer: passed 1 of 2 tests; the first to fail was more",
+            "wrong-answer: passed 1 of 2 tests; the first to fail was test more",
         ],
     );
 }
@@ -143,13 +144,10 @@ fn bad_requests_are_status_2_and_name_the_cause() {
         ("a.rs --tests absent", "absent is not a folder"),
         ("a.rs --tests mazes --problem jailbreak", "its tests are of the other problem"),
         ("a.rs --tests words", "1.ans: line 1: an answer must be a whole number"),
-        ("a.rs --out a.hs", "--out must be a folder"),
+        ("a.rs --out a.hs", "it is a file, not a folder"),
         ("a.rs --memory-limit 0", "--memory-limit"),
     ] {
-        assert_says(
-            &jailbreak(folder.path(), &format!("judge {arguments}")).assert().code(2),
-            &[cause],
-        );
+        assert_says(&judge(folder.path(), arguments).assert().code(2), &[cause]);
     }
 }
 
@@ -168,7 +166,36 @@ fn a_test_that_breaks_the_statement_and_an_empty_submission_are_named() {
     let sealed = "1\n3 4\n****\n*$*$\n****\n";
     let folder = folder_with([("empty.rs", " \n"), ("t/a.in", sealed), ("t/a.ans", "-1\n")]);
     assert_says(
-        &jailbreak(folder.path(), "judge empty.rs --tests t").assert().code(1),
+        &judge(folder.path(), "empty.rs --tests t").assert().code(1),
         &["a.in is used, but breaks the statement: line 4", "compile-error", "empty.rs is empty"],
     );
+}
+
+#[test]
+fn extra_text_is_called_the_only_fault_just_where_it_is() {
+    let hog = "fn main() { let input = std::io::read_to_string(std::io::stdin()).unwrap(); \
+               if input.contains('.') { std::hint::black_box(vec![1u8; 40 << 20]); } \
+               println!(\"debug\\n2\") }";
+    let folder = class_with([
+        ("class/also-large.rs", hog.to_owned()),
+        ("class/also-wrong.rs", solution_with("debug-and-sealed-floor")),
+        ("class/only.rs", solution_with("debug")),
+        ("t/2-against-small-infinity.in", SEALED_FLOOR.to_owned()),
+        ("t/2-against-small-infinity.ans", "1".to_owned()),
+    ]);
+    judge(folder.path(), "class --tests t --memory-limit 32 --out graded").assert().code(1);
+    let page = |name: &str| read(folder.path(), &format!("graded/{name}.rs.txt"));
+    let harmless = "its answers would be right";
+    assert!(page("only").contains(harmless));
+    for (name, words) in [("also-large", "Over the memory limit"), ("also-wrong", "(sealed-floor)")]
+    {
+        assert!(page(name).contains(words) && !page(name).contains(harmless), "{}", page(name));
+    }
+}
+
+#[test]
+fn a_test_is_called_by_its_number_and_the_corpus_has_the_highest_answers() {
+    let folder = folder_with([("a.rs", solution_with("infinity-6200"))]);
+    let run = judge(folder.path(), "a.rs --time-limit 9").assert().code(1);
+    assert_says(&run, &["passed 56 of 57 tests; the first to fail was test 57."]);
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{assert_never_says, assert_says, folder_with, jailbreak};
+use crate::{assert_never_says, assert_says, folder_with, jailbreak, judge};
 
 const CPP: &str = include_str!("../programs/right.cpp");
 const PYTHON: &str = include_str!("../programs/right.py");
@@ -29,7 +29,11 @@ fn assert_judged(programs: &[(&str, Vec<u8>, &str, &str)]) {
     let others = [("t/1.in", "3 2\n011\n110\n"), ("t/1.ans", "2"), ("class/own.h", "int own;")];
     let folder =
         folder_with(sources.chain(others.map(|(name, text)| (name.into(), text.as_bytes()))));
-    jailbreak(folder.path(), "judge class --tests t --out graded").assert().code(1);
+    judge(folder.path(), "class --tests t --out graded")
+        .env("FORCE_COLOR", "1")
+        .env("LC_ALL", "C")
+        .assert()
+        .code(1);
     for (name, _, verdict, words) in programs {
         let page = fs::read_to_string(folder.path().join(format!("graded/{name}.txt"))).unwrap();
         assert!(page.starts_with(verdict) && page.contains(words), "{name}:\n{page}");
@@ -49,6 +53,10 @@ fn c_and_cpp() {
         "#include <stdio.h>\nint main() { scanf(\"%*d\"); printf(\"%d\", BOJ + ONLINE_JUDGE); }";
     let mapped = "#include <sys/mman.h>\n#include <stdio.h>\n\
                   int main() { printf(\"%c\", *(char *)mmap(0, 1, PROT_READ, MAP_PRIVATE, 0, 0)); }";
+    let calls = "for (int i = 0; i < 200; i++) system(\"true\");";
+    let forks = "#include <unistd.h>\nstd::string big(90 << 20, 'x'); int first = getpid();";
+    let outlives_main = "#include <thread>\n#include <unistd.h>\nvoid grow() { \
+        for (int i = 0; i < 300; i++) { new std::string(1 << 20, 'x'); usleep(2000); } }";
     let utf16 = format!("\u{feff}{CPP}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_judged(&[
         ("OK.CPP", with(CPP, "#include \"own.h\"", debug), "accepted", "C++17"),
@@ -59,6 +67,19 @@ fn c_and_cpp() {
         ("stack.cpp", with(CPP, "", stack), "accepted", ""),
         ("a.c", c.into(), "accepted", "as C,"),
         ("mapped.c", mapped.into(), "wrong-answer", "Input:"),
+        ("system.cpp", with(CPP, "std::string big(90 << 20, 'x');", calls), "accepted", ""),
+        (
+            "forks.cpp",
+            with(CPP, forks, "fork(); fork(); usleep(300000); if (getpid() != first) return 0;"),
+            "accepted",
+            "",
+        ),
+        (
+            "thread.cpp",
+            with(CPP, outlives_main, "std::thread(grow).detach(); pthread_exit(0);"),
+            "memory-limit",
+            "It had reached 1",
+        ),
         ("heap.cpp", with(CPP, "std::string big(300 << 20, 'x');", ""), "memory-limit", "128 MiB"),
         ("header.cpp", with(CPP, "#include <conio.h>", ""), "compile-error", "conio.h is missing"),
         ("noisy.cpp", noisy.into(), "compile-error", "noisy.cpp:2"),
@@ -75,6 +96,7 @@ fn c_and_cpp() {
 #[ignore = "needs python3, a JDK, Node.js and Go"]
 fn languages_with_a_runtime() {
     let declared = [b"# -*- coding: cp949 -*-\n# ", CP949, b"\n", PYTHON.as_bytes()].concat();
+    let named = [b"# coding: euc-kr\n", &CP949[..4], b" = 1\n", PYTHON.as_bytes()].concat();
     let scratch = "class Scratch { public static void main(String[] a) { System.out.print(7); } }";
     let hold =
         |mib: u32| format!("byte[] big = new byte[{mib} << 20]; Arrays.fill(big, (byte) 1);");
@@ -85,11 +107,13 @@ fn languages_with_a_runtime() {
         ("heapq.py", PYTHON.into(), "accepted", "Python"),
         ("beside.py", PYTHON.into(), "accepted", ""),
         ("cp949.py", declared, "accepted", ""),
+        ("named.py", named, "accepted", ""),
         ("waits.py", with(PYTHON, "import time; time.sleep(6)", ""), "accepted", ""),
         ("syntax.py", with(PYTHON, "print 1", ""), "compile-error", "\"syntax.py\", line 5"),
         ("file.py", with(PYTHON, reads_a_file, ""), "crash", "never read its input"),
         ("Cp949.java", [b"// ", CP949, b"\n", JAVA.as_bytes()].concat(), "accepted", "Java"),
         ("Scratch.java", with(JAVA, scratch, &(hold(110) + garbage)), "accepted", ""),
+        ("Korean.java", JAVA.replace("Main", "탈옥").into(), "accepted", ""),
         ("Greedy.java", with(JAVA, "", &hold(300)), "memory-limit", "asked for too much"),
         ("deep.js", with(JS, "", deep), "accepted", "JavaScript"),
         ("greedy.js", with(JS, "", "Buffer.alloc(300 << 20, 1);"), "memory-limit", ""),
@@ -97,6 +121,23 @@ fn languages_with_a_runtime() {
         ("crash.js", with(JS, "", "null.x;"), "crash", "Input:"),
         ("right.go", GO.into(), "accepted", "Go"),
     ]);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs a JDK and Node.js"]
+fn a_command_gets_a_deep_stack_and_its_crash_shows_the_exception() {
+    // Each goes deep, and then without end.
+    let java = "class Main { static int down(int n) { return n == 0 ? 0 : 1 + down(n - 1); } \
+                public static void main(String[] a) { System.out.println(down(100000)); down(-1); } }";
+    let js = "const down = n => n && 1 + down(n - 1); console.log(`${down(100000)}`); down(-1);";
+    let folder = folder_with([("Main.java", java), ("a.js", js)]);
+    snapbox::cmd::Command::new("javac").arg("Main.java").current_dir(&folder).assert().success();
+    for (command, exception) in [("java Main", "StackOverflowError"), ("node a.js", "RangeError")] {
+        let arguments = format!("stress --problem algospot --memory-limit 32 -- {command}");
+        let run = jailbreak(folder.path(), &arguments).assert().code(1);
+        assert_says(&run, &["Actual:\n100000\n", exception]);
+    }
 }
 
 #[test]
@@ -130,5 +171,5 @@ fn a_python_that_only_offers_an_installation_is_passed_over() {
     ]);
     fs::set_permissions(folder.path().join("python3"), fs::Permissions::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
-    jailbreak(folder.path(), "judge a.py --tests t").env("PATH", path).assert().success();
+    judge(folder.path(), "a.py --tests t").env("PATH", path).assert().success();
 }

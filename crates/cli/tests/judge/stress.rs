@@ -69,10 +69,17 @@ fn a_known_mistake_is_shrunk_and_named() {
 }
 
 #[test]
+fn one_of_two_mistakes_is_named() {
+    let (run, _) = failing("", &["odd-and-sealed-floor"]);
+    assert_says(&run, &["one of its mistakes: It adds up the -1", "Actual:\n-"]);
+}
+
+#[test]
 fn an_unknown_mistake_gets_no_name() {
     let (run, _) = failing("", &["odd"]);
     assert_says(&run, &["Wrong answer"]);
     assert_never_says(&run, "behaves like");
+    assert_never_says(&run, "one of its mistakes");
 }
 
 #[test]
@@ -102,10 +109,13 @@ fn a_program_may_wait_and_may_fill_its_memory_with_stack() {
 fn extra_text_is_shown_as_text_with_a_word_on_the_answers_among_it() {
     let right = "Without the extra text, its answers would be right";
     assert_says(&failing("", &["chatty"]).0, &["Stray output", "Answer: 0", right]);
-    let (run, _) = failing("", &["debug"]);
-    assert_says(&run, &["\\u{1b}[31mrows", right]);
+    let (run, _) = failing("", &["debug-and-sealed-floor"]);
+    assert_says(&run, &["\\u{1b}[31mrows"]);
     assert_never_says(&run, "\x1b");
-    assert_says(&failing("", &["debug-and-sealed-floor"]).0, &["answers would be wrong"]);
+    assert_says(
+        &run,
+        &["Stray output", "answers would be wrong", "Wrong answer on", "(sealed-floor)"],
+    );
 }
 
 #[test]
@@ -118,13 +128,13 @@ fn a_program_that_never_reads_its_input_is_told_so_and_gets_no_drawing() {
 #[test]
 fn too_slow_comes_first_with_the_time_and_the_family_and_is_not_called_wrong() {
     for (fault, count, family) in
-        [("slow", 100, "noise-dense: random cells"), ("sluggish", 1, "door-corridor")]
+        [("slow", 100, "100 × 100 cells each"), ("sluggish", 1, "one winding corridor of doors")]
     {
         let (run, cases) = failing("--time-limit 0.25", &[fault]);
         assert!(
             stdout(&run).starts_with("Too slow at full load") && stdout(&run).lines().count() < 9
         );
-        assert_says(&run, &["It took 0.", "the time limit is 0.25 s", family]);
+        assert_says(&run, &["It took 0.", "the time limit is 0.25 s", family, "docs/tutorial.md"]);
         assert_never_says(&run, "wrong");
         assert_eq!(cases.len(), count);
     }

@@ -128,10 +128,13 @@ fn main() {
             "chatty" => println!("Answer: {answer}"),
             "debug" | "debug-and-sealed-floor" => println!("\x1b[31mrows: {height}\n{answer}"),
             "hangs-on-two" if answer == 2 => hang(),
-            "odd" if answer == 2 && height % 2 == 1 => println!("1"),
+            "odd" | "odd-and-sealed-floor" if answer == 2 && height % 2 == 1 => println!("1"),
+            "infinity-6200" => println!("{}", answer.min(6200)),
             "remembers" => println!("{}", answer.max(previous)),
             "wide" if rows[0].len() > 90 => println!("{}", answer + 1),
-            "sluggish" if rows.len() == 100 && rows[0].len() == 100 && answer > 4000 => {
+            "sluggish"
+                if rows.len() == 100 && rows[0].len() == 100 && (4000..5000).contains(&answer) =>
+            {
                 compute();
                 println!("{answer}");
             }

@@ -1,15 +1,16 @@
 //! The tests that a class is graded on: the default corpus, or a folder of the user's.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jailbreak::Problem;
 use jailbreak::internal::read_answers;
-use jailbreak_corpus::{input_text, right_answers};
+use jailbreak_corpus::{answers_text, input_text, right_answers};
+use jailbreak_output::{Progress, sha256};
 use jailbreak_words::{counted, shown};
 
-use crate::{Error, Input, Progress, files};
+use crate::{Error, Input, files};
 
 /// The seed of the corpus that a plain `gen` writes.
 const DEFAULT_SEED: u64 = 1;
@@ -23,16 +24,25 @@ pub struct Suite {
     pub tests: Vec<Arc<Input>>,
     /// What the user should know about the files that they came from.
     pub notes: Vec<String>,
+    /// Those files.
+    pub(crate) files: Vec<PathBuf>,
 }
 
 impl Suite {
     /// The default corpus.
     pub fn standard(problem: Problem, progress: Progress) -> Self {
         let tests = jailbreak_corpus::tests(problem, DEFAULT_SEED, progress).into_iter();
-        let input = |test: jailbreak_corpus::Test| {
-            Arc::new(Input { name: test.name, family: test.family, ..Input::new(test.cases) })
+        let input = |test: jailbreak_corpus::Test| Input {
+            name: test.name,
+            family: test.family,
+            ..Input::new(test.cases)
         };
-        Self { problem, tests: tests.map(input).collect(), notes: Vec::new() }
+        Self {
+            problem,
+            tests: numbered(tests.map(input).collect()),
+            notes: Vec::new(),
+            files: Vec::new(),
+        }
     }
 
     /// Every input under `folder` that has a file of answers. Unless `problem` is given, it is that
@@ -42,7 +52,7 @@ impl Suite {
             return Err(Error::Setup(format!("--tests: {} is not a folder", shown(folder))));
         }
         let (mut tests, mut notes) = (Vec::new(), Vec::new());
-        let mut found = files::listed(folder, |_| false);
+        let (mut found, mut used) = (files::tests_under(folder), Vec::new());
         found.sort_by_cached_key(|file| in_counting_order(&file.to_string_lossy()));
         for file in found.iter().filter(|file| files::is_input(file)) {
             let Some(answers) = files::answer_file(file) else {
@@ -51,7 +61,8 @@ impl Suite {
             };
             let name = file.strip_prefix(folder).unwrap_or(file).display().to_string();
             let name = name.strip_suffix(".in").unwrap_or(&name).to_owned();
-            tests.push(Arc::new(Input { name, ..read_test(file, &answers, &mut notes)? }));
+            tests.push(Input { name, ..read_test(file, &answers, &mut notes)? });
+            used.extend([file.clone(), answers]);
         }
 
         let problem_of = |test: &Input| Some(test.cases.first()?.problem());
@@ -74,8 +85,31 @@ impl Suite {
             let others = counted(others, "test");
             notes.push(format!("left out {others} of the other problem; --problem chooses"));
         }
-        Ok(Self { problem, tests, notes })
+        Ok(Self { problem, tests: numbered(tests), notes, files: used })
     }
+
+    /// The same for the same inputs and answers, wherever they came from.
+    pub(crate) fn fingerprint(&self) -> String {
+        let hash = |test: &Arc<Input>| sha256(&test.text) + &answers_text(&test.expected);
+        sha256(self.tests.iter().map(hash).collect::<String>().as_bytes())
+    }
+}
+
+/// A name such as `12-against-small-infinity` would read as a diagnosis, so a verdict gives only
+/// the number, unless another test has it too.
+fn numbered(tests: Vec<Input>) -> Vec<Arc<Input>> {
+    let number = |test: &Input| {
+        let start = test.name.rfind(std::path::is_separator).map_or(0, |at| at + 1);
+        let end = test.name[start..].find('-').map_or(test.name.len(), |at| start + at);
+        let is_number = test.name[start..end].parse::<u32>().is_ok();
+        if is_number { test.name[..end].to_owned() } else { test.name.clone() }
+    };
+    let numbers: Vec<String> = tests.iter().map(number).collect();
+    let with_number = |(test, number): (Input, &String)| {
+        let is_shared = numbers.iter().filter(|&other| other == number).count() > 1;
+        Arc::new(Input { number: if is_shared { &test.name } else { number }.clone(), ..test })
+    };
+    tests.into_iter().zip(&numbers).map(with_number).collect()
 }
 
 /// The user's answers stand even where we would give others.
@@ -91,7 +125,8 @@ fn read_test(file: &Path, answers: &Path, notes: &mut Vec<String>) -> Result<Inp
     }
     match jailbreak::parse(&text) {
         Ok(cases) => {
-            if let Some(doubt) = doubt(&expected, &right_answers(&cases)) {
+            let doubt = doubt(&expected, &right_answers(&cases));
+            if let Some(doubt) = &doubt {
                 notes.push(format!("{} is used, but {doubt}", shown(answers)));
             }
             // A byte order mark or a carriage return is not the submission's fault.
@@ -99,7 +134,7 @@ fn read_test(file: &Path, answers: &Path, notes: &mut Vec<String>) -> Result<Inp
             if let Err(error) = jailbreak::validate(&text[..]) {
                 notes.push(format!("{} is used, but breaks the statement: {error}", shown(file)));
             }
-            Ok(Input { text, cases, expected, ..Input::default() })
+            Ok(Input { text, cases, expected, doubt, ..Input::default() })
         }
         Err(error) => {
             notes

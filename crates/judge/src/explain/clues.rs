@@ -5,10 +5,9 @@ use std::sync::Arc;
 use jailbreak::Problem;
 use jailbreak_corpus::right_answers;
 use jailbreak_families::Sampler;
-use jailbreak_mistakes::mistakes;
 
-use super::{Clue, Inquiry};
-use crate::{Error, Fault, Input, Trial};
+use super::Inquiry;
+use crate::{Clue, Error, Fault, Input, Trial};
 
 const PROBES: usize = 8;
 
@@ -36,10 +35,6 @@ pub(super) fn find(inquiry: &Inquiry, failure: &Trial) -> Result<Option<Clue>, E
             return Ok(Some(Clue::Solves(other)));
         }
     }
-    if failure.fault == Some(Fault::StrayOutput) && failure.bare_answers.is_some() {
-        let answers_are_right = is_right_without_extra_text(inquiry, failure)?;
-        return Ok(Some(Clue::ExtraText { answers_are_right }));
-    }
     Ok(None)
 }
 
@@ -54,25 +49,6 @@ fn passes(inquiry: &Inquiry, problem: Problem, least: usize) -> Result<bool, Err
         let input = Input::new(maps.by_ref().take(problem.rules().cases.min(2)).collect());
         wrong += usize::from(inquiry.program.test(&Arc::new(input))?.fault.is_some());
         if wrong > PROBES - least {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
-/// One right answer proves little, so this also tries the input that shows each known mistake.
-fn is_right_without_extra_text(inquiry: &Inquiry, failure: &Trial) -> Result<bool, Error> {
-    let is_wrong = |trial: &Trial| {
-        let has_ended = matches!(trial.fault, Some(Fault::StrayOutput | Fault::WrongAnswer));
-        has_ended && trial.bare_answers.as_ref().is_some_and(|bare| *bare != trial.input.expected)
-    };
-    if inquiry.history.iter().chain([failure]).any(is_wrong) {
-        return Ok(false);
-    }
-    for mistake in mistakes(inquiry.problem) {
-        let witness = Input::new(mistake.witness(inquiry.problem, inquiry.seed));
-        let trial = inquiry.program.test(&Arc::new(witness))?;
-        if is_wrong(&trial) {
             return Ok(false);
         }
     }

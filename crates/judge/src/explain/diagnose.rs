@@ -2,19 +2,25 @@
 //! cases, many of which it gets wrong, and no other known mistake does.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use jailbreak::{Case, Problem};
-use jailbreak_corpus::right_answers;
+use jailbreak_corpus::{dearest_prison, right_answers};
 use jailbreak_families::Sampler;
 use jailbreak_mistakes::{Mistake, mistakes};
+use jailbreak_output::Progress;
 
-use crate::{Error, Fault, Progress, Trial};
+use super::suspects::agrees;
+use crate::{Error, Fault, Trial};
 
 const LEAST_CASES: usize = 200;
 const LEAST_WRONG: usize = 20;
 /// How many maps of one size may be drawn in search of a telling input.
 const DRAWS: usize = 2000;
+const SMALL: (RangeInclusive<usize>, usize) = (2..=12, 100);
+/// At these sides, the dearest prisons have higher answers than any family.
+const DEAREST_SIDES: RangeInclusive<usize> = 92..=100;
 
 /// A mistake, and one variant of it.
 type Suspect = (&'static Mistake, usize);
@@ -42,18 +48,23 @@ pub(super) fn diagnose<'a>(
 
     let (mut sampler, started) = (Sampler::new(problem, seed, "diagnose"), Instant::now());
     // Sides, and cases an input. Some mistakes show only on the largest maps.
-    let mut scales = vec![(98..=100, 5), (10..=40, 20), (2..=12, 100)];
+    let mut scales = vec![(98..=100, 5), (10..=40, 20), SMALL];
+    if problem == Problem::Jailbreak {
+        scales.insert(0, (DEAREST_SIDES, 5));
+    }
 
     while let Some(&(mistake, variant)) = evidence.suspects.first()
-        && let Some((sides, count)) = scales.last()
+        && let Some(scale) = scales.last()
     {
         let seen = evidence.cases.len().min(LEAST_CASES);
         progress("comparing with known mistakes", seen, LEAST_CASES);
-        let rival = evidence.suspects.iter().find(|(other, _)| other.name != mistake.name);
+        let rival = evidence.suspects.iter().find(|(other, _)| !mistake.covers(other));
         let enough_wrong = evidence.wrong.len() >= LEAST_WRONG;
         if rival.is_none() && enough_wrong && evidence.cases.len() >= LEAST_CASES {
             return Ok(Some(mistake));
         }
+        // Once only the number of cases is lacking, small ones will do.
+        let (sides, count) = if rival.is_none() && enough_wrong { &SMALL } else { scale };
         // Runs are dear, so the models first pick an input that will teach something.
         let is_telling = |cases: &Vec<Case>| match rival {
             _ if cases.iter().all(|case| evidence.cases.contains(case)) => false,
@@ -64,7 +75,12 @@ pub(super) fn diagnose<'a>(
         };
         let count = problem.rules().cases.min(*count);
         let draws = (0..DRAWS / count).take_while(|_| started.elapsed() < time);
-        let mut inputs = draws.map(|_| (0..count).map(|_| sampler.any(sides.clone())).collect());
+        let mut draw = || {
+            let case = sampler.any(sides.clone());
+            let size = (case.grid().height(), case.grid().width());
+            if *sides == DEAREST_SIDES { dearest_prison(size) } else { case }
+        };
+        let mut inputs = draws.map(|_| (0..count).map(|_| draw()).collect());
         match inputs.find(is_telling) {
             Some(cases) => evidence.add(&run(cases)?),
             None => drop(scales.pop()),
@@ -88,9 +104,7 @@ impl Evidence {
         let answers = || trial.printed.iter().zip(&trial.input.expected);
         self.suspects.retain(|(mistake, variant)| {
             let mut pairs = mistake.run(*variant, &trial.input.cases).zip(answers());
-            pairs.all(|(model, (printed, right))| {
-                model.map_or(printed != right, |model| model == *printed)
-            })
+            pairs.all(|(model, (&printed, &right))| agrees(model, printed, right))
         });
         self.cases.extend(trial.input.cases.iter().cloned());
         let wrong = trial
@@ -121,10 +135,13 @@ mod tests {
     ) -> Option<&'static str> {
         let run = |cases: Vec<Case>| {
             let stdout = answers_text(&answers(&cases));
-            let run = Run { end: End::Fine, stdout, ..Run::crashed(String::new()) };
+            let run = Run { stdout, ..Run::ended(End::Fine) };
             Ok(Trial::of(&Arc::new(Input::new(cases)), run))
         };
-        let failure = run(mistake.witness(problem, 1)).unwrap();
+        let mut failure = run(mistake.witness(problem, 1)).unwrap();
+        if failure.fault.is_none() && problem == Problem::Jailbreak {
+            failure = run(vec![dearest_prison((100, 100))]).unwrap();
+        }
         let found = diagnose(problem, 1, [&failure], &run, Duration::MAX, &|_, _, _| {});
         found.unwrap().map(|found| found.name)
     }

@@ -2,17 +2,20 @@
 
 mod clues;
 mod diagnose;
+mod probes;
 mod shrink;
+mod suspects;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jailbreak::Problem;
 use jailbreak_mistakes::Mistake;
+use jailbreak_output::Progress;
 use jailbreak_words::counted;
 
 use crate::run::Patience;
-use crate::{Error, Fault, Input, Program, Progress, Trial};
+use crate::{Error, Fault, Input, Program, Trial};
 
 const NAMING_TIME: Duration = Duration::from_secs(45);
 
@@ -25,6 +28,8 @@ pub struct Finding {
     pub first: Arc<Input>,
     /// Its likely cause.
     pub clue: Option<Clue>,
+    /// If the failure is extra text: how the program fails apart from that.
+    pub behind_the_text: Option<Box<Finding>>,
 }
 
 /// A likely cause of a failure.
@@ -34,13 +39,12 @@ pub enum Clue {
     NeverReads,
     /// It solves this problem, and not the one asked.
     Solves(Problem),
-    /// It prints more than the answers.
-    ExtraText {
-        /// Whether the answers among that text were right on every input tried.
-        answers_are_right: bool,
-    },
+    /// It prints more than the answers, and would pass without that.
+    OnlyExtraText,
     /// It prints what this known mistake prints.
     BehavesLike(&'static Mistake),
+    /// It does so where this mistake shows, but is also wrong in some other way.
+    AmongOthers(&'static Mistake),
 }
 
 /// A program under investigation.
@@ -55,7 +59,20 @@ pub(crate) struct Inquiry<'a> {
 
 impl Finding {
     pub(crate) fn unexplained(trial: Trial) -> Self {
-        Self { first: Arc::clone(&trial.input), trial, clue: None }
+        Self { first: Arc::clone(&trial.input), trial, clue: None, behind_the_text: None }
+    }
+
+    /// The known mistake that it names.
+    pub fn mistake(&self) -> Option<&'static Mistake> {
+        match self.clue {
+            Some(Clue::BehavesLike(mistake) | Clue::AmongOthers(mistake)) => Some(mistake),
+            _ => self.behind_the_text.as_ref()?.mistake(),
+        }
+    }
+
+    /// Whether it is worth asking how the program does apart from its extra text.
+    pub(crate) fn is_about_extra_text(&self) -> bool {
+        self.trial.has_extra_text() && self.clue.is_none()
     }
 }
 
@@ -75,14 +92,30 @@ impl Inquiry<'_> {
         }
         finding.trial = self.shrink(failure, time)?;
         if failure.fault == Some(Fault::WrongAnswer) {
-            // The failures go first, since they rule out the most.
-            let known = [&finding.trial, failure].into_iter().chain(self.history);
-            let run = |cases| self.program.test_with(&Arc::new(Input::new(cases)), self.lenient());
-            let Self { problem, seed, progress, .. } = *self;
-            let named = diagnose::diagnose(problem, seed, known, &run, NAMING_TIME, progress)?;
-            finding.clue = named.map(Clue::BehavesLike);
+            self.name_mistake(failure, &mut finding)?;
         }
         Ok(finding)
+    }
+
+    fn name_mistake(&self, failure: &Trial, finding: &mut Finding) -> Result<(), Error> {
+        let Self { problem, seed, progress, .. } = *self;
+        let program = self.program.without_extra_text();
+        let run = |cases| program.test_with(&Arc::new(Input::new(cases)), self.lenient());
+        // The failures go first, since they rule out the most.
+        let known = [&finding.trial, failure].into_iter().chain(self.history);
+        let known: Vec<Trial> = known.map(Trial::without_extra_text).collect();
+        if let Some(only) = diagnose::diagnose(problem, seed, &known, &run, NAMING_TIME, progress)?
+        {
+            finding.clue = Some(Clue::BehavesLike(only));
+        } else if let Some((mistake, trial)) =
+            suspects::one_mistake(problem, &finding.trial, &run, NAMING_TIME, progress)?
+        {
+            if !Arc::ptr_eq(&trial.input, &finding.trial.input) {
+                *finding = Finding::unexplained(trial);
+            }
+            finding.clue = Some(Clue::AmongOthers(mistake));
+        }
+        Ok(())
     }
 
     fn shrink(&self, failure: &Trial, time: Duration) -> Result<Trial, Error> {

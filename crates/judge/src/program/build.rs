@@ -1,70 +1,71 @@
-//! Builds a copy of a source file in a folder of its own.
+//! Builds a copy of a source in a folder of its own.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jailbreak_words::{printable, shown};
+use jailbreak_words::printable;
 
-use super::language::{JAVA, Language, NODE, SourceCopy};
+use super::language::SourceCopy;
+use super::runtime::{JAVA, NODE, node_stack_option};
+use super::scratch::Scratch;
+use super::source::Source;
+use super::toolchain::Toolchain;
 use crate::Error;
 use crate::run::{self, End, Part, Patience, Request, Run, Stdin};
 
-const SOURCE_BYTES: u64 = 16 << 20;
 const PATIENCE: Patience =
     Patience { cpu: Duration::from_secs(60), waiting: Duration::from_secs(60) };
 const MEMORY_BYTES: u64 = 2 << 30;
+/// A large array with one value given is in the executable whole, and in two files before that.
+const FILE_BYTES: u64 = 1 << 30;
 const ERROR_LINES: usize = 30;
 const ERROR_COLUMNS: usize = 240;
 
-pub(super) struct Build<'a> {
-    pub(super) language: &'static Language,
-    folder: &'a Path,
-    memory_mib: u64,
-    /// The source's own folder, where its own headers are.
-    home: PathBuf,
-    tool: PathBuf,
-    main: String,
+/// A source that has been built. Dropping it removes its files.
+#[derive(Debug)]
+pub(super) struct Build {
+    pub(super) scratch: Scratch,
+    /// Such as `C++17`.
+    pub(super) language: String,
+    /// The command that runs it.
+    pub(super) words: Vec<OsString>,
     /// The names of the copy and of the source.
-    pub(super) names: [String; 2],
+    names: [String; 2],
+    /// Where the compiler looks for the author's headers.
+    headers: PathBuf,
 }
 
-impl<'a> Build<'a> {
-    /// Copies `source` into `folder`, and finds the tool that builds it.
-    pub(super) fn prepare(source: &Path, folder: &'a Path, memory_mib: u64) -> Result<Self, Error> {
-        let bytes = read(source)
-            .map_err(|error| Error::Setup(format!("cannot read {}: {error}", shown(source))))?;
-        let language = Language::of(source).ok_or_else(|| {
-            Error::Setup(format!(
-                "cannot tell the language of {}: the known extensions are {}. To run anything \
-                 else, use `jailbreak stress -- COMMAND...`",
-                shown(source),
-                Language::known_extensions()
-            ))
-        })?;
-        if bytes.trim_ascii().is_empty() {
-            return Err(Error::Setup(format!("{} is empty", shown(source))));
-        }
-        let SourceCopy { stem, main, text } =
-            (language.copy)(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-        let copy = format!("{stem}.{}", language.extensions[0]);
-        fs::write(folder.join(&copy), text)
-            .map_err(|error| Error::Setup(format!("cannot copy {}: {error}", shown(source))))?;
-
-        let names = [copy, source.file_name().unwrap_or_default().display().to_string()];
-        let home = std::path::absolute(source)?.with_file_name("");
-        Ok(Self { language, folder, memory_mib, home, tool: find_tool(language)?, main, names })
-    }
-
-    /// Builds the copy. Returns the language with its version, and the command that runs it.
-    pub(super) fn finish(&self) -> Result<(String, Vec<OsString>), Error> {
-        let Language { name, versions, build, run, .. } = self.language;
+impl Build {
+    /// Fails with [`Error::Rejected`] if the compiler does.
+    pub(super) fn new(source: &Source, tools: &Toolchain, memory_mib: u64) -> Result<Self, Error> {
+        let (scratch, language) = (Scratch::new()?, source.language);
+        let headers = source.provide_headers(&scratch)?;
+        let (words, names) = Default::default();
+        let mut build = Self { scratch, language: String::new(), words, names, headers };
+        let copies = (language.copies)(&source.bytes);
         let mut first_failure = None;
-        for version in *versions {
-            let attempt = run_tool(self.words(build, version), Some(self.folder))?;
-            if attempt.end == End::Fine {
-                return Ok((format!("{name}{version}"), self.words(run, version)));
+        let attempts =
+            copies.iter().flat_map(|copy| language.versions.iter().map(move |v| (copy, v)));
+        for (copy, version) in attempts {
+            build.names =
+                [format!("{}.{}", copy.stem, language.extensions[0]), source.name.clone()];
+            build.scratch.write(&build.names[0], &copy.bytes)?;
+            let words = |command| build.fill(command, tools, copy, version, memory_mib);
+            let attempt = build.compile(words(language.build), tools)?;
+            match attempt.end {
+                End::Fine => {
+                    let words = words(language.run);
+                    build.make_executable()?;
+                    return Ok(Self {
+                        language: format!("{}{version}", language.name),
+                        words,
+                        ..build
+                    });
+                }
+                End::Unstarted(cause) => return Err(Error::Setup(cause)),
+                _ => build.scratch.ensure_disk_was_not_full(&attempt, FILE_BYTES)?,
             }
             // A build that ran out of time or memory would do so again.
             let may_retry = matches!(attempt.end, End::Crashed(_));
@@ -74,28 +75,63 @@ impl<'a> Build<'a> {
             }
         }
         let failure = first_failure.expect("a language has a version");
-        Err(Error::Setup(format!("the {name} build failed{}", self.cause(&failure))))
+        Err(Error::Rejected(format!("the {} build failed{}", language.name, build.cause(&failure))))
+    }
+
+    fn compile(&self, words: Vec<OsString>, tools: &Toolchain) -> Result<Run, Error> {
+        let folder = self.scratch.path();
+        run::run(&Request {
+            words,
+            folder: Some(folder.into()),
+            variables: tools.variables(folder),
+            inherits_variables: Toolchain::INHERITS_VARIABLES,
+            confinement: tools.confinement(&[], folder, FILE_BYTES),
+            stdin: Stdin::Nothing,
+            patience: PATIENCE,
+            memory_bytes: MEMORY_BYTES,
+            stack_bytes: None,
+            stdout_bytes: 1 << 20,
+            stderr_part: Part::Start,
+        })
+    }
+
+    fn binary(&self) -> PathBuf {
+        self.scratch.path().join("solution").with_extension(std::env::consts::EXE_EXTENSION)
+    }
+
+    /// A confined linker cannot change a file's mode.
+    fn make_executable(&self) -> std::io::Result<()> {
+        match fs::metadata(self.binary()) {
+            #[cfg(unix)]
+            Ok(_) => {
+                let mode = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+                fs::set_permissions(self.binary(), mode)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Fills in a command of the table. A path stays one word, whatever it holds.
-    fn words(&self, command: &str, version: &str) -> Vec<OsString> {
-        // Node's stack stays a little below the real one, so that Node notices an overflow itself.
-        let node = format!(
-            "{} --stack-size={}",
-            (NODE.heap_options)(self.memory_mib),
-            self.memory_mib.min(1024) * 900
-        );
-        let java = (JAVA.heap_options)(self.memory_mib)
-            + " -XX:+UseSerialGC -XX:-UsePerfData -DONLINE_JUDGE=1 -DBOJ=1";
-        let binary = self.folder.join("solution").with_extension(std::env::consts::EXE_EXTENSION);
+    fn fill(
+        &self,
+        command: &str,
+        tools: &Toolchain,
+        copy: &SourceCopy,
+        version: &str,
+        memory_mib: u64,
+    ) -> Vec<OsString> {
+        let node = format!("{} {}", (NODE.heap_options)(memory_mib), node_stack_option(memory_mib));
+        let java = (JAVA.heap_options)(memory_mib)
+            + " -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=. -DONLINE_JUDGE=1 -DBOJ=1";
+        let binary = self.binary();
         let value = |name: &str| -> &OsStr {
             match name {
-                "tool" => self.tool.as_ref(),
-                "folder" => self.folder.as_ref(),
-                "home" => self.home.as_ref(),
+                "tool" => tools.tool.as_ref(),
+                "folder" => self.scratch.path().as_ref(),
+                "headers" => self.headers.as_ref(),
                 "binary" => binary.as_ref(),
                 "source" => self.names[0].as_ref(),
-                "main" => self.main.as_ref(),
+                "main" => copy.main.as_ref(),
                 "version" => version.as_ref(),
                 _ => unreachable!("the table has no {{{name}}}"),
             }
@@ -108,17 +144,27 @@ impl<'a> Build<'a> {
             filled
         };
         let command = command.replace("{node}", &node).replace("{java}", &java);
-        command.split_whitespace().map(fill).collect()
+        let mut words: Vec<OsString> = command.split_whitespace().map(fill).collect();
+        words[0] = tools.on_path(&words[0]);
+        words
+    }
+
+    /// Makes messages speak of the source, and not of its copy.
+    pub(super) fn as_the_author_knows_it(&self, messages: &str) -> String {
+        let [copy, source] = &self.names;
+        let start = |folder: &Path| folder.join("").display().to_string();
+        let messages = messages.replace(&start(&self.headers), "");
+        messages.replace(&start(self.scratch.path()), "").replace(copy, &printable(source))
     }
 
     /// The rest of the sentence "the build failed".
     fn cause(&self, failure: &Run) -> String {
         let output = format!("{}\n{}", failure.stderr.trim_end(), failure.stdout);
-        let errors =
-            first_errors(&super::as_the_author_knows_it(&output, self.folder, &self.names));
+        let errors = first_errors(&self.as_the_author_knows_it(&output));
         match (&failure.end, missing_header(&output)) {
             (End::OverTime | End::Hung, _) => format!(": it did not end in {:?}", PATIENCE.cpu),
             (End::OverMemory, _) => format!(": it took over {} GiB", MEMORY_BYTES >> 30),
+            (End::Crashed(status), _) if errors.is_empty() => format!(" ({status})"),
             (_, Some("bits/stdc++.h")) => format!(
                 ": the header bits/stdc++.h is missing. Only GCC has it, and Apple's g++ is not \
                  GCC. Install GCC, or include the standard headers by name.\n{errors}"
@@ -129,50 +175,6 @@ impl<'a> Build<'a> {
             (_, None) => format!(":\n{errors}"),
         }
     }
-}
-
-fn read(source: &Path) -> std::io::Result<Vec<u8>> {
-    match fs::metadata(source)? {
-        file if !file.is_file() => Err(std::io::Error::other("it is not a file")),
-        file if file.len() > SOURCE_BYTES => Err(std::io::Error::other("it is over 16 MiB")),
-        _ => fs::read(source),
-    }
-}
-
-/// Where a language can, its tool is asked for its own path. That passes over the `python3` of
-/// Windows, which only opens the Store, and spares each run the start of a version manager's wrapper.
-fn find_tool(language: &Language) -> Result<PathBuf, Error> {
-    for tool in language.tools.iter().filter_map(|name| which::which_all(name).ok()).flatten() {
-        if language.ask_path.is_empty() {
-            return Ok(std::path::absolute(tool)?);
-        }
-        let words = [tool.as_os_str()].into_iter().chain(language.ask_path.iter().map(OsStr::new));
-        match run_tool(words.map(OsString::from).collect(), None) {
-            Ok(run) if run.end == End::Fine && Path::new(run.stdout.trim()).is_absolute() => {
-                return Ok(run.stdout.trim().into());
-            }
-            Ok(_) | Err(Error::Setup(_)) => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Err(Error::Setup(format!(
-        "cannot build {}: {} was not found: it is not installed, or not on the PATH",
-        language.name, language.tools[0]
-    )))
-}
-
-fn run_tool(words: Vec<OsString>, folder: Option<&Path>) -> Result<Run, Error> {
-    run::run(&Request {
-        words,
-        folder: folder.map(OsString::from),
-        variables: Vec::new(),
-        stdin: Stdin::Nothing,
-        patience: PATIENCE,
-        memory_bytes: MEMORY_BYTES,
-        stack_bytes: None,
-        stdout_bytes: 1 << 20,
-        stderr_part: Part::Start,
-    })
 }
 
 /// A compiler's output from just before its first error, cut short and safe to print.

@@ -1,27 +1,47 @@
-//! The languages, one row of a table each.
+//! The languages and their tools, one row of a table each.
 
-use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use super::java::JavaNames;
 
 /// How to build and run a source file. In its commands, a name in braces is filled in: see
-/// `Build::words`.
+/// `Build::fill`.
+#[derive(Debug)]
 pub(crate) struct Language {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     /// The copy that is built gets the first.
     pub(super) extensions: &'static [&'static str],
     /// The judge's one second, with its allowance for slower languages.
     pub(super) seconds: u64,
-    /// The compiler or interpreter, `{tool}`, is the first of these that is installed.
-    pub(super) tools: &'static [&'static str],
-    /// Arguments that make a real tool print its own path. See `find_tool`.
-    pub(super) ask_path: &'static [&'static str],
+    /// The first is the compiler or interpreter, `{tool}`.
+    pub(super) tools: &'static [Tool],
     /// Each is tried as `{version}`, until one builds the source.
     pub(super) versions: &'static [&'static str],
-    pub(super) copy: fn(String) -> SourceCopy,
+    /// The same goes for each of these copies.
+    pub(super) copies: fn(&[u8]) -> Vec<SourceCopy>,
     pub(super) build: &'static str,
     pub(super) run: &'static str,
+    /// What its tools need in their environment.
+    pub(super) variables: &'static [(&'static str, &'static str)],
+    /// A program that does nothing. If that fails too, the fault is not the author's.
+    pub(super) control: &'static str,
+}
+
+/// An executable that must be installed.
+#[derive(Debug)]
+pub(super) struct Tool {
+    /// It is the first of these that works.
+    pub(super) names: &'static [&'static str],
+    /// Arguments that make it print its own path or the folder above its `bin`, and then any other
+    /// folders that it needs. That gets past a version manager's wrapper, and past the `python3` of
+    /// Windows, which only opens the Store.
+    pub(super) ask_path: &'static [&'static str],
+    /// What stands before the path on its line.
+    pub(super) label: &'static str,
+    /// What it needs beside its `bin`, apart from the usual folders.
+    pub(super) parts: &'static [&'static str],
+    /// How the names of its folders in `/etc` start.
+    pub(super) settings: &'static [&'static str],
 }
 
 /// The copy of a source that is built.
@@ -30,82 +50,127 @@ pub(super) struct SourceCopy {
     pub(super) stem: String,
     /// The class to run, `{main}`, in a language that needs one named.
     pub(super) main: String,
-    pub(super) text: String,
+    pub(super) bytes: Vec<u8>,
 }
+
+const fn tool(names: &'static [&'static str]) -> Tool {
+    Tool { names, ask_path: &[], label: "", parts: &[], settings: &[] }
+}
+
+const JAVA_TOOL: Tool = Tool {
+    names: &["java"],
+    ask_path: &["-XshowSettings:properties", "-version"],
+    label: "java.home = ",
+    parts: &["conf", "jre", "release"],
+    settings: &["java"],
+};
 
 const COMPILED: Language = Language {
     name: "",
     extensions: &[],
     seconds: 1,
     tools: &[],
-    ask_path: &[],
     versions: &[""],
-    copy: plain_copy,
+    copies: |bytes| vec![plain_copy(as_utf8(bytes))],
     build: "",
     run: "{binary}",
+    variables: &[],
+    control: "",
+};
+
+const C: Language = Language {
+    name: "C",
+    extensions: &["c"],
+    tools: &[Tool { settings: &["clang"], ..tool(&["gcc", "clang"]) }],
+    build: "{tool} -O2 -std=gnu11 -w -DONLINE_JUDGE -DBOJ -iquote {headers} -o {binary} {source} -lm",
+    // Where `gcc` is ccache, that would want its cache.
+    variables: &[("CCACHE_DISABLE", "1")],
+    control: "#include <stdio.h>\nint main(void) { return 0; }\n",
+    ..COMPILED
 };
 
 /// Warnings are off everywhere, so that they cannot bury the first error.
 const LANGUAGES: &[Language] = &[
-    Language {
-        name: "C",
-        extensions: &["c"],
-        tools: &["gcc", "clang"],
-        build: "{tool} -O2 -std=gnu11 -w -DONLINE_JUDGE -DBOJ -iquote {home} -o {binary} {source} -lm",
-        ..COMPILED
-    },
+    C,
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
-        tools: &["g++", "clang++"],
+        tools: &[Tool { settings: &["clang"], ..tool(&["g++", "clang++"]) }],
         versions: &["17", "20", "14"],
         build: "{tool} -O2 -std=gnu++{version} -w -fmax-errors=10 -DONLINE_JUDGE -DBOJ \
-                -iquote {home} -o {binary} {source}",
-        ..COMPILED
+                -iquote {headers} -o {binary} {source}",
+        control: "#include <cstdio>\nint main() {}\n",
+        ..C
     },
     Language {
         name: "Rust",
         extensions: &["rs"],
-        tools: &["rustc"],
+        tools: &[Tool { ask_path: &["--print=sysroot"], ..tool(&["rustc"]) }],
         build: "{tool} -O --edition=2021 -Awarnings --cfg=ONLINE_JUDGE --cfg=BOJ -o {binary} {source}",
+        control: "fn main() {}\n",
         ..COMPILED
     },
     Language {
         name: "Go",
         extensions: &["go"],
         seconds: 3,
-        tools: &["go"],
+        tools: &[Tool {
+            ask_path: &["env", "GOROOT"],
+            parts: &["go.env", "pkg", "src", "VERSION"],
+            ..tool(&["go"])
+        }],
         build: "{tool} build -o {binary} {source}",
+        // Go would start threads and compilers by the number of the machine's cores.
+        variables: &[("GOENV", "off"), ("GOTOOLCHAIN", "local"), ("GOMAXPROCS", "4")],
+        control: "package main\nfunc main() {}\n",
         ..COMPILED
     },
     Language {
         name: "Java",
         extensions: &["java"],
         seconds: 3,
-        tools: &["javac"],
-        copy: java_copy,
-        build: "{tool} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -nowarn -encoding UTF-8 -d . {source}",
+        tools: &[Tool {
+            names: &["javac"],
+            ask_path: &["-J-XshowSettings:properties", "-version"],
+            ..JAVA_TOOL
+        }],
+        copies: java_copies,
+        build: "{tool} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -nowarn \
+                -encoding UTF-8 -d . {source}",
         run: "java {java} -cp {folder} {main}",
+        control: "class Main { public static void main(String[] words) {} }\n",
         ..COMPILED
     },
     Language {
         name: "Kotlin",
         extensions: &["kt"],
         seconds: 3,
-        tools: &["kotlinc"],
-        build: "{tool} -nowarn {source} -include-runtime -d solution.jar",
+        tools: &[Tool { parts: &["build.txt"], ..tool(&["kotlinc"]) }, JAVA_TOOL],
+        build: "{tool} -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Djava.io.tmpdir=. -nowarn {source} \
+                -include-runtime -d solution.jar",
         run: "java {java} -jar {folder}/solution.jar",
+        control: "fun main() {}\n",
         ..COMPILED
     },
     Language {
         name: "Python",
         extensions: &["py"],
         seconds: 5,
-        tools: &["python3", "python", "py"],
-        ask_path: &["-c", "import sys; print(sys.executable)"],
-        copy: python_copy,
+        tools: &[Tool {
+            ask_path: &[
+                "-c",
+                "import site, sys\n\
+                 for path in sys.executable, sys.base_prefix + '/lib', site.getusersitepackages():\n \
+                 sys.stdout.buffer.write(path.encode() + b'\\n')",
+            ],
+            parts: &["pyvenv.cfg"],
+            settings: &["python"],
+            ..tool(&["python3", "python", "py"])
+        }],
+        copies: python_copies,
         build: "{tool} -m py_compile {source}",
         run: "{tool} -B {folder}/{source}",
+        control: "import collections\n",
         ..COMPILED
     },
     JAVASCRIPT,
@@ -117,9 +182,12 @@ const JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: &["js", "cjs"],
     seconds: 5,
-    tools: &["node", "nodejs"],
+    tools: &[Tool { ask_path: &["-p", "process.execPath"], ..tool(&["node", "nodejs"]) }],
     build: "{tool} --check {source}",
     run: "{tool} {node} {folder}/{source}",
+    // Node does not start if it cannot read the system's settings for OpenSSL.
+    variables: &[("OPENSSL_CONF", "/dev/null")],
+    control: "0;\n",
     ..COMPILED
 };
 
@@ -131,6 +199,11 @@ impl Language {
         find(extension).or_else(|| find(&extension.to_ascii_lowercase()))
     }
 
+    /// Whether its sources may `#include` other files.
+    pub(super) fn has_headers(&self) -> bool {
+        self.build.contains("{headers}")
+    }
+
     /// One extension for each row, for a message.
     pub(crate) fn known_extensions() -> String {
         let all: Vec<_> = LANGUAGES.iter().map(|each| format!(".{}", each.extensions[0])).collect();
@@ -138,75 +211,37 @@ impl Language {
     }
 }
 
+/// Follows a byte order mark, and replaces what is not valid.
+pub(super) fn as_utf8(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
 /// Under a neutral name, a `heapq.py` does not import itself.
-fn plain_copy(text: String) -> SourceCopy {
-    SourceCopy { stem: "solution".to_owned(), main: String::new(), text }
+fn plain_copy(bytes: impl Into<Vec<u8>>) -> SourceCopy {
+    SourceCopy { stem: "solution".to_owned(), main: String::new(), bytes: bytes.into() }
 }
 
-fn java_copy(text: String) -> SourceCopy {
+fn java_copies(bytes: &[u8]) -> Vec<SourceCopy> {
+    let text = as_utf8(bytes);
     let names = JavaNames::of(&text);
-    SourceCopy { stem: names.file_stem, main: names.main_class, text }
+    vec![SourceCopy { stem: names.file_stem, main: names.main_class, bytes: text.into() }]
 }
 
-/// A comment on the first two lines may declare an encoding, which the copy no longer has.
-fn python_copy(text: String) -> SourceCopy {
-    let lines = text.split_inclusive('\n').enumerate().map(|(index, line)| {
-        let is_declaration = index < 2 && line.trim_start().starts_with('#');
-        if is_declaration { line.replace("coding", "") } else { line.to_owned() }
-    });
-    plain_copy(lines.collect())
-}
-
-/// A virtual machine. It needs memory of its own, and would size its heap by the whole computer's.
-pub(super) struct Runtime {
-    /// How its executable's name starts.
-    name: &'static str,
-    /// What it may use on top of the memory limit.
-    pub(super) overhead_mib: u64,
-    /// The environment variable that takes its options.
-    pub(super) variable: &'static str,
-    /// The options that fit its heap to a memory limit in MiB.
-    pub(super) heap_options: fn(u64) -> String,
-}
-
-pub(super) const JAVA: Runtime = Runtime {
-    name: "java",
-    overhead_mib: 128,
-    variable: "JAVA_TOOL_OPTIONS",
-    // New objects get 32 MiB on top, so that lasting ones can fill the whole limit.
-    heap_options: |mib| format!("-Xmx{}m -Xmn32m -Xss{}m", mib + 32, mib.min(1024)),
-};
-
-pub(super) const NODE: Runtime = Runtime {
-    name: "node",
-    overhead_mib: 80,
-    variable: "NODE_OPTIONS",
-    heap_options: |mib| format!("--max-old-space-size={} --max-semi-space-size=8", mib + 8),
-};
-
-const PYPY: Runtime = Runtime {
-    name: "pypy",
-    overhead_mib: 128,
-    variable: "PYPY_GC_NURSERY",
-    heap_options: |_| "4MB".to_owned(),
-};
-
-impl Runtime {
-    /// The one that a command starts, directly or through a wrapper such as `env` or `sh -c`.
-    pub(super) fn of(words: &[OsString]) -> Option<Self> {
-        let pieces = words.iter().filter_map(|word| word.to_str()).flat_map(str::split_whitespace);
-        let mut names =
-            pieces.filter_map(|piece| Path::new(piece).file_name().and_then(OsStr::to_str));
-        names.find_map(|name| [JAVA, NODE, PYPY].into_iter().find(|each| each.is_called(name)))
+/// A comment on the first two lines may declare an encoding, and then Python is the one to decode
+/// the bytes. An editor may have made the comment untrue, so the other copy is UTF-8 and lacks it.
+fn python_copies(bytes: &[u8]) -> Vec<SourceCopy> {
+    let (mut cleaned, mut is_declared) = (String::new(), false);
+    for (index, line) in as_utf8(bytes).split_inclusive('\n').enumerate() {
+        if index < 2 && line.trim_start().starts_with('#') {
+            let declares = line.contains("coding:") || line.contains("coding=");
+            is_declared |= declares && !line.to_lowercase().contains("utf");
+            cleaned += &line.replace("coding", "");
+        } else {
+            cleaned += line;
+        }
     }
-
-    /// `pypy3.10`, `nodejs` and `java.exe` count, but `node_solution` does not.
-    fn is_called(&self, name: &str) -> bool {
-        let rest = name.trim_end_matches(".exe").strip_prefix(self.name);
-        rest.is_some_and(|rest| {
-            rest == "js" || rest.chars().all(|c| c.is_ascii_digit() || c == '.')
-        })
-    }
+    let as_saved = (is_declared && str::from_utf8(bytes).is_err()).then(|| plain_copy(bytes));
+    as_saved.into_iter().chain([plain_copy(cleaned)]).collect()
 }
 
 #[cfg(test)]
@@ -219,15 +254,5 @@ mod tests {
         let files = ["OK.CPP", "a.C", "a.c", "A.Py", "a.JS", "a.go", "a.txt", "cpp"];
         let names = ["C++", "C++", "C", "Python", "JavaScript", "Go", "", ""];
         assert_eq!(files.map(|file| name(file).unwrap_or_default()), names);
-    }
-
-    #[test]
-    fn only_a_command_that_names_a_runtime_gets_its_overhead() {
-        let name = |words: &[&str]| {
-            Runtime::of(&words.iter().map(OsString::from).collect::<Vec<_>>()).map(|each| each.name)
-        };
-        assert_eq!(name(&["/usr/bin/pypy3.9", "a.py"]), Some("pypy"));
-        assert_eq!(name(&["sh", "-c", "cd out && java Main"]), Some("java"));
-        assert_eq!(name(&["./node_solution", "Main.java"]), None);
     }
 }

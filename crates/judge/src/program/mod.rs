@@ -3,25 +3,34 @@
 mod build;
 mod java;
 mod language;
+mod runtime;
+mod scratch;
+mod source;
+mod toolchain;
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, fs};
 
 use jailbreak::Problem;
-use tempfile::TempDir;
 
 use self::build::Build;
 pub(crate) use self::language::Language;
-use self::language::Runtime;
+use self::runtime::{NODE, Runtime, node_stack_option};
+use self::scratch::Scratch;
+pub(crate) use self::source::Source;
+pub use self::source::Submission;
+pub(crate) use self::toolchain::Toolchain;
 use crate::Error;
-use crate::run::{self, Part, Patience, Request, Run, Stdin};
+use crate::run::{self, End, Part, Patience, Request, Run, Stdin};
 
 /// For a command, whose language we do not know.
 const COMMAND_SECONDS: u64 = 5;
 /// A program may sleep or be blocked for this long, and for its time limit on top.
 const WAITING: Duration = Duration::from_secs(10);
+const FILE_BYTES: u64 = 64 << 20;
 
 /// What the user asked for.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +41,8 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     /// In place of the problem's own.
     pub memory_mib: Option<u64>,
+    /// Whether compilers and programs get the user's rights. If not, they are confined.
+    pub trusts: bool,
 }
 
 /// What one run may use.
@@ -45,26 +56,45 @@ pub struct Limits {
     pub overhead_mib: u64,
 }
 
-/// A program that is ready to run. Dropping it removes its build.
-#[derive(Debug)]
+/// A program that is ready to run.
+#[derive(Clone, Debug)]
 pub struct Program {
-    /// Such as `C++17`, if it was built from source.
-    pub language: Option<String>,
     /// What it is judged by.
     pub limits: Limits,
-    words: Vec<OsString>,
-    variables: Vec<(String, String)>,
-    /// The folder of the build, and the names of the copy there and of the source.
-    build: Option<(TempDir, [String; 2])>,
+    /// Whether its trials overlook the text around its answers.
+    pub(crate) may_chatter: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    /// It runs as the user would run it, with these variables added.
+    Command {
+        words: Vec<OsString>,
+        variables: Vec<(OsString, OsString)>,
+    },
+    Built {
+        build: Arc<Build>,
+        tools: Arc<Toolchain>,
+    },
 }
 
 impl Settings {
-    fn memory_mib(&self) -> u64 {
+    /// The memory limit.
+    pub fn memory_mib(&self) -> u64 {
         self.memory_mib.unwrap_or(self.problem.rules().memory_mib)
     }
 }
 
 impl Limits {
+    fn new(words: &[OsString], seconds: u64, settings: &Settings) -> Self {
+        Self {
+            time: settings.time_limit.unwrap_or(Duration::from_secs(seconds)),
+            memory_mib: settings.memory_mib(),
+            overhead_mib: Runtime::of(words).map_or(0, |runtime| runtime.overhead_mib),
+        }
+    }
+
     /// A little over the time limit, so that a near miss is seen to be one.
     pub(crate) fn patience(&self) -> Patience {
         Patience { cpu: self.time.mul_f64(1.25), waiting: WAITING + self.time }
@@ -86,70 +116,100 @@ impl fmt::Display for Limits {
 }
 
 impl Program {
-    /// Runs `words` as they are, in the current folder and with no shell. There must be at least one.
-    pub fn from_command(words: Vec<OsString>, settings: &Settings) -> Self {
-        let mut program = Self::new(words, COMMAND_SECONDS, settings);
-        if let Some(Runtime { variable, heap_options, .. }) = Runtime::of(&program.words)
+    /// Runs `words` in the current folder and with no shell. There must be at least one.
+    pub fn from_command(mut words: Vec<OsString>, settings: &Settings) -> Self {
+        let (limits, mut variables) = (Limits::new(&words, COMMAND_SECONDS, settings), Vec::new());
+        if let Some(Runtime { variable, heap_options, .. }) = Runtime::of(&words)
             && std::env::var_os(variable).is_none()
         {
-            program.variables.push((variable.to_owned(), heap_options(settings.memory_mib())));
+            variables.push((variable.into(), heap_options(limits.memory_mib).into()));
         }
-        program
-    }
-
-    /// Builds a copy of `source`, in the language that its extension names.
-    pub fn from_source(source: &Path, settings: &Settings) -> Result<Self, Error> {
-        let folder = scratch_folder()?;
-        let build = Build::prepare(source, folder.path(), settings.memory_mib())?;
-        let (language, words) = build.finish()?;
-        let (seconds, names) = (build.language.seconds, build.names);
-        let program = Self::new(words, seconds, settings);
-        Ok(Self { language: Some(language), build: Some((folder, names)), ..program })
-    }
-
-    fn new(mut words: Vec<OsString>, seconds: u64, settings: &Settings) -> Self {
-        let limits = Limits {
-            time: settings.time_limit.unwrap_or(Duration::from_secs(seconds)),
-            memory_mib: settings.memory_mib(),
-            overhead_mib: Runtime::of(&words).map_or(0, |runtime| runtime.overhead_mib),
+        let is_node = |word: &OsString| {
+            Path::new(word).file_name().is_some_and(|name| NODE.is_called(&name.to_string_lossy()))
         };
+        if let Some(node) = words.iter().position(is_node) {
+            words.insert(node + 1, node_stack_option(limits.memory_mib).into());
+        }
         // Unlike a plain start, this also finds a `.bat` or `.cmd` file on Windows.
         if let Ok(path) = which::which(&words[0]) {
             words[0] = path.into();
         }
-        let variables = ["ONLINE_JUDGE", "BOJ"].map(|name| (name.to_owned(), "1".to_owned()));
-        Self { language: None, limits, words, variables: variables.into(), build: None }
+        Self { limits, may_chatter: false, kind: Kind::Command { words, variables } }
+    }
+
+    /// Builds a copy of `file`, in the language that its extension names.
+    pub fn from_source(file: &Path, settings: &Settings) -> Result<Self, Error> {
+        let source = Source::read(&Submission::alone(file), settings.trusts)?;
+        let tools = Arc::new(Toolchain::find(source.language, settings.trusts)?);
+        Self::build(&source, &tools, settings)
+    }
+
+    pub(crate) fn build(
+        source: &Source,
+        tools: &Arc<Toolchain>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let built = Self::unchecked(source, tools, settings);
+        if matches!(built, Err(Error::Rejected(_))) {
+            ensure_tools_work(tools)?;
+        }
+        built
+    }
+
+    fn unchecked(
+        source: &Source,
+        tools: &Arc<Toolchain>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let build = Arc::new(Build::new(source, tools, settings.memory_mib())?);
+        let limits = Limits::new(&build.words, source.language.seconds, settings);
+        Ok(Self {
+            limits,
+            may_chatter: false,
+            kind: Kind::Built { build, tools: Arc::clone(tools) },
+        })
+    }
+
+    /// Such as `C++17`, if it was built from source.
+    pub fn language(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Command { .. } => None,
+            Kind::Built { build, .. } => Some(&build.language),
+        }
     }
 
     /// Runs it once, with `text` in a file as its standard input.
     pub(crate) fn run(&self, text: &[u8], patience: Patience) -> Result<Run, Error> {
-        let scratch = scratch_folder()?;
-        let input = scratch.path().join("input");
-        fs::write(&input, text)?;
-        self.run_in(&scratch, Stdin::File(input.into()), text.len(), patience)
+        let scratch = Scratch::new()?;
+        let input = Stdin::File(scratch.write("input", text)?.into());
+        let run = self.run_in(&scratch, input, text.len(), patience)?;
+        if let (End::Crashed(_), Kind::Built { tools, .. }) = (&run.end, &self.kind) {
+            scratch.ensure_disk_was_not_full(&run, FILE_BYTES)?;
+            ensure_tools_work(tools)?;
+        }
+        Ok(run)
     }
 
     /// Runs it once, with the start of `text` in a pipe as its standard input.
     pub(crate) fn run_on_a_pipe(&self, text: &[u8]) -> Result<Run, Error> {
         // Every platform's pipe holds this much without a reader.
         let start = Stdin::Pipe(text[..text.len().min(512)].to_vec());
-        self.run_in(&scratch_folder()?, start, 0, self.limits.patience())
+        self.run_in(&Scratch::new()?, start, 0, self.limits.patience())
     }
 
     fn run_in(
         &self,
-        scratch: &TempDir,
+        scratch: &Scratch,
         stdin: Stdin,
         input_bytes: usize,
         patience: Patience,
     ) -> Result<Run, Error> {
-        // Each run starts in an empty folder, so runs cannot meet through the files that they write.
-        let empty = scratch.path().join("run");
-        fs::create_dir(&empty)?;
-        let mut run = run::run(&Request {
-            words: self.words.clone(),
-            folder: self.build.is_some().then(|| empty.into()),
-            variables: self.variables.clone(),
+        let mut request = Request {
+            words: Vec::new(),
+            folder: None,
+            variables: ["ONLINE_JUDGE", "BOJ"].map(|name| (name.into(), "1".into())).into(),
+            inherits_variables: true,
+            confinement: None,
             stdin,
             patience,
             memory_bytes: (self.limits.memory_mib + self.limits.overhead_mib) << 20,
@@ -157,20 +217,65 @@ impl Program {
             // The answers are always shorter than the input.
             stdout_bytes: input_bytes.max(1 << 20),
             stderr_part: Part::End,
-        })?;
-        if let Some((folder, names)) = &self.build {
-            run.stderr = as_the_author_knows_it(&run.stderr, folder.path(), names);
+        };
+        match &self.kind {
+            Kind::Command { words, variables } => {
+                request.words.clone_from(words);
+                request.variables.extend(variables.iter().cloned());
+                match run::run(&request)? {
+                    Run { end: End::Unstarted(cause), .. } => Err(Error::Setup(cause)),
+                    run => Ok(run),
+                }
+            }
+            Kind::Built { build, tools } => {
+                // Each run starts in an empty folder, so runs cannot meet through their files.
+                let empty = scratch.make_folder("run")?;
+                // `/dev/stdin` opens the input again.
+                let readable = [scratch.path(), build.scratch.path()];
+                request.confinement = tools.confinement(&readable, &empty, FILE_BYTES);
+                request.words.clone_from(&build.words);
+                request.variables.extend(tools.variables(&empty));
+                request.inherits_variables = Toolchain::INHERITS_VARIABLES;
+                request.folder = Some(empty.into());
+                let mut run = run::run(&request)?;
+                run.stderr = build.as_the_author_knows_it(&run.stderr);
+                // A compiler can be made to put out something that is no program.
+                if let End::Unstarted(cause) = &run.end {
+                    run.end = End::Crashed(build.as_the_author_knows_it(cause));
+                }
+                Ok(run)
+            }
         }
-        Ok(run)
     }
 }
 
-fn scratch_folder() -> std::io::Result<TempDir> {
-    tempfile::Builder::new().prefix("jailbreak-judge-").tempdir()
-}
-
-/// Makes messages speak of the source, and not of its copy.
-fn as_the_author_knows_it(messages: &str, folder: &Path, [copy, source]: &[String; 2]) -> String {
-    let source = jailbreak_words::printable(source);
-    messages.replace(&folder.join("").display().to_string(), "").replace(copy, &source)
+/// Before a failure is put down to an author, a program that does nothing must be seen to work.
+fn ensure_tools_work(tools: &Arc<Toolchain>) -> Result<(), Error> {
+    let mut are_proven = tools.are_proven.lock().expect("no thread panics while it holds this");
+    if *are_proven {
+        return Ok(());
+    }
+    let (problem, trusts) = (Problem::Jailbreak, tools.trusts());
+    let settings = Settings { problem, time_limit: Some(WAITING), memory_mib: None, trusts };
+    let run = Program::unchecked(&Source::control(tools.language), tools, &settings)
+        .and_then(|it| it.run_in(&Scratch::new()?, Stdin::Nothing, 0, it.limits.patience()));
+    let cause = match run {
+        Ok(Run { end: End::Fine, .. }) => {
+            *are_proven = true;
+            return Ok(());
+        }
+        Ok(Run { end, stdout, stderr, .. }) => {
+            let status =
+                if let End::Crashed(status) = end { status } else { "it was stopped".into() };
+            let words =
+                stderr.lines().chain(stdout.lines()).take(5).map(jailbreak_words::printable);
+            words.fold(status, |text, line| text + "\n" + &line)
+        }
+        Err(Error::Rejected(cause)) => cause,
+        Err(error) => return Err(error),
+    };
+    let (name, how) = (tools.language.name, if trusts { "" } else { " when it is confined" });
+    Err(Error::Setup(format!(
+        "{name} does not work here{how}, not even for a program that does nothing: {cause}"
+    )))
 }

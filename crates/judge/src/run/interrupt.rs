@@ -9,7 +9,10 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on, a signal to end makes every run return [`Error::Interrupted`](crate::Error).
-pub fn catch_interrupts() -> io::Result<()> {
+pub fn take_signals() -> io::Result<()> {
+    // If our caller ignores this signal, ended children vanish before we can wait for them.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGCHLD, Arc::default())?;
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
         signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
     }
@@ -25,9 +28,7 @@ pub(super) fn is_interrupted() -> bool {
 fn hang_up() -> Option<i32> {
     use signal_hook::consts::SIGHUP;
 
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-    let ignored = u128::from_str_radix(ignored.trim(), 16).ok()?;
+    let ignored = procfs::process::Process::myself().ok()?.status().ok()?.sigign;
     (ignored >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
 }
 

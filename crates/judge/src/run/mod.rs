@@ -7,29 +7,45 @@
 //! - The supervisor can set limits for its child to inherit, and adopt that child's orphans,
 //!   without touching other runs.
 //! - It cleans up when its standard input closes, so also if we are killed outright.
+//!
+//! To confine the process, the supervisor starts it through `confine`, and itself stays outside.
 
+std::cfg_select! {
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
+        mod confine;
+    }
+    _ => {
+        #[path = "no_confine.rs"]
+        mod confine;
+    }
+}
 mod interrupt;
+#[cfg_attr(not(unix), path = "no_limits.rs")]
+mod limits;
+mod messages;
 mod pipes;
 mod supervisor;
 #[cfg_attr(not(target_os = "linux"), path = "no_tree.rs")]
 mod tree;
 
-use std::ffi::OsString;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use process_wrap::std::CommandWrap;
-use serde::{Deserialize, Serialize};
 
-pub use self::interrupt::catch_interrupts;
+pub use self::confine::can_confine;
 use self::interrupt::is_interrupted;
-pub use self::supervisor::supervise;
+pub use self::interrupt::take_signals;
+pub(crate) use self::limits::free_bytes;
+pub use self::limits::notes_on_inherited_limits;
+use self::messages::Report;
+pub use self::messages::Usage;
+pub(crate) use self::messages::{Confinement, End, Part, Patience, Request, Run, Stdin};
 use crate::Error;
 
-/// The executable must call [`supervise`] when this is its one argument.
-pub const SUPERVISE: &str = "supervise-one-run";
+const SUPERVISE: &str = "supervise-one-run";
 
 /// What this platform cannot measure or enforce, if anything.
 pub const PLATFORM_NOTE: Option<&str> = if cfg!(target_os = "linux") {
@@ -46,102 +62,15 @@ pub const PLATFORM_NOTE: Option<&str> = if cfg!(target_os = "linux") {
     )
 };
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Request {
-    /// The executable and its arguments.
-    pub(crate) words: Vec<OsString>,
-    /// Where it runs, if not where we do.
-    pub(crate) folder: Option<OsString>,
-    pub(crate) variables: Vec<(String, String)>,
-    pub(crate) stdin: Stdin,
-    pub(crate) patience: Patience,
-    pub(crate) memory_bytes: u64,
-    /// `None` leaves the stack as it is.
-    pub(crate) stack_bytes: Option<u64>,
-    pub(crate) stdout_bytes: usize,
-    /// A compiler's first words matter most, and a crashed program's last.
-    pub(crate) stderr_part: Part,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Stdin {
-    Nothing,
-    /// The file at this path, as on a judge.
-    File(OsString),
-    /// A pipe that holds these few bytes, to see whether any are taken.
-    Pipe(Vec<u8>),
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Part {
-    Start,
-    End,
-}
-
-/// When a run is stopped.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Patience {
-    pub(crate) cpu: Duration,
-    pub(crate) waiting: Duration,
-}
-
-/// What a process and all its descendants used.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Usage {
-    /// Processor time.
-    pub cpu: Duration,
-    /// The time in which it wanted no processor: it slept, or was blocked.
-    pub waited: Duration,
-    /// Peak resident memory, or 0 if the platform does not tell.
-    pub peak_bytes: u64,
-}
-
-impl Usage {
-    /// The peak in MiB.
-    pub fn peak_mib(&self) -> f64 {
-        self.peak_bytes as f64 / f64::from(1 << 20)
-    }
-
-    /// The greater of each figure.
-    pub(crate) fn max(self, other: Self) -> Self {
-        Self {
-            cpu: self.cpu.max(other.cpu),
-            waited: self.waited.max(other.waited),
-            peak_bytes: self.peak_bytes.max(other.peak_bytes),
-        }
+/// The executable must call this first. If it was started as a part of a run, this does that part,
+/// and the executable must then end.
+pub fn play_part_in_a_run() -> Option<io::Result<()>> {
+    match std::env::args_os().nth(1)? {
+        part if part == SUPERVISE => Some(supervisor::supervise()),
+        part if part == confine::ENTER => Some(confine::enter()),
+        _ => None,
     }
 }
-
-#[derive(PartialEq, Serialize, Deserialize)]
-pub(crate) enum End {
-    Fine,
-    /// With its signal or exit status, in words.
-    Crashed(String),
-    OverTime,
-    Hung,
-    OverMemory,
-    Flooded,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Run {
-    pub(crate) end: End,
-    pub(crate) stdout: String,
-    pub(crate) stderr: String,
-    pub(crate) usage: Usage,
-    /// Whether it was seen to read. A file can also be read unseen, through `mmap` or `/dev/stdin`.
-    pub(crate) has_read: bool,
-}
-
-impl Run {
-    pub(crate) fn crashed(cause: String) -> Self {
-        let (stdout, stderr, usage) = Default::default();
-        Self { end: End::Crashed(cause), stdout, stderr, usage, has_read: true }
-    }
-}
-
-/// The supervisor's report: the run, or why it could not be made.
-type Report = Result<Run, String>;
 
 pub(crate) fn run(request: &Request) -> Result<Run, Error> {
     if is_interrupted() {
@@ -162,7 +91,7 @@ pub(crate) fn run(request: &Request) -> Result<Run, Error> {
 
     let mut lifeline = supervisor.stdin().take();
     if let Some(pipe) = &mut lifeline {
-        let line = serde_json::to_string(request).map_err(std::io::Error::from)? + "\n";
+        let line = serde_json::to_string(request).map_err(io::Error::from)? + "\n";
         pipe.write_all(line.as_bytes())?;
     }
     let (sender, receiver) = mpsc::channel();
@@ -174,7 +103,7 @@ pub(crate) fn run(request: &Request) -> Result<Run, Error> {
     let report = loop {
         match receiver.recv_timeout(Duration::from_millis(20)) {
             Err(RecvTimeoutError::Timeout) => drop(lifeline.take_if(|_| is_interrupted())),
-            result => break result.map_err(std::io::Error::other)??,
+            result => break result.map_err(io::Error::other)??,
         }
     };
     // On Windows this ends what the process left behind. It fails only if nothing is left.
@@ -184,6 +113,10 @@ pub(crate) fn run(request: &Request) -> Result<Run, Error> {
     match serde_json::from_slice::<Report>(&report) {
         _ if is_interrupted() => Err(Error::Interrupted),
         Ok(report) => report.map_err(Error::Setup),
-        Err(_) => Ok(Run::crashed("the process that watched it was killed".to_owned())),
+        // A confined process cannot have done this.
+        Err(_) if request.confinement.is_some() => {
+            Err(Error::Setup("the process that watched a run was killed".to_owned()))
+        }
+        Err(_) => Ok(Run::ended(End::Crashed("the process that watched it was killed".to_owned()))),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Part;
+use super::messages::Part;
 
 pub(super) struct Capture {
     text: Arc<Mutex<Vec<u8>>>,

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use jailbreak_words::printable;
 use wait4::{ResUse, Wait4};
 
+use super::messages::{End, Part, Report, Request, Run, Stdin, Usage};
 use super::pipes::Capture;
-use super::{End, Part, Report, Request, Run, Stdin, Usage, tree};
+use super::tree::{self, Tree};
+use super::{confine, limits};
 
 const STDERR_BYTES: usize = 1 << 16;
 /// In this time a program can take only some tens of MiB more.
@@ -19,51 +21,57 @@ const LOOK_EVERY: Duration = Duration::from_millis(10);
 const GREATEST_SLOWDOWN: u32 = if cfg!(target_os = "linux") { 50 } else { 10 };
 
 /// Reads a request from standard input, carries it out, and reports on standard output.
-pub fn supervise() -> io::Result<()> {
+pub(super) fn supervise() -> io::Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     let request: Request = serde_json::from_str(&line)?;
     // This thread ends when whoever started us closes the pipe, or dies.
     let lifeline = thread::spawn(|| drop(io::copy(&mut io::stdin(), &mut io::sink())));
-    let report: Report = carry_out(&request, &lifeline).map_err(|error| {
-        let name = printable(request.words[0].display());
-        match error.kind() {
-            ErrorKind::NotFound => {
-                format!("{name} was not found: it is not installed, or not on the PATH")
-            }
-            ErrorKind::PermissionDenied => {
-                format!("{name} is not executable; to test a source file, leave out the --")
-            }
-            _ => format!("cannot run {name}: {error}"),
-        }
-    });
+    let report: Report = carry_out(&request, &lifeline)
+        .map_err(|error| format!("cannot run {}: {error}", printable(request.words[0].display())));
     io::stdout().write_all(&serde_json::to_vec(&report)?)?;
     io::stdout().flush()
 }
 
 fn carry_out(request: &Request, lifeline: &JoinHandle<()>) -> io::Result<Run> {
     let (stdin, has_read) = open(&request.stdin)?;
-    let mut child = start(request, stdin)?;
+    let (command, entrance) = match &request.confinement {
+        Some(confinement) => {
+            let (command, entrance) = confine::command(confinement)?;
+            (command, Some(entrance))
+        }
+        None => (Command::new(&request.words[0]), None),
+    };
+    let mut child = match start(command, request, stdin) {
+        Ok(child) => child,
+        Err(error) => return unstarted(request, error),
+    };
     let stdout = Capture::new(child.stdout.take(), Part::Start, request.stdout_bytes);
     let stderr = Capture::new(child.stderr.take(), request.stderr_part, STDERR_BYTES);
 
-    let mut usage = Usage::default();
-    let must_stop = || lifeline.is_finished() || stdout.is_full();
-    let exit = watch(&mut child, request, &mut usage, must_stop);
+    let mut watch = Watch { request, usage: Usage::default(), broken_bound: None };
+    let exit = watch.until_exit(&mut child, || lifeline.is_finished() || stdout.is_full());
     kill_group(&child);
     let (was_stopped, exit) = match exit? {
         Some(exit) => (false, exit),
         None => (true, child.kill().and_then(|()| child.wait4())?),
     };
     let all: Vec<ResUse> = [exit].into_iter().chain(tree::kill_orphans()).collect();
-    let usage = usage.max(Usage {
+    if let Some(entrance) = entrance
+        && let Some(error) = entrance.error_of_exec()?
+    {
+        return unstarted(request, error);
+    }
+    let usage = watch.usage.max(Usage {
         cpu: all.iter().map(|each| each.rusage.utime + each.rusage.stime).sum(),
         waited: Duration::ZERO,
         peak_bytes: all.iter().map(|each| each.rusage.maxrss).max().unwrap_or(0),
     });
 
     let texts = (stdout.finish(), stderr.finish());
-    let end = if usage.peak_bytes > request.memory_bytes {
+    let end = if let Some(bound) = watch.broken_bound.or_else(|| broken_bound(request, &[])) {
+        End::Crashed(bound)
+    } else if usage.peak_bytes > request.memory_bytes {
         End::OverMemory
     } else if stdout.is_full() {
         End::Flooded
@@ -77,6 +85,20 @@ fn carry_out(request: &Request, lifeline: &JoinHandle<()>) -> io::Result<Run> {
         End::Crashed(exit.status.to_string())
     };
     Ok(Run { end, stdout: texts.0, stderr: texts.1, usage, has_read: has_read()? })
+}
+
+/// Tells an executable that cannot be run from a machine that is short of something.
+fn unstarted(request: &Request, error: io::Error) -> io::Result<Run> {
+    let name = printable(request.words[0].display());
+    let sentence = match error.kind() {
+        ErrorKind::NotFound => {
+            format!("{name} was not found: it is not installed, or not on the PATH")
+        }
+        ErrorKind::PermissionDenied => format!("{name} is not executable"),
+        _ if limits::is_shortage(&error) => return Err(error),
+        _ => format!("cannot run {name}: {error}"),
+    };
+    Ok(Run::ended(End::Unstarted(sentence)))
 }
 
 /// Tells afterwards whether the child took anything from its standard input.
@@ -99,73 +121,76 @@ fn open(stdin: &Stdin) -> io::Result<(Stdio, HasRead)> {
     })
 }
 
-fn start(request: &Request, stdin: Stdio) -> io::Result<Child> {
-    let mut command = Command::new(&request.words[0]);
-    command.args(&request.words[1..]).envs(request.variables.iter().cloned());
+fn start(mut command: Command, request: &Request, stdin: Stdio) -> io::Result<Child> {
+    // The command that confines takes the executable as one more argument.
+    command.args(&request.words[usize::from(request.confinement.is_none())..]);
+    if !request.inherits_variables {
+        command.env_clear();
+    }
+    command.envs(request.variables.iter().cloned());
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
     if let Some(folder) = &request.folder {
         command.current_dir(folder);
     }
-    #[cfg(unix)]
-    {
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        set_limits(request)?;
-    }
     tree::adopt_orphans();
-    command.spawn()
+    limits::spawn(command, request)
 }
 
-/// Sets our own limits, which the child inherits.
-#[cfg(unix)]
-fn set_limits(request: &Request) -> io::Result<()> {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
-    // `watch` stops a busy program sooner, where it can see one.
-    let seconds = request.patience.cpu.as_secs() + 2;
-    let stack = request.stack_bytes.map(|bytes| (Resource::Stack, bytes));
-    for (resource, wanted) in
-        [(Resource::Cpu, seconds), (Resource::Core, 0)].into_iter().chain(stack)
-    {
-        let maximum = getrlimit(resource).maximum;
-        let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
-        setrlimit(resource, Rlimit { current, maximum })?;
-    }
-    Ok(())
+/// The bound on the threads or files of a confined run that `processes` have broken, in words.
+fn broken_bound(request: &Request, processes: &[i32]) -> Option<String> {
+    confine::broken_bound(request.confinement.as_ref()?, processes)
 }
 
-/// Waits until the child exits, or returns `None` as soon as it should be stopped.
-fn watch(
-    child: &mut Child,
-    request: &Request,
-    usage: &mut Usage,
-    must_stop: impl Fn() -> bool,
-) -> io::Result<Option<ResUse>> {
-    let patience = request.patience;
-    let (mut wall, mut last_look) = (Duration::ZERO, Instant::now());
-    loop {
-        if let Some(exit) = child.try_wait4()? {
-            return Ok(Some(exit));
-        }
-        if last_look.elapsed() >= LOOK_EVERY {
-            // A long gap means that we were suspended too, which is not the program's doing.
-            let gap = last_look.elapsed().min(10 * LOOK_EVERY);
-            (wall, last_look) = (wall + gap, Instant::now());
-            if let Some(now) = tree::look(child.id()) {
-                let waited = usage.waited + if now.is_busy { Duration::ZERO } else { gap };
-                *usage = usage.max(Usage { cpu: now.cpu, waited, peak_bytes: now.bytes });
+/// What has been seen of a run so far.
+struct Watch<'a> {
+    request: &'a Request,
+    usage: Usage,
+    broken_bound: Option<String>,
+}
+
+impl Watch<'_> {
+    /// Waits until the child exits, or returns `None` as soon as it should be stopped.
+    fn until_exit(
+        &mut self,
+        child: &mut Child,
+        must_stop: impl Fn() -> bool,
+    ) -> io::Result<Option<ResUse>> {
+        let (patience, mut tree) = (self.request.patience, Tree::default());
+        let (mut wall, mut last_look) = (Duration::ZERO, Instant::now());
+        loop {
+            if let Some(exit) = child.try_wait4()? {
+                return Ok(Some(exit));
             }
+            if last_look.elapsed() >= LOOK_EVERY {
+                // A long gap means that we were suspended too, which is not the program's doing.
+                let gap = last_look.elapsed().min(10 * LOOK_EVERY);
+                (wall, last_look) = (wall + gap, Instant::now());
+                self.look(&mut tree, child, gap);
+            }
+            if must_stop()
+                || self.broken_bound.is_some()
+                || self.usage.peak_bytes > self.request.memory_bytes
+                || self.usage.cpu > patience.cpu
+                || self.usage.waited > patience.waiting
+                || wall > patience.waiting + GREATEST_SLOWDOWN * patience.cpu
+            {
+                return Ok(None);
+            }
+            // Most runs take a millisecond, so ask often at first.
+            let age = wall + last_look.elapsed();
+            thread::sleep((age / 8).clamp(Duration::from_micros(100), LOOK_EVERY / 2));
         }
-        if must_stop()
-            || usage.peak_bytes > request.memory_bytes
-            || usage.cpu > patience.cpu
-            || usage.waited > patience.waiting
-            || wall > patience.waiting + GREATEST_SLOWDOWN * patience.cpu
+    }
+
+    fn look(&mut self, tree: &mut Tree, child: &Child, gap: Duration) {
+        let processes = tree::processes(child);
+        self.broken_bound = broken_bound(self.request, &processes);
+        if self.broken_bound.is_none()
+            && let Some(mut now) = tree.measure(&processes, gap)
         {
-            return Ok(None);
+            now.waited += self.usage.waited;
+            self.usage = self.usage.max(now);
         }
-        // Most runs take a millisecond, so ask often at first.
-        let age = wall + last_look.elapsed();
-        thread::sleep((age / 8).clamp(Duration::from_micros(100), LOOK_EVERY / 2));
     }
 }
 
@@ -180,12 +205,3 @@ fn kill_group(child: &Child) {
 /// On Windows the supervisor is in a job, which is killed as a whole.
 #[cfg(not(unix))]
 fn kill_group(_child: &Child) {}
-
-/// What a process and its descendants are using at one moment.
-#[derive(Default)]
-pub(super) struct Snapshot {
-    pub(super) cpu: Duration,
-    pub(super) bytes: u64,
-    /// Whether some thread is running, or is ready to run and waits only for a free processor.
-    pub(super) is_busy: bool,
-}

@@ -1,20 +1,16 @@
 //! Finds, measures and kills the supervisor's descendants, through Linux's `/proc`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::process::Child;
 use std::time::Duration;
 
-use rustix::param::{clock_ticks_per_second, page_size};
+use procfs::process::{Process, Stat, StatFlags, Task};
 use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
 use wait4::{ResUse, try_wait4_pid};
 
-use super::supervisor::Snapshot;
+use super::messages::Usage;
 
-// Fields of a `stat` file, numbered as in `man 5 proc`.
-const STATE: usize = 3;
-/// User and system time, first of the process and then of the children that it has waited for.
-const TIMES: [usize; 4] = [14, 15, 16, 17];
-const RESIDENT_PAGES: usize = 24;
+/// A list of more processes would not be complete before it was out of date.
+const MOST_LISTED: usize = 1024;
 
 /// Makes a descendant whose parent dies our own child, so that none gets out of sight.
 pub(super) fn adopt_orphans() {
@@ -22,23 +18,58 @@ pub(super) fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-pub(super) fn look(child: u32) -> Option<Snapshot> {
-    let mut processes = descendants();
-    if processes.is_empty() {
-        // The kernel was built without lists of children.
-        processes.push(child);
+/// The ids of `child` and of all that descend from it.
+pub(super) fn processes(child: &Child) -> Vec<i32> {
+    let found = descendants();
+    // A kernel may be built without lists of children.
+    if found.is_empty() { vec![child.id().cast_signed()] } else { found }
+}
+
+/// Measures the processes of one run, again and again.
+#[derive(Default)]
+pub(super) struct Tree {
+    last_bytes: u64,
+}
+
+impl Tree {
+    /// What they use now. They have waited for `gap` unless some thread wants a processor.
+    pub(super) fn measure(&mut self, processes: &[i32], gap: Duration) -> Option<Usage> {
+        let (mut ticks, mut bytes, mut waited) = (0, 0, gap);
+        let may_share = processes.len() > 1;
+        for process in processes.iter().filter_map(|&id| Process::new(id).ok()) {
+            let Ok(whole) = process.stat() else { continue };
+            ticks += whole.utime + whole.stime + (whole.cutime + whole.cstime).unsigned_abs();
+            let threads: Vec<Stat> = threads(&process).flat_map(|thread| thread.stat()).collect();
+            if threads.iter().any(|thread| matches!(thread.state, 'R' | 'D')) {
+                waited = Duration::ZERO;
+            }
+            // A thread that has ended shows no memory, and the first may end before the others.
+            if let Some(thread) = threads.iter().find(|thread| thread.rss > 0)
+                && !may_be_borrowing(&whole)
+            {
+                let share = may_share.then(|| share_of_memory(thread.pid)).flatten();
+                bytes += share.unwrap_or(thread.rss * procfs::page_size());
+            }
+        }
+        // Shares grow when a process ends in the middle of a look, so their sum must be seen twice.
+        let last_bytes = std::mem::replace(&mut self.last_bytes, bytes);
+        let peak_bytes = if may_share { bytes.min(last_bytes) } else { bytes };
+        let cpu = Duration::from_millis(1000 * ticks / procfs::ticks_per_second());
+        (bytes > 0).then_some(Usage { cpu, waited, peak_bytes })
     }
-    let mut now = Snapshot::default();
-    for &process in &processes {
-        let Some(stat) = Stat::of(&folder(process)) else { continue };
-        let ticks: u64 = TIMES.iter().map(|&field| stat.number(field)).sum();
-        now.cpu += Duration::from_millis(1000 * ticks / clock_ticks_per_second());
-        let share = (processes.len() > 1).then(|| share_of_memory(process)).flatten();
-        now.bytes += share.unwrap_or(stat.number(RESIDENT_PAGES) * page_size() as u64);
-        let is_busy = |thread: PathBuf| Stat::of(&thread).is_some_and(|stat| stat.is_busy());
-        now.is_busy = now.is_busy || threads(process).any(is_busy);
-    }
-    (now.bytes > 0).then_some(now)
+}
+
+/// The child of `vfork`, as in `system`, shows its parent's memory until it calls `exec`. It does
+/// that at once, so one that has computed or sleeps has memory of its own.
+fn may_be_borrowing(process: &Stat) -> bool {
+    let is_before_exec = process.flags & StatFlags::PF_FORKNOEXEC.bits() != 0;
+    is_before_exec && process.utime + process.stime == 0 && process.state != 'S'
+}
+
+/// Resident memory, with each shared page split among its users: a fork copies nothing at first.
+fn share_of_memory(thread: i32) -> Option<u64> {
+    let totals = Process::new(thread).ok()?.smaps_rollup().ok()?.memory_map_rollup;
+    totals.iter().next()?.extension.map.get("Pss").copied()
 }
 
 /// Kills every descendant, again until none has forked in between. Returns what they used.
@@ -49,61 +80,29 @@ pub(super) fn kill_orphans() -> Vec<ResUse> {
         if left.is_empty() {
             break;
         }
-        for pid in left.iter().filter_map(|&process| Pid::from_raw(process.cast_signed())) {
+        for pid in left.iter().filter_map(|&process| Pid::from_raw(process)) {
             // This fails only if it has just ended.
             let _ = kill_process(pid, Signal::KILL);
         }
         std::thread::sleep(Duration::from_millis(1));
-        used.extend(left.into_iter().filter_map(|process| try_wait4_pid(process).ok()?));
+        used.extend(left.iter().filter_map(|process| try_wait4_pid(process.cast_unsigned()).ok()?));
     }
     used
 }
 
 /// Parents come before their children.
-fn descendants() -> Vec<u32> {
-    let (mut found, mut next) = (vec![std::process::id()], 0);
-    while let Some(&parent) = found.get(next) {
-        for thread in threads(parent) {
-            let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
-            found.extend(children.split(' ').filter_map(|child| child.parse::<u32>().ok()));
+fn descendants() -> Vec<i32> {
+    let (mut found, mut next) = (vec![std::process::id().cast_signed()], 0);
+    while let Some(&parent) = found.get(next).filter(|_| found.len() <= MOST_LISTED) {
+        if let Ok(parent) = Process::new(parent) {
+            let children = threads(&parent).flat_map(|thread| thread.children()).flatten();
+            found.extend(children.map(u32::cast_signed));
         }
         next += 1;
     }
     found.split_off(1)
 }
 
-/// Resident memory, with each shared page split among its users: a fork copies nothing at first.
-fn share_of_memory(process: u32) -> Option<u64> {
-    let totals = fs::read_to_string(folder(process).join("smaps_rollup")).ok()?;
-    let share = totals.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-    Some(1024 * share.trim_end_matches("kB").trim().parse::<u64>().ok()?)
-}
-
-fn folder(process: u32) -> PathBuf {
-    format!("/proc/{process}").into()
-}
-
-fn threads(process: u32) -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(folder(process).join("task")).into_iter().flatten();
-    entries.filter_map(|entry| Some(entry.ok()?.path()))
-}
-
-/// The fields from `STATE` on.
-struct Stat(String);
-
-impl Stat {
-    fn of(folder: &Path) -> Option<Self> {
-        // The field before is the program's name, in brackets, and may hold anything.
-        let line = fs::read(folder.join("stat")).ok()?;
-        Some(Self(String::from_utf8_lossy(&line).rsplit_once(") ")?.1.to_owned()))
-    }
-
-    fn number(&self, field: usize) -> u64 {
-        self.0.split(' ').nth(field - STATE).and_then(|word| word.parse().ok()).unwrap_or(0)
-    }
-
-    /// Running or ready to run, or waiting for the disk.
-    fn is_busy(&self) -> bool {
-        self.0.starts_with(['R', 'D'])
-    }
+fn threads(process: &Process) -> impl Iterator<Item = Task> {
+    process.tasks().into_iter().flatten().flatten()
 }

@@ -6,10 +6,11 @@ pub(crate) mod rounds;
 use std::time::Duration;
 
 use jailbreak::Problem;
+use jailbreak_output::Progress;
 
 use self::pace::Pace;
 use crate::explain::Inquiry;
-use crate::{Error, Fault, Finding, Program, Progress, Trial, Usage};
+use crate::{Clue, Error, Fault, Finding, Program, Trial, Usage};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(20);
 
@@ -53,8 +54,21 @@ pub fn stress(
         if pace.is_merely_slow(&trial, *stage) {
             pace.charge(&trial);
         } else if trial.fault.is_some() {
+            if program.may_chatter && trial.has_extra_text() {
+                return Ok((Outcome::Failed(Finding::unexplained(trial)), Tally::of(&history)));
+            }
             let inquiry = Inquiry { program, problem, seed, history: &history, progress };
-            let finding = inquiry.explain(&trial, SHRINKING_TIME)?;
+            let mut finding = inquiry.explain(&trial, SHRINKING_TIME)?;
+            if finding.is_about_extra_text() {
+                match stress(&program.without_extra_text(), problem, seed, progress)?.0 {
+                    Outcome::Passed => finding.clue = Some(Clue::OnlyExtraText),
+                    Outcome::Failed(other) if other.trial.has_extra_text() => {}
+                    Outcome::Failed(other) => finding.behind_the_text = Some(other.into()),
+                    Outcome::Slow(late) => {
+                        finding.behind_the_text = Some(Finding::unexplained(late).into());
+                    }
+                }
+            }
             return Ok((Outcome::Failed(finding), Tally::of(&history)));
         }
         if matches!(trial.fault, None | Some(Fault::TooSlow)) {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use jailbreak::{Case, Problem};
+use jailbreak_corpus::dearest_prison;
 use jailbreak_families::{Family, Sampler, families_for};
 use jailbreak_mistakes::mistakes;
 
@@ -109,6 +110,9 @@ fn extremes(problem: Problem, sampler: &mut Sampler) -> Vec<Round> {
                 rounds.push(round(Stage::FullLoad, Some(family), vec![case; rules.cases]));
             }
         }
+    }
+    if problem == Problem::Jailbreak {
+        rounds.push(round(Stage::Large, None, vec![dearest_prison((most, most))]));
     }
     if rules.has_count() {
         let mixed = light.into_iter().cycle().take(rules.cases).collect();

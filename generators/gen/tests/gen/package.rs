@@ -17,8 +17,16 @@ fn a_package_is_the_same_for_the_same_seed_and_replaces_only_its_own_files() {
     let (folder, root) = (folder.path(), folder.path().join("algospot"));
     generate(folder, PACKAGE).success();
     let first = snapshot(folder);
-    assert_eq!(fs::read_dir(root.join("data/secret")).unwrap().count(), 2 * 55);
+    assert_eq!(fs::read_dir(root.join("data/secret")).unwrap().count(), 2 * 57);
     assert!(String::from_utf8_lossy(&first["problem.yaml"]).contains("memory: 128"));
+    assert!(String::from_utf8_lossy(&first["problem.yaml"]).contains("license: cc by\n"));
+    assert_eq!(first["domjudge-problem.ini"], b"name=Algospot\ntimelimit=1\n");
+    for name in ["problem.md", "problem.txt"] {
+        assert_eq!(
+            fs::read_to_string(root.join(name)).unwrap(),
+            jailbreak_corpus::statement(Problem::Algospot)
+        );
+    }
     for (name, text) in first.iter().filter(|(name, _)| name.ends_with(".cpp")) {
         assert!(!String::from_utf8_lossy(text).contains("#include \""), "{name} needs a header");
     }
