@@ -18,7 +18,6 @@ mod query;
 mod reduction;
 mod route;
 mod rules;
-mod searcher;
 mod solver;
 mod tiles;
 mod trace;
@@ -51,7 +50,7 @@ pub mod internal {
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};
-    pub use crate::join::quick as join_quick;
+    pub use crate::join::{Draft, GaveUp, Task};
     pub use crate::priced::{PricedRouter, priced_field};
     pub use crate::query::{Ends, Query};
     pub use crate::reduction::balls::{Balls, Contact};

@@ -58,6 +58,14 @@ impl Mask {
         self.words[index] |= bit;
     }
 
+    /// Takes out a cell, if it holds it.
+    #[inline(always)]
+    pub fn remove(&mut self, point: Point) {
+        if let Some((index, bit)) = self.locate(point) {
+            self.words[index] &= !bit;
+        }
+    }
+
     /// Whether it holds `point`.
     #[inline(always)]
     pub fn contains(&self, point: Point) -> bool {
@@ -116,6 +124,12 @@ impl Mask {
         self
     }
 
+    /// A new grid, each word of which is made `of` that of `grid` and that of this mask.
+    pub(crate) fn combine(&self, grid: &Grid, of: impl Fn(Word, u64) -> Word) -> Grid {
+        let words = grid.words().iter().zip(&self.words).map(|(&word, &own)| of(word, own));
+        Grid::from_words(grid.height(), grid.width(), words.collect())
+    }
+
     /// Adds the cells of a mask of the same shape.
     pub fn insert_all(&mut self, other: &Self) {
         assert_eq!(self.shape(), other.shape(), "the masks are of different maps");
@@ -134,20 +148,6 @@ impl fmt::Debug for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Mask of {} cells in {}x{}", self.count(), self.height, self.width)
     }
-}
-
-/// The doors among `cells`, each once and in reading order.
-pub(crate) fn doors_among(grid: &Grid, cells: &[Point]) -> Vec<Point> {
-    // A few cells of a large map are not worth a pass over all of it.
-    if cells.len() < grid.words().len() {
-        let mut doors: Vec<Point> = cells.iter().copied().filter(|&at| grid.is_door(at)).collect();
-        doors.sort_unstable();
-        doors.dedup();
-        return doors;
-    }
-    let mut mask = Mask::new(grid);
-    cells.iter().for_each(|&cell| mask.insert(cell));
-    mask.doors(grid)
 }
 
 #[cfg(test)]

@@ -200,7 +200,8 @@ pub trait Solver: Send {
     /// The fewest doors that connect all of `places`, or `None` if no doors do.
     ///
     /// A door under a place is charged. Ways leave the map only if the outside is one of the
-    /// places. See [`Tree`] for an example, and [`JoinError`] for the limits.
+    /// places. See [`Tree`] for an example, and [`JoinError`] for the limits, which
+    /// `Finder::join` does not have.
     fn join(&mut self, grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
         self.join_with_progress(grid, places, &mut |_, _| {})
     }
@@ -223,10 +224,7 @@ pub trait Solver: Send {
         places: &[Place],
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Option<Tree>, JoinError> {
-        let mut search = |grid: &Grid, query: &Query, field: &mut Field| {
-            self.label(grid, query, field);
-        };
-        join::exact(&mut search, grid, places, progress)
+        join::exact(self, grid, places, progress)
     }
 
     /// Any search. Our solvers build their documented searches on this, and others the reverse.

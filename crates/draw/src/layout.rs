@@ -22,6 +22,8 @@ const MAX_SHAPES: usize = 20_000;
 
 /// Up to this many dots of a kind are drawn large. More would hide the map.
 const FEW: usize = 400;
+/// Places are larger than doors, so they shrink sooner.
+const VERY_FEW: usize = 40;
 
 /// x, then y.
 pub(crate) type Spot = [f64; 2];
@@ -85,21 +87,26 @@ impl Picture {
 
         let ways: Vec<Vec<Spot>> = scene.ways.iter().map(|way| layout.corners(way)).collect();
         let shapes = ways.iter().map(Vec::len).sum::<usize>() + scene.opened.len();
-        let (has_many_ends, has_many_shapes) = (scene.ends.len() > MAX_SHAPES, shapes > MAX_SHAPES);
-        if has_many_ends {
-            cells.paint(scene.ends.iter().copied());
-        }
+        let has_many_shapes = shapes > MAX_SHAPES;
+        // Doors that are painted into the cells would vanish under many dots.
+        let ends: usize = scene.ends.iter().map(|(_, cells)| cells.count()).sum();
+        let has_many_ends = ends > if has_many_shapes { FEW } else { MAX_SHAPES };
         if has_many_shapes {
             cells.paint(scene.marks());
+        } else if has_many_ends {
+            cells.paint(scene.end_marks());
         }
         layout.text([MARGIN, 26.0], &title, Style::Title, INK);
         layout.rectangle([MARGIN - 1.0, TOP - 1.0], size.map(|side| side + 2.0), FRAME);
         layout.shapes.push(Shape::Map { corner: [MARGIN, TOP], cells: cells.enlarged(zoom) });
         if !has_many_shapes {
-            layout.ways_and_doors(ways);
+            layout.ways(ways);
         }
         if !has_many_ends {
             layout.ends();
+        }
+        if !has_many_shapes {
+            layout.doors();
         }
         let mut y = TOP + size[1] + MARGIN + 8.0;
         if let Some(heat) = &scene.heat {
@@ -130,7 +137,7 @@ impl Layout<'_> {
         pixels.max(cells * self.scale)
     }
 
-    fn ways_and_doors(&mut self, mut ways: Vec<Vec<Spot>>) {
+    fn ways(&mut self, mut ways: Vec<Vec<Spot>>) {
         let scene = self.scene;
         let reach = self.scale / 2.0 + 14.0;
         ways.extend(scene.exits.iter().map(|&exit| {
@@ -149,27 +156,34 @@ impl Layout<'_> {
             self.dots(&[meeting], width, colours::of(Mark::Meeting));
             self.dots(&[meeting], 0.75 * width, WHITE);
         }
-        let width = self.width(0.66, if scene.opened.len() <= FEW { 8.0 } else { 4.0 });
-        if scene.opened.len() <= FEW {
-            self.dots(scene.opened, width + 2.5, WHITE);
-        }
-        self.dots(scene.opened, width, colours::of(Mark::Opened));
     }
 
     fn ends(&mut self) {
-        let scene = self.scene;
-        for mark in [Mark::Goal, Mark::Start] {
-            let ends: Vec<Point> =
-                scene.ends.iter().filter(|end| end.1 == mark).map(|end| end.0).collect();
-            let width = self.width(0.72, if ends.len() <= FEW { 14.0 } else { 3.0 });
+        for (mark, cells) in &self.scene.ends {
+            let ends: Vec<Point> = cells.iter().collect();
+            let width = match ends.len() {
+                ..=VERY_FEW => self.width(0.72, 14.0),
+                ..=FEW => self.width(0.72, 8.0),
+                _ => self.width(0.72, 4.0),
+            };
             if ends.len() <= FEW {
                 self.dots(&ends, width + 4.0, WHITE);
             }
-            self.dots(&ends, width, colours::of(mark));
-            let opened: Vec<Point> =
-                ends.into_iter().filter(|end| scene.opened.binary_search(end).is_ok()).collect();
-            self.dots(&opened, 0.6 * width, colours::of(Mark::Opened));
+            self.dots(&ends, width, colours::of(*mark));
         }
+    }
+
+    /// They are the answer, so they lie on top. One under a place is small, and lets that show.
+    fn doors(&mut self) {
+        let scene = self.scene;
+        let (under_places, others): (Vec<Point>, Vec<Point>) =
+            scene.opened.iter().partition(|&&door| scene.is_end(door));
+        let width = self.width(0.66, if scene.opened.len() <= FEW { 8.0 } else { 4.0 });
+        if scene.opened.len() <= FEW {
+            self.dots(&others, width + 2.5, WHITE);
+        }
+        self.dots(&others, width, colours::of(Mark::Opened));
+        self.dots(&under_places, 0.65 * width, colours::of(Mark::Opened));
     }
 
     /// Writes each distance into its cell, if there is room.
@@ -178,9 +192,7 @@ impl Layout<'_> {
             return;
         }
         let scene = self.scene;
-        for point in
-            scene.grid.points().filter(|&point| !scene.ends.contains(&(point, Mark::Start)))
-        {
+        for point in scene.grid.points().filter(|&point| !scene.is_end(point)) {
             if let Some(distance) = heat.field.get(point) {
                 let ground =
                     colours::heat(heat.shade(distance, MAX_SHADES), heat.shades(MAX_SHADES));

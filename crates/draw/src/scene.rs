@@ -1,9 +1,9 @@
 //! What there is to draw on a map, and what the legend calls it.
 
-use std::collections::HashSet;
-
 use jailbreak_core::internal::UNREACHED;
-use jailbreak_core::{Case, Cell, Field, Grid, Place, Plan, Point, Problem, Route, Tree};
+use jailbreak_core::{
+    Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, Tree,
+};
 use jailbreak_words::counted;
 
 /// A map, and the answer to a question about it.
@@ -14,8 +14,8 @@ pub struct Scene<'a> {
     /// The border cells at which a way leaves the map.
     pub(crate) exits: Vec<Point>,
     pub(crate) opened: &'a [Point],
-    /// The cells that the question names, each a [`Mark::Start`] or a [`Mark::Goal`].
-    pub(crate) ends: Vec<(Point, Mark)>,
+    /// The cells that the question names, as a [`Mark::Goal`] or a [`Mark::Start`].
+    pub(crate) ends: Vec<(Mark, Mask)>,
     pub(crate) meeting: Option<Point>,
     pub(crate) heat: Option<Heat<'a>>,
     keys: Vec<Key>,
@@ -108,7 +108,7 @@ impl<'a> Scene<'a> {
         Self {
             ways,
             opened,
-            ends: case.ends().map(|end| (end, Mark::Start)).into(),
+            ends: vec![(Mark::Start, cells_of(case.grid(), &case.ends().map(Place::At).into()))],
             meeting: plan.and_then(Plan::meeting),
             width_first: case.problem().rules().width_first,
             ..scene
@@ -118,46 +118,52 @@ impl<'a> Scene<'a> {
     /// The `route` from `sources` to `targets`, or those alone if there is none.
     pub fn route(
         grid: &'a Grid,
-        sources: &[Place],
-        targets: &[Place],
+        sources: &Places,
+        targets: &Places,
         route: Option<&'a Route>,
     ) -> Self {
         let cells = route.map_or(&[][..], Route::cells);
-        let exits = [(cells.first(), sources), (cells.last(), targets)].into_iter();
+        let (sources, targets) = (cells_of(grid, sources), cells_of(grid, targets));
+        let exits = [(cells.first(), &sources), (cells.last(), &targets)].into_iter();
         let keys = [&[START, key(Mark::Goal, 'G', "goal"), ROUTE][..], &TERRAIN].concat();
         Self {
             ways: route.map(Route::cells).into_iter().collect(),
             exits: exits
-                .filter_map(|(end, places)| {
-                    end.copied().filter(|&end| !places.contains(&Place::At(end)))
-                })
+                .filter_map(|(end, places)| end.copied().filter(|&end| !places.contains(end)))
                 .collect(),
             opened: route.map_or(&[], Route::doors),
-            ends: ends(targets, Mark::Goal).chain(ends(sources, Mark::Start)).collect(),
+            ends: vec![(Mark::Goal, targets), (Mark::Start, sources)],
             ..Self::bare(grid, &keys, doors_or(route.map(Route::doors), "no way"))
         }
     }
 
     /// The `tree` that joins `places`, or those alone if there is none.
-    pub fn tree(grid: &'a Grid, places: &[Place], tree: Option<&'a Tree>) -> Self {
+    pub fn tree(grid: &'a Grid, places: &Places, tree: Option<&'a Tree>) -> Self {
         let ways: Vec<_> = tree.into_iter().flat_map(Tree::ways).collect();
         let mut verdict = doors_or(tree.map(Tree::doors), "no way");
-        if tree.is_some_and(|tree| !tree.is_exact()) {
-            verdict += " (not proven best)";
+        match tree.filter(|tree| !tree.is_exact()).map(Tree::bound) {
+            Some(0) => verdict += " (not proven best)",
+            Some(bound) => verdict += &format!(" (the fewest is at least {bound})"),
+            None => {}
         }
+        let mut marked = cells_of(grid, places);
+        if places.mask().is_some_and(|mask| is_all_the_caves(grid, mask)) {
+            marked = marked.among(grid, |word| word.door);
+        }
+        let has_outside = places.listed().contains(&Place::Outside);
         let keys =
             [&[key(Mark::Start, '$', "place"), key(Mark::Way, '─', "way")][..], &TERRAIN].concat();
         Self {
-            exits: if places.contains(&Place::Outside) { exits(grid, &ways) } else { Vec::new() },
+            exits: if has_outside { exits(grid, &ways) } else { Vec::new() },
             ways,
             opened: tree.map_or(&[], Tree::doors),
-            ends: ends(places, Mark::Start).collect(),
+            ends: vec![(Mark::Start, marked)],
             ..Self::bare(grid, &keys, verdict)
         }
     }
 
     /// A heat map of `field`, the distances from `sources`.
-    pub fn field(grid: &'a Grid, sources: &[Place], field: &'a Field) -> Self {
+    pub fn field(grid: &'a Grid, sources: &Places, field: &'a Field) -> Self {
         let labels = (0..field.height()).flat_map(|row| field.row(row));
         let distances = labels.copied().filter(|&label| label < UNREACHED);
         let (reached, farthest) =
@@ -170,7 +176,7 @@ impl<'a> Scene<'a> {
         ];
         let verdict = format!("up to {} from the start", counted(farthest, "door"));
         Self {
-            ends: ends(sources, Mark::Start).collect(),
+            ends: vec![(Mark::Start, cells_of(grid, sources))],
             heat: Some(Heat { field, farthest, reached }),
             ..Self::bare(grid, &keys, verdict)
         }
@@ -209,7 +215,7 @@ impl<'a> Scene<'a> {
         let open: usize =
             self.grid.words().iter().map(|word| word.open().count_ones() as usize).sum();
         self.keys.iter().filter(move |key| match key.mark {
-            Mark::Start | Mark::Goal => self.ends.iter().any(|end| end.1 == key.mark),
+            Mark::Start | Mark::Goal => self.end_marks().any(|(_, mark)| mark == key.mark),
             Mark::Meeting => self.meeting.is_some(),
             Mark::Wall => open < self.grid.area(),
             Mark::Unreached => self.heat.as_ref().is_some_and(|heat| heat.reached < open),
@@ -237,7 +243,15 @@ impl<'a> Scene<'a> {
     pub(crate) fn marks(&self) -> impl Iterator<Item = (Point, Mark)> {
         let ways = self.ways.iter().flat_map(|way| way.iter().map(|&point| (point, Mark::Way)));
         let opened = self.opened.iter().map(|&point| (point, Mark::Opened));
-        ways.chain(self.ends.iter().copied()).chain(opened)
+        ways.chain(self.end_marks()).chain(opened)
+    }
+
+    pub(crate) fn end_marks(&self) -> impl Iterator<Item = (Point, Mark)> {
+        self.ends.iter().flat_map(|(mark, cells)| cells.iter().map(|cell| (cell, *mark)))
+    }
+
+    pub(crate) fn is_end(&self, point: Point) -> bool {
+        self.ends.iter().any(|(_, cells)| cells.contains(point))
     }
 
     /// The side through which a way leaves the map at `exit`.
@@ -251,19 +265,28 @@ impl<'a> Scene<'a> {
     }
 }
 
-fn ends(places: &[Place], mark: Mark) -> impl Iterator<Item = (Point, Mark)> {
-    places.iter().filter_map(move |place| match *place {
-        Place::At(point) => Some((point, mark)),
-        _ => None,
-    })
+fn cells_of(grid: &Grid, places: &Places) -> Mask {
+    let mut cells = places.mask().cloned().unwrap_or_else(|| Mask::new(grid));
+    for &place in places.listed().iter().filter(|&&place| place != Place::Outside) {
+        grid.cells_of(place).for_each(|cell| cells.insert(cell));
+    }
+    cells
+}
+
+/// Whether `places` are all the floor, so that marks on them would only hide the map. Lone cells in
+/// solid rock may be all the floor too, but those are hard to see without marks.
+fn is_all_the_caves(grid: &Grid, places: &Mask) -> bool {
+    let floor = Mask::of(grid, Cell::Floor);
+    let side_by_side = floor.clone().among(grid, |word| word.floor >> 1).count();
+    places.clone().among(grid, |word| word.floor) == floor && 4 * side_by_side > floor.count()
 }
 
 /// Each of a tree's `ways` ends on an earlier one, or else leaves the map.
 fn exits(grid: &Grid, ways: &[&[Point]]) -> Vec<Point> {
-    let (mut exits, mut walked) = (Vec::new(), HashSet::<Point>::new());
+    let (mut exits, mut walked) = (Vec::new(), Mask::new(grid));
     for way in ways {
-        exits.extend(way.last().filter(|&&end| grid.on_border(end) && !walked.contains(&end)));
-        walked.extend(way.iter().filter(|&&point| grid.on_border(point)));
+        exits.extend(way.last().filter(|&&end| grid.on_border(end) && !walked.contains(end)));
+        way.iter().for_each(|&point| walked.insert(point));
     }
     exits
 }

@@ -55,8 +55,6 @@ impl Scene<'_> {
             ink.on(ground)
         };
         let band = |shade: u32| char::from(BANDS[shade as usize]);
-        let mut starts: Vec<Point> = self.ends.iter().map(|end| end.0).collect();
-        starts.sort_unstable();
 
         for point in self.grid.points() {
             let Some(distance) = heat.field.get(point) else {
@@ -67,10 +65,10 @@ impl Scene<'_> {
                 continue;
             };
             let shade = heat.shade(distance, most);
-            let label = match starts.binary_search(&point) {
-                Ok(_) => self.glyph(Mark::Start).to_string(),
-                Err(_) if has_numbers => distance.to_string(),
-                Err(_) => band(shade).to_string(),
+            let label = match has_numbers {
+                _ if self.is_end(point) => self.glyph(Mark::Start).to_string(),
+                true => distance.to_string(),
+                false => band(shade).to_string(),
             };
             pen.put(tint(shade), format_args!("{label:>room$}"));
             end_row(pen, point, self.grid);

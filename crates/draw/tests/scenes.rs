@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use base64::Engine;
-use jailbreak::{Cell, Grid, Place, parse_grid};
+use jailbreak::{Cell, Finder, Grid, JoinOptions, Mask, Place, Places, parse_grid};
 use jailbreak_draw::Scene;
 
 const WALL: [u8; 3] = [0x33, 0x38, 0x40];
@@ -29,7 +29,12 @@ fn with_plan<T>(case: &str, look: impl Fn(&Scene) -> T) -> T {
 }
 
 fn with_route<T>(grid: &Grid, [from, to]: [Place; 2], look: impl Fn(&Scene) -> T) -> T {
-    look(&Scene::route(grid, &[from], &[to], jailbreak::route(grid, &[from], &[to]).as_ref()))
+    look(&Scene::route(
+        grid,
+        &from.into(),
+        &to.into(),
+        jailbreak::route(grid, &[from], &[to]).as_ref(),
+    ))
 }
 
 struct Pixels {
@@ -85,10 +90,39 @@ fn a_tree_branches_and_leaves_the_map_only_for_the_outside() {
     let grid = parse_grid("*****\n*...*\n**#**\n**.**").unwrap();
     let draw = |third| {
         let places = [Place::At((1, 1)), Place::At((1, 3)), third];
-        text(&Scene::tree(&grid, &places, jailbreak::join(&grid, &places).unwrap().as_ref()), 80)
+        text(
+            &Scene::tree(&grid, &places.into(), jailbreak::join(&grid, &places).unwrap().as_ref()),
+            80,
+        )
     };
     assert_eq!(draw(Place::At((3, 2)))[1..5], ["██$─┬─$ ██", "████O ████", "████$ ████", ""]);
     assert_eq!(draw(Place::Outside)[3..5], ["████│ ████", "    ↓"]);
+}
+
+#[test]
+fn all_the_floor_is_drawn_as_floor_but_lone_places_in_rock_are_marked() {
+    let draw = |map: &str| {
+        let mut finder = Finder::new(parse_grid(map).unwrap());
+        let places = Places::from(Mask::of(finder.grid(), Cell::Floor));
+        let tree = finder.join(places.clone(), JoinOptions::new()).unwrap();
+        text(&Scene::tree(finder.grid(), &places, tree.as_ref()), 80).swap_remove(0)
+    };
+    assert_eq!(draw("...##..."), "· · ──O─O── · ·");
+    assert_eq!(draw(".##."), "$─O─O─$");
+}
+
+#[test]
+fn places_on_a_large_map_do_not_hide_the_door_between_them() {
+    let is_place = |(row, column)| row == 100 && column % 2 == 0 && column < 60;
+    let grid = Grid::from_fn(512, 512, |at| if is_place(at) { Cell::Floor } else { Cell::Door });
+    let mut finder = Finder::new(grid.unwrap());
+    let places = Places::from(Mask::of(finder.grid(), Cell::Floor));
+    let tree = finder.join(places.clone(), JoinOptions::new()).unwrap().unwrap();
+    let pixels = Pixels::of(&Scene::tree(finder.grid(), &places, Some(&tree)).png());
+    let at = |&(row, column): &(usize, usize)| {
+        pixels.colours[(CORNER[1] + 2 * row) * pixels.width + CORNER[0] + 2 * column]
+    };
+    assert_eq!(tree.doors().iter().map(at).collect::<Vec<_>>(), [OPENED; 29]);
 }
 
 #[test]
@@ -96,7 +130,7 @@ fn a_heat_map_has_numbers_where_they_fit_and_a_scale() {
     let grid = parse_grid(format!(".{}*.", "#".repeat(19))).unwrap();
     let start = [Place::At((0, 0))];
     let field = jailbreak::field(&grid, &start);
-    let scene = Scene::field(&grid, &start, &field);
+    let scene = Scene::field(&grid, &start.into(), &field);
     assert!(text(&scene, 80)[0].ends_with(" 17 18 19███  -"));
     assert_eq!(text(&scene, 30)[0], "Sabbccddeeffgghhiijj█-");
     assert!(text(&scene, 30).concat().contains("j 18-19 doors"));

@@ -26,6 +26,7 @@ struct Readme;
 
 mod auto;
 mod finder;
+mod join;
 
 /// What this workspace's commands share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
@@ -45,6 +46,7 @@ pub use jailbreak_format::{
 use rayon::prelude::*;
 
 pub use crate::finder::{Finder, Options};
+pub use crate::join::{JoinOptions, JoinProgress};
 
 /// Every algorithm. The commands, the cross-checks and the benchmarks all read this list.
 ///
@@ -116,7 +118,7 @@ pub fn field(grid: &Grid, sources: &[Place]) -> Field {
 
 /// The fewest doors that connect all of `places`, by the default solver.
 ///
-/// See [`Solver::join`] for the rules, and [`Tree`] for an example.
+/// See [`Solver::join`] for the rules, and [`Tree`] for an example. [`Finder::join`] takes more places.
 pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
     DEFAULT.solver().join(grid, places)
 }
@@ -136,5 +138,6 @@ pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
 /// # Ok::<(), jailbreak::MapError>(())
 /// ```
 pub fn join_quick(grid: &Grid, places: &[Place]) -> Option<Tree> {
-    jailbreak_core::internal::join_quick(grid, places)
+    let tree = Finder::new(grid.clone()).join(places, JoinOptions::new().quick(true));
+    tree.expect("there is no mask, and nobody cancels it")
 }

@@ -19,10 +19,9 @@ use fearless_simd::dispatch;
 use jailbreak_simd::Vectors;
 
 use super::table::{Sums, Table, Terrain};
-use super::{JoinError, MAX_PLACES};
+use super::{GaveUp, GoOn};
 use crate::field::UNREACHED;
 use crate::query::Query;
-use crate::searcher::Searcher;
 use crate::way_back::way_back;
 use crate::{Field, Grid, Place, Point};
 
@@ -31,22 +30,26 @@ const WORKING_BYTES_PER_CELL: usize = 14;
 /// What a start takes, here and in the solver's own list.
 const BYTES_PER_START: usize = 3 * size_of::<(Point, u32)>();
 
+/// A solver's search, behind a pointer so that the code on top is compiled only once.
+type Searcher<'a> = &'a mut dyn FnMut(&Grid, &Query, &mut Field);
+
 /// A bit for each place. The root has the highest, and is in no set that is searched.
 type Set = usize;
 
-/// The fewest doors that connect `places`, which are floor cells.
+/// The fewest doors that connect `places`, which lie on different stretches of floor.
 pub(super) fn doors(
-    solver: &mut dyn Searcher,
+    solver: Searcher,
     grid: &Grid,
-    places: &[Point],
+    places: Vec<Point>,
     budget_bytes: u64,
-    progress: &mut dyn FnMut(usize, usize),
-) -> Result<Option<Vec<Point>>, JoinError> {
-    let mut field = Field::default();
-    let places = separate(solver, grid, places, &mut field)?;
+    vectors: Vectors,
+    progress: &mut dyn FnMut(usize, usize) -> Result<(), GaveUp>,
+) -> Result<Option<Vec<Point>>, GaveUp> {
     if places.len() < 2 {
         return Ok(Some(Vec::new()));
     }
+    let mut field = Field::default();
+    field.reset(grid);
     let all: Set = (1 << (places.len() - 1)) - 1;
     let mut search = Search {
         terrain: Terrain::new(grid, &field),
@@ -55,6 +58,7 @@ pub(super) fn doors(
         bounds: vec![Bound::NONE; all + 1],
         spare_bytes: budget_bytes.saturating_sub((WORKING_BYTES_PER_CELL * grid.area()) as u64),
         starts: Vec::new(),
+        vectors,
         solver,
         grid,
         places,
@@ -65,33 +69,12 @@ pub(super) fn doors(
         if !search.tabulate(set)? {
             return Ok(None);
         }
-        progress(set, all);
+        progress(set, all)?;
     }
     let (root, mut doors) = (search.places[search.places.len() - 1], Vec::new());
-    let found = search.trace(all, root, &mut doors)?;
-    progress(all, all);
+    let found = search.trace(all, root, &mut doors, &mut || progress(all - 1, all))?;
+    progress(all, all)?;
     Ok(found.then_some(doors))
-}
-
-/// One of `places` from each stretch of floor.
-fn separate(
-    solver: &mut dyn Searcher,
-    grid: &Grid,
-    places: &[Point],
-    field: &mut Field,
-) -> Result<Vec<Point>, JoinError> {
-    let (mut separate, mut rest) = (Vec::new(), places.to_vec());
-    while let Some(place) = rest.pop() {
-        if separate.len() == MAX_PLACES {
-            return Err(JoinError::TooManyPlaces);
-        }
-        separate.push(place);
-        if !rest.is_empty() {
-            solver(grid, &Query::from(&Place::At(place)).within(0), field);
-            rest.retain(|&other| field.get(other) != Some(0));
-        }
-    }
-    Ok(separate)
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +97,7 @@ fn splits(set: Set) -> impl Iterator<Item = (Set, Set)> {
 }
 
 struct Search<'a> {
-    solver: &'a mut dyn Searcher,
+    solver: Searcher<'a>,
     grid: &'a Grid,
     places: Vec<Point>,
     terrain: Terrain,
@@ -122,6 +105,7 @@ struct Search<'a> {
     tables: Vec<Option<Box<Table>>>,
     bounds: Vec<Bound>,
     spare_bytes: u64,
+    vectors: Vectors,
     sums: Sums,
     starts: Vec<(Point, u32)>,
     field: Field,
@@ -130,7 +114,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Finds the bound and the table of `set`, from those of its parts. Returns `false` if it turns
     /// out to be walled off from the other places.
-    fn tabulate(&mut self, set: Set) -> Result<bool, JoinError> {
+    fn tabulate(&mut self, set: Set) -> Result<bool, GaveUp> {
         self.bounds[set] = self.bound_from_parts(set);
         self.find_starts(set)?;
         if self.starts.is_empty() {
@@ -152,9 +136,10 @@ impl Search<'_> {
         for &(at, distance) in starts.iter().filter(|start| start.1 == bound.cost + 1) {
             field.set(at, field.get(at).unwrap_or(distance));
         }
-        let table = dispatch!(Vectors::detect().level(), simd => Table::new(simd, terrain, field, bound.cost));
+        let table =
+            dispatch!(self.vectors.level(), simd => Table::new(simd, terrain, field, bound.cost));
         let spare = self.spare_bytes.checked_sub(table.bytes() as u64);
-        self.spare_bytes = spare.ok_or(JoinError::TooMuchMemory)?;
+        self.spare_bytes = spare.ok_or(GaveUp)?;
         self.tables[set] = Some(Box::new(table));
         Ok(true)
     }
@@ -174,7 +159,7 @@ impl Search<'_> {
     }
 
     /// Fills `starts` with the one place of `set`, or else with the forks at which its parts meet.
-    fn find_starts(&mut self, set: Set) -> Result<(), JoinError> {
+    fn find_starts(&mut self, set: Set) -> Result<(), GaveUp> {
         let Self { tables, sums, starts, terrain, field, .. } = self;
         starts.clear();
         if set.is_power_of_two() {
@@ -183,7 +168,7 @@ impl Search<'_> {
         }
         let bound = self.bounds[set].cost.min(UNREACHED - 1);
         let most = (self.spare_bytes / BYTES_PER_START as u64) as usize;
-        dispatch!(Vectors::detect().level(), simd => {
+        dispatch!(self.vectors.level(), simd => {
             for (one, other) in splits(set) {
                 if let (Some(one), Some(other)) = (&tables[one], &tables[other]) {
                     sums.add(simd, one, other, bound);
@@ -195,11 +180,18 @@ impl Search<'_> {
                 }
             });
         });
-        if starts.len() > most { Err(JoinError::TooMuchMemory) } else { Ok(()) }
+        if starts.len() > most { Err(GaveUp) } else { Ok(()) }
     }
 
     /// Collects the doors of the cheapest tree that holds `set` and `end`, if there is one.
-    fn trace(&mut self, set: Set, end: Point, doors: &mut Vec<Point>) -> Result<bool, JoinError> {
+    fn trace(
+        &mut self,
+        set: Set,
+        end: Point,
+        doors: &mut Vec<Point>,
+        go_on: GoOn,
+    ) -> Result<bool, GaveUp> {
+        go_on()?;
         self.find_starts(set)?;
         let Self { solver, grid, starts, field, .. } = self;
         solver(grid, &Query::from_starts(starts).to(&Place::At(end)), field);
@@ -213,7 +205,7 @@ impl Search<'_> {
         };
         match splits(set).min_by_key(|&(one, other)| cost(one) + cost(other)) {
             Some((one, other)) => {
-                Ok(self.trace(one, fork, doors)? && self.trace(other, fork, doors)?)
+                Ok(self.trace(one, fork, doors, go_on)? && self.trace(other, fork, doors, go_on)?)
             }
             None => Ok(true),
         }
@@ -231,8 +223,17 @@ mod tests {
         let places = [(0, 0), (0, 39), (39, 0), (39, 39)];
         let cell = |at| if places.contains(&at) { Cell::Floor } else { Cell::Door };
         let grid = Grid::from_fn(40, 40, cell).unwrap();
-        let join = |budget| doors(&mut plain_search, &grid, &places, budget, &mut |_, _| {});
-        assert_eq!(join(30_000), Err(JoinError::TooMuchMemory));
+        let join = |budget| {
+            doors(
+                &mut plain_search,
+                &grid,
+                places.into(),
+                budget,
+                Vectors::detect(),
+                &mut |_, _| Ok(()),
+            )
+        };
+        assert_eq!(join(30_000), Err(GaveUp));
         assert!(join(300_000).unwrap().is_some());
     }
 }

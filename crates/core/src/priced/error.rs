@@ -5,7 +5,7 @@ use crate::field::UNREACHED;
 /// The most memory that a route with a door cost and a limit may take.
 pub(super) const BUDGET_GIB: usize = 2;
 
-/// Why a route or a field cannot be found. That there is no way is no error.
+/// Why a route, a field or a tree cannot be found. That there is no way is no error.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FindError {
@@ -21,4 +21,7 @@ pub enum FindError {
     /// A mask has this height and width, which are not those of the map.
     #[error("a mask of height {0} and width {1} does not fit the map")]
     MaskShape(usize, usize),
+    /// The caller stopped a join before it had a first tree.
+    #[error("the join was cancelled before it had a tree")]
+    Cancelled,
 }

@@ -1,8 +1,12 @@
 //! `join` against the oracle, against `solve`, and against the algorithm without its pruning.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::time::Duration;
 
-use jailbreak::{Case, Cell, Field, Grid, JoinError, Place, Point, Problem, Tree};
+use jailbreak::{Case, Cell, Field, FindError, Finder, Grid, JoinError, JoinOptions, Mask};
+use jailbreak::{Place, Point, Problem, Tree};
 use jailbreak_families::{Sampler, families};
 use proptest::prelude::*;
 
@@ -15,7 +19,30 @@ fn checked_cost(grid: &Grid, places: &[Place], tree: Option<Tree>) -> Option<u32
     assert!(are_doors_in_order(grid, tree.doors()) && oracle::joins(grid, tree.doors(), places));
     assert!(tree.ways().all(|way| is_walk(grid, way, tree.doors())));
     assert!(tree.doors().iter().all(|door| tree.ways().any(|way| way.contains(door))));
+    assert!(tree.bound() <= tree.cost());
+    assert_ways_form_a_tree(grid, places.contains(&Place::Outside), &tree);
+    let cells = tree.cells();
+    assert!(places.iter().all(|&place| !matches!(place, Place::At(at) if !cells.contains(at))));
     Some(tree.cost())
+}
+
+/// Each way ends on an earlier one or the border, and only its last new cell touches an earlier one.
+fn assert_ways_form_a_tree(grid: &Grid, has_outside: bool, tree: &Tree) {
+    let mut walked = HashSet::<Point>::new();
+    for way in tree.ways() {
+        let end = way[way.len() - 1];
+        let is_root = walked.is_empty() && !has_outside;
+        assert!(is_root || walked.contains(&end) || has_outside && grid.on_border(end));
+        let touches = |&at: &Point| grid.neighbours(at).any(|next| walked.contains(&next));
+        assert!(!way[..way.len().saturating_sub(2)].iter().any(touches), "{way:?} in {grid:?}");
+        walked.extend(way);
+    }
+}
+
+/// Solid rock with so many scattered places, which is too hard to be proven at once.
+fn hard_map(count: usize) -> (Finder, Vec<Place>) {
+    let place = |nth: usize| Place::At((nth * nth * 31 % 89, nth * nth * nth * 17 % 83));
+    (Finder::new(Grid::from_fn(89, 83, |_| Cell::Door).unwrap()), (0..count).map(place).collect())
 }
 
 /// Dreyfus–Wagner as it is taught, on whole fields.
@@ -141,4 +168,100 @@ fn the_limit_counts_separate_places() {
         jailbreak::join(&grid, &places).map(|tree| tree.unwrap().cost())
     };
     assert_eq!((row(16), row(17)), (Ok(15), Err(JoinError::TooManyPlaces)));
+}
+
+#[test]
+fn a_finder_proves_what_the_exact_search_finds_on_every_family() {
+    for family in jailbreak_families::families_for(Problem::Jailbreak) {
+        let mut sampler = Sampler::new(Problem::Jailbreak, 3, family.name);
+        for round in 0..16 {
+            let case = sampler.of(family, 12..=40);
+            let (grid, mut places) = (case.grid(), at(&scattered(&case, 6 + round / 2)));
+            places.extend((round % 2 == 0).then_some(Place::Outside));
+            let best = jailbreak::join(grid, &places).unwrap().map(|tree| tree.cost());
+            let tree = Finder::new(grid.clone()).join(&places[..], JoinOptions::new()).unwrap();
+            assert!(tree.as_ref().is_none_or(Tree::is_exact));
+            assert_eq!(checked_cost(grid, &places, tree), best, "{places:?} in {grid:?}");
+        }
+    }
+}
+
+#[test]
+fn a_mask_is_joined_like_its_cells_and_its_ways_reach_every_patch() {
+    proptest!(seeded(400), |(case in cases(3..=14_usize), has_outside: bool)| {
+        let (grid, floor) = (case.grid(), Mask::of(case.grid(), Cell::Floor));
+        let mut places = jailbreak::Places::from(floor.clone());
+        if has_outside {
+            places.push(Place::Outside);
+        }
+        let listed: Vec<Place> = places.iter().collect();
+        let mut finder = Finder::new(grid.clone());
+        let tree = finder.join(places, JoinOptions::new()).unwrap();
+        let cost = checked_cost(grid, &listed, finder.join(&listed[..], JoinOptions::new()).unwrap());
+        prop_assert_eq!(tree.as_ref().map(Tree::cost), cost);
+        if let Some(tree) = tree {
+            assert_ways_form_a_tree(grid, has_outside, &tree);
+            let cells = tree.cells();
+            prop_assert!(tree.is_exact() && tree.doors().iter().all(|&door| cells.contains(door)));
+            let field = jailbreak::field(grid, &at(&cells.iter().collect::<Vec<_>>()));
+            prop_assert!(floor.iter().all(|place| field.get(place) == Some(0)));
+        }
+    });
+}
+
+#[test]
+fn ways_do_not_fan_out_from_the_first_place() {
+    let grid = Grid::from_fn(9, 11, |_| Cell::Floor).unwrap();
+    let tree = jailbreak::join(&grid, &at(&[(0, 0), (4, 10), (6, 8), (8, 6)])).unwrap().unwrap();
+    assert_eq!(tree.cells().count(), 21);
+}
+
+#[test]
+fn a_proven_tree_has_the_same_doors_whatever_the_time_limit() {
+    for count in [5, 12, 25] {
+        let (mut finder, places) = hard_map(count);
+        let first = finder.join(&places[..], JoinOptions::new()).unwrap();
+        let again = finder.join(&places[..], JoinOptions::new().time_limit(Duration::MAX)).unwrap();
+        assert!(first.as_ref().is_some_and(Tree::is_exact) && first == again, "{count}");
+    }
+}
+
+#[test]
+fn with_no_time_there_is_still_a_tree_and_a_true_bound() {
+    for count in [2, 5, 12, 25] {
+        let (mut finder, places) = hard_map(count);
+        let mut join = |options| finder.join(&places[..], options).unwrap().unwrap();
+        let (best, quick) = (join(JoinOptions::new()), join(JoinOptions::new().quick(true)));
+        let tree = join(JoinOptions::new().time_limit(Duration::ZERO));
+        assert!(0 < tree.bound() && tree.bound() <= best.cost() && tree.cost() <= quick.cost());
+        assert_eq!(tree.is_exact(), tree.bound() == tree.cost());
+        checked_cost(finder.grid(), &places, Some(tree));
+    }
+}
+
+#[test]
+fn a_watcher_sees_the_gap_close_and_can_stop_the_search() {
+    let (mut finder, places) = hard_map(300);
+    let mut seen = Vec::new();
+    let options = JoinOptions::new().watch(|progress| {
+        seen.extend(progress.cost.map(|cost| (progress.bound, cost)));
+        if seen.len() < 40 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    let tree = finder.join(&places[..], options).unwrap().unwrap();
+    assert!(seen.is_sorted_by(|before, after| before.0 <= after.0 && before.1 >= after.1));
+    assert!(seen.len() == 40 && seen[0].0 < seen[39].0 && seen[0].1 > seen[39].1, "{seen:?}");
+    assert!(!tree.is_exact() && tree.bound() == seen[39].0 && tree.cost() <= seen[39].1);
+    checked_cost(finder.grid(), &places, Some(tree));
+
+    for places in [&places[..3], &places] {
+        let at_once = JoinOptions::new().watch(|_| ControlFlow::Break(()));
+        assert_eq!(finder.join(places, at_once), Err(FindError::Cancelled));
+    }
+}
+
+#[test]
+fn a_mask_of_another_shape_is_refused() {
+    let (mut finder, _) = hard_map(0);
+    let mask = Mask::new(&Grid::from_fn(2, 3, |_| Cell::Floor).unwrap());
+    assert_eq!(finder.join(mask, JoinOptions::new()), Err(FindError::MaskShape(2, 3)));
 }

@@ -1,0 +1,160 @@
+//! The search of the shortest-path heuristic: which target is nearest to a tree that keeps growing?
+//!
+//! It is never begun afresh. A way that joins the tree gets distance 0, and the search goes on from
+//! there, over just the cells that have come nearer.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::{GaveUp, GoOn};
+use crate::field::UNREACHED;
+use crate::{Grid, Point};
+
+const DOOR: u8 = 1;
+const OPEN: u8 = 2;
+const TARGET: u8 = 4;
+
+/// In place of the side from which a cell was reached.
+const IN_TREE: u8 = 4;
+
+/// The caller is asked whether to go on after so many cells.
+const BETWEEN_QUESTIONS: u32 = 1 << 16;
+
+pub(super) struct Growth {
+    /// A spare row above and below, and a spare column, keep the search on the map.
+    stride: usize,
+    cells: Vec<u8>,
+    /// The distances from the tree, as far as they are known.
+    labels: Vec<u32>,
+    /// For each cell, which of its neighbours leads to the tree.
+    sides: Vec<u8>,
+    /// The cells to go on from, by distance.
+    levels: BTreeMap<u32, Vec<u32>>,
+    /// The targets that the search has met, by the distance from which it met them.
+    met: BinaryHeap<Reverse<(u32, u32)>>,
+    visits: u32,
+}
+
+impl Growth {
+    pub(super) fn new(grid: &Grid, targets: impl Iterator<Item = Point>) -> Self {
+        let stride = grid.width() + 1;
+        let size = (grid.height() + 2) * stride;
+        let mut cells = vec![0; size];
+        for (words, row) in grid.rows().zip(cells[stride..].chunks_mut(stride)) {
+            for (word, cells) in words.iter().zip(row.chunks_mut(64)) {
+                for (bit, cell) in cells.iter_mut().enumerate() {
+                    let flag = |plane: u64, flag: u8| (plane >> bit & 1) as u8 * flag;
+                    *cell = flag(word.open(), OPEN) | flag(word.door, DOOR);
+                }
+            }
+        }
+        let (labels, sides) = (vec![UNREACHED; size], vec![0; size]);
+        let (levels, met) = Default::default();
+        let mut growth = Self { stride, cells, labels, sides, levels, met, visits: 0 };
+        targets.for_each(|target| growth.aim_at(growth.index(target)));
+        growth
+    }
+
+    #[inline]
+    pub(super) fn index(&self, (row, column): Point) -> usize {
+        (row + 1) * self.stride + column
+    }
+
+    #[inline]
+    pub(super) fn point(&self, at: usize) -> Point {
+        (at / self.stride - 1, at % self.stride)
+    }
+
+    /// Opposite sides differ in the last bit of their position.
+    #[inline]
+    pub(super) fn around(&self, at: usize) -> [usize; 4] {
+        [at - 1, at + 1, at - self.stride, at + self.stride]
+    }
+
+    #[inline]
+    pub(super) fn distance(&self, at: usize) -> u32 {
+        self.labels[at]
+    }
+
+    /// The next cell on the way to the tree. A cell of the tree has none.
+    #[inline]
+    pub(super) fn towards_tree(&self, at: usize) -> Option<usize> {
+        self.around(at).get(usize::from(self.sides[at])).copied()
+    }
+
+    pub(super) fn aim_at(&mut self, at: usize) {
+        self.cells[at] |= TARGET;
+        if self.labels[at] != UNREACHED {
+            self.met.push(Reverse((self.labels[at], at as u32)));
+        }
+    }
+
+    /// Returns whether `at` was a target.
+    #[inline]
+    pub(super) fn cross_off(&mut self, at: usize) -> bool {
+        let cell = self.cells[at];
+        self.cells[at] &= !TARGET;
+        cell & TARGET != 0
+    }
+
+    #[inline]
+    pub(super) fn add_to_tree(&mut self, at: usize) {
+        self.sides[at] = IN_TREE;
+        self.start_from(at, 0);
+    }
+
+    /// Lets the search go on from `at`, if `distance` is less than it has.
+    #[inline]
+    pub(super) fn start_from(&mut self, at: usize, distance: u32) {
+        if distance < self.labels[at] {
+            self.labels[at] = distance;
+            self.levels.entry(distance).or_default().push(at as u32);
+            if self.cells[at] & TARGET != 0 {
+                self.aim_at(at);
+            }
+        }
+    }
+
+    /// The nearest target that is not crossed off, if any can be reached.
+    pub(super) fn nearest_target(&mut self, go_on: GoOn) -> Result<Option<usize>, GaveUp> {
+        loop {
+            let nearest = self.met.peek().map_or(UNREACHED, |&Reverse((distance, _))| distance);
+            if let Some(level) = self.levels.first_entry().filter(|level| *level.key() < nearest) {
+                let (distance, cells) = level.remove_entry();
+                self.flood(distance, cells, go_on)?;
+                continue;
+            }
+            let target = self.met.pop().map(|Reverse((_, at))| at as usize);
+            if target.is_none_or(|at| self.cells[at] & TARGET != 0) {
+                return Ok(target);
+            }
+        }
+    }
+
+    /// Goes on from `cells` over floor, and files the doors that it meets under the next level.
+    fn flood(&mut self, distance: u32, mut cells: Vec<u32>, go_on: GoOn) -> Result<(), GaveUp> {
+        let mut doors = Vec::new();
+        // A cell that has come nearer since it was filed has been dealt with.
+        cells.retain(|&at| self.labels[at as usize] == distance);
+        while let Some(at) = cells.pop() {
+            for (side, to) in self.around(at as usize).into_iter().enumerate() {
+                let (cell, cost) = (self.cells[to], u32::from(self.cells[to] & DOOR));
+                if cell & OPEN != 0 && distance + cost < self.labels[to] {
+                    (self.labels[to], self.sides[to]) = (distance + cost, side as u8 ^ 1);
+                    if cost == 0 { &mut cells } else { &mut doors }.push(to as u32);
+                    if cell & TARGET != 0 {
+                        self.met.push(Reverse((distance, to as u32)));
+                    }
+                }
+            }
+            self.visits = (self.visits + 1) % BETWEEN_QUESTIONS;
+            if self.visits == 0 {
+                go_on()?;
+            }
+        }
+        if !doors.is_empty() {
+            self.levels.entry(distance + 1).or_default().extend(doors);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Keeps the best tree so far, and crosses it with each new one.
+//!
+//! ```text
+//! the best tree  +  a new tree  +  the doors that a bound favours  =  a small graph
+//! ```
+//!
+//! Local search sees only so many nodes at a time. In that small graph they reach much farther than
+//! on the map, and each tree can take over what is better in the other.
+
+use fastrand::Rng;
+
+use crate::effort::{Effort, Stopped};
+use crate::graph::{CellId, Graph};
+use crate::improve::Improver;
+use crate::tree::Tree;
+
+pub(crate) struct Best<'a> {
+    /// The graph before any reduction, which holds every tree.
+    whole: &'a Graph,
+    pub(crate) doors: Vec<CellId>,
+    improver: Improver,
+    rng: Rng,
+}
+
+impl<'a> Best<'a> {
+    pub(crate) fn new(whole: &'a Graph, doors: Vec<CellId>) -> Self {
+        Self { whole, doors, improver: Improver::default(), rng: Rng::with_seed(0) }
+    }
+
+    pub(crate) fn cost(&self) -> u32 {
+        self.doors.len() as u32
+    }
+
+    /// Improves a `new` tree and the best one, unless that has come down to `bound`.
+    pub(crate) fn cross(
+        &mut self,
+        new: Vec<CellId>,
+        mut favoured: Vec<CellId>,
+        bound: u32,
+        effort: &mut Effort,
+    ) -> Result<(), Stopped> {
+        favoured.extend(self.doors.iter().chain(&new));
+        let graph = self.whole.around(&favoured, effort)?;
+        self.descend(&graph, new, bound, effort)?;
+        self.descend(&graph, self.doors.clone(), bound, effort)
+    }
+
+    /// One sweep of the best tree, on the whole graph.
+    pub(crate) fn polish(&mut self, bound: u32, effort: &mut Effort) -> Result<(), Stopped> {
+        self.sweep(self.whole, &self.doors.clone(), bound, effort).map(drop)
+    }
+
+    /// Sweeps until that gains nothing.
+    fn descend(
+        &mut self,
+        graph: &Graph,
+        mut doors: Vec<CellId>,
+        bound: u32,
+        effort: &mut Effort,
+    ) -> Result<(), Stopped> {
+        while self.cost() > bound {
+            let before = doors.len();
+            doors = self.sweep(graph, &doors, bound, effort)?;
+            if doors.len() == before {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The tree that comes out is also the new best, unless it is worse.
+    fn sweep(
+        &mut self,
+        graph: &Graph,
+        doors: &[CellId],
+        bound: u32,
+        effort: &mut Effort,
+    ) -> Result<Vec<CellId>, Stopped> {
+        let mut tree = Tree::spanning(graph, doors, &mut self.rng, effort)?;
+        let swept = if tree.cost > bound {
+            self.improver.sweep(&mut tree, &mut self.rng, effort)
+        } else {
+            Ok(())
+        };
+        let doors = tree.doors();
+        if tree.cost <= self.cost() {
+            self.doors.clone_from(&doors);
+            effort.status.doors = tree.cost;
+        }
+        swept.map(|()| doors)
+    }
+}

@@ -1,0 +1,92 @@
+//! A fresh tree by the shortest-path heuristic: link the nearest place, again and again.
+//!
+//! ```text
+//! root ======== a          a was nearest to the root,
+//!         |                and then b was nearest to their way.
+//!         b
+//! ```
+//!
+//! By true costs that is a few percent off. It does much better by lengths that a lower bound
+//! suggests, since the arcs that the bound has paid for in full are those that a best tree uses.
+
+use fastrand::Rng;
+
+use crate::buckets::Buckets;
+use crate::effort::{Effort, Stopped};
+use crate::graph::{Graph, NONE};
+use crate::shrink::Detours;
+
+/// What a lower bound suggests.
+pub(crate) enum Guide<'a> {
+    /// After an ascent: keep to the arcs that it has paid for.
+    PaidArcs { slack: &'a [u32], detours: &'a Detours<'a> },
+    /// After a round of the relaxation: a door that its flows do not use is `dislike` longer.
+    Flows { usage: &'a [f32], dislike: f32 },
+}
+
+impl Guide<'_> {
+    /// Whether `node` is likely to be in a best tree.
+    pub(crate) fn favours(&self, node: usize) -> bool {
+        match self {
+            Self::PaidArcs { detours, .. } => detours.is_free(node),
+            Self::Flows { usage, .. } => usage[node] > 0.03,
+        }
+    }
+
+    /// How many times its cost an arc into `head` counts, if it may be used at all.
+    #[inline]
+    fn factor(&self, arc: usize, head: usize) -> Option<u32> {
+        match self {
+            Self::PaidArcs { slack, .. } => (slack[arc] == 0).then_some(1),
+            Self::Flows { usage, dislike } => {
+                let unused = 1.0 - usage[head];
+                Some(1 + (dislike * unused * unused) as u32)
+            }
+        }
+    }
+}
+
+/// The nodes of a tree, if it can reach every place.
+pub(crate) fn grow(
+    graph: &Graph,
+    root: usize,
+    guide: &Guide,
+    rng: &mut Rng,
+    effort: &mut Effort,
+) -> Result<Option<Vec<usize>>, Stopped> {
+    let (mut tree, mut apart) = (vec![root], graph.places.len() - 1);
+    let mut distances = vec![u32::MAX; graph.nodes()];
+    // The next node on the way to the tree. One that is in the tree has none.
+    let mut towards = vec![NONE; graph.nodes()];
+    let mut queue = Buckets::default();
+    distances[root] = 0;
+    queue.push(0, root);
+    while apart > 0 {
+        let Some((distance, mut node)) = queue.pop_any(rng) else { return Ok(None) };
+        if distance > distances[node] {
+            continue;
+        }
+        if graph.is_place(node) && towards[node] != NONE {
+            // The search goes on from the new way, over just the nodes that have come nearer.
+            while towards[node] != NONE {
+                tree.push(node);
+                apart -= usize::from(graph.is_place(node));
+                distances[node] = 0;
+                queue.push(0, node);
+                node = std::mem::replace(&mut towards[node], NONE) as usize;
+            }
+            continue;
+        }
+        for (arc, next) in graph.neighbours(node) {
+            if let Some(factor) = guide.factor(graph.reverse(arc), next)
+                && let length = factor * graph.cost(next)
+                && distance + length < distances[next]
+            {
+                (distances[next], towards[next]) = (distance + length, node as u32);
+                queue.push(distances[next], next);
+            }
+        }
+        effort.spend(3 * graph.arcs_into(node).len())?;
+    }
+    Ok(Some(tree))
+}

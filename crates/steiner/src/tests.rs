@@ -1,0 +1,193 @@
+//! Each part against the exact search, on small seeded maps.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use jailbreak_core::internal::Task;
+use jailbreak_core::{Cell, Grid, Mask, Place};
+
+use crate::ascent::ascend;
+use crate::best::Best;
+use crate::effort::{Effort, Status, Stopped};
+use crate::graph::Graph;
+use crate::proof::{Hill, Hills, check};
+use crate::reduce::{RULES, Reduction};
+use crate::relaxation::Relaxation;
+use crate::search::{Patience, prove};
+use crate::shrink::Detours;
+use crate::tiles;
+use crate::window::{Window, cell_id, point};
+
+/// A map whose places can be joined. Many lie on doors, and on every third map one is the outside.
+struct Sample<'a> {
+    task: Task<'a>,
+    graph: Graph,
+    quick: Mask,
+    /// What the exact search finds, without the doors under places.
+    fewest: u32,
+    rng: Rng,
+}
+
+/// Runs `test` on so many maps, with an effort that starts from the quick tree.
+fn on_maps(
+    count: u64,
+    (side, places): (u32, u32),
+    mut test: impl FnMut(Sample, &mut Effort) -> Result<(), Stopped>,
+) {
+    let mut solver = jailbreak_deque::ALGORITHM.solver();
+    for seed in 0..count {
+        let mut rng = Rng::with_seed(seed);
+        let [height, width] = [0; 2].map(|_| rng.u32(side / 3..=side));
+        let (walls, doors) = (rng.u32(..3) * 12, rng.u32(40..=100));
+        let grid = Grid::from_fn(height as usize, width as usize, |_| match rng.u32(..100) {
+            roll if roll < walls => Cell::Wall,
+            roll if roll < doors => Cell::Door,
+            _ => Cell::Floor,
+        });
+        let grid = grid.unwrap();
+        let cells = (0..places).map(|_| (rng.u32(..height) as usize, rng.u32(..width) as usize));
+        let mut places: Vec<Place> = cells.filter(|&at| grid.is_open(at)).map(Place::At).collect();
+        if seed % 3 == 0 {
+            places.pop();
+            places.push(Place::Outside);
+        }
+        let exact = solver.join(&grid, &places).unwrap();
+        let Some(exact) = exact.filter(|_| !places.is_empty()) else { continue };
+
+        let task = Task::new(&grid, &places[..].into()).unwrap();
+        let quick = task.quick(&mut || Ok(())).unwrap().unwrap().doors;
+        let status = Status { doors: quick.count() as u32, bound: 0, work: 0 };
+        let mut never_stop = |_| ControlFlow::Continue(());
+        let effort = &mut Effort::new(status, &mut never_stop);
+        let (outline, _) = Window::whole(&task.grid).outline(&task.places, effort).unwrap();
+        let (graph, _) = outline.finish(effort).unwrap();
+        let fewest = exact.cost() - task.doors_under_places;
+        println!("seed {seed}");
+        test(Sample { task, graph, quick, fewest, rng }, effort).unwrap();
+    }
+}
+
+const SMALL: (u32, u32) = (12, 5);
+
+/// Dreyfus–Wagner with no tricks, for graphs that are no longer maps.
+fn fewest_doors(graph: &Graph) -> Option<u32> {
+    const FAR: u32 = 1 << 20;
+    let mut tables = vec![vec![FAR; graph.nodes()]; 1 << graph.places.len()];
+    for set in 1..tables.len() {
+        let mut table = tables[set].clone();
+        if set.is_power_of_two() {
+            table[graph.places[set.ilog2() as usize]] = 0;
+        }
+        for part in (1..set).filter(|part| part & set == *part) {
+            for (node, least) in table.iter_mut().enumerate() {
+                *least = (tables[part][node] + tables[set ^ part][node]).min(*least);
+            }
+        }
+        let mut changed: Vec<usize> = (0..graph.nodes()).collect();
+        while let Some(node) = changed.pop() {
+            for (_, next) in graph.neighbours(node) {
+                if table[node] + graph.cost(node) < table[next] {
+                    table[next] = table[node] + graph.cost(node);
+                    changed.push(next);
+                }
+            }
+        }
+        tables[set] = table;
+    }
+    let fewest = tables[tables.len() - 1][graph.places[0]];
+    (fewest < FAR).then_some(fewest + graph.opened.len() as u32)
+}
+
+#[test]
+fn each_rule_keeps_the_optimum_alone_and_with_the_others() {
+    let mut arcs_cut = [0; RULES.len()];
+    on_maps(1500, SMALL, |Sample { graph, fewest, .. }, effort| {
+        for (rule, arcs_cut) in RULES.into_iter().zip(&mut arcs_cut) {
+            let mut reduction = Reduction::new(&graph);
+            (0..graph.nodes()).for_each(|node| reduction.apply(rule, node));
+            let (reduced, _) = reduction.into_graph(effort)?;
+            assert_eq!(fewest_doors(&reduced), Some(fewest), "{rule:?}");
+            *arcs_cut += graph.arcs() - reduced.arcs();
+        }
+        let mut reduction = Reduction::new(&graph);
+        (0..graph.nodes()).for_each(|node| reduction.examine(node));
+        assert_eq!(fewest_doors(&reduction.finish(effort)?.0), Some(fewest));
+        Ok(())
+    });
+    assert!(arcs_cut.iter().all(|&arcs| arcs > 200), "a rule is hardly tried: {arcs_cut:?}");
+}
+
+#[test]
+fn both_bounds_hold_and_what_they_rule_out_keeps_the_optimum() {
+    let mut ruled_out = 0;
+    on_maps(1000, SMALL, |Sample { graph, fewest, mut rng, .. }, effort| {
+        let hills = ascend(&graph, graph.places[0], &mut rng, effort)?.unwrap();
+        let round = Relaxation::new(&hills).round(&graph, rng.u32(1..60), effort)?.unwrap();
+        for hills in [hills, round.hills] {
+            let proof = check(&graph, &hills, effort)?;
+            assert!(proof.bound() <= fewest);
+            let mut reduction = Reduction::new(&graph);
+            let detours = Detours::new(&graph, &proof, fewest + 1, effort)?;
+            for arc in detours.useless_edges(fewest + 1, effort)? {
+                reduction.cut(arc as usize);
+                ruled_out += 1;
+            }
+            assert_eq!(fewest_doors(&reduction.into_graph(effort)?.0), Some(fewest));
+        }
+        Ok(())
+    });
+    assert!(ruled_out > 10_000);
+}
+
+#[test]
+fn the_check_is_not_fooled_by_hills_that_do_not_fit() {
+    on_maps(1000, SMALL, |Sample { graph, fewest, mut rng, .. }, effort| {
+        let honest = ascend(&graph, graph.places[0], &mut rng, effort)?.unwrap();
+        let mut hills = Vec::new();
+        for Hill { peak, heights } in &honest.hills {
+            let (factor, lift) = (rng.u32(1..4), rng.u32(..2));
+            let ground = (0..graph.nodes() as u32).map(|node| (node, lift)).filter(|_| lift > 0);
+            let raised = heights.iter().map(|&(node, height)| (node, height * factor + lift));
+            hills.push(Hill { peak: *peak, heights: ground.chain(raised).collect() });
+        }
+        assert!(check(&graph, &Hills { hills, ..honest }, effort)?.bound() <= fewest);
+        Ok(())
+    });
+}
+
+#[test]
+fn the_search_ends_with_a_best_tree_also_where_it_branches_at_once() {
+    let hasty = Patience { ascents: 0, rounds: 0, steps: 2 };
+    for (patience, maps, size) in [(Patience::USUAL, 2500, (18, 12)), (hasty, 400, (30, 9))] {
+        on_maps(maps, size, |Sample { task, graph, quick, fewest, .. }, effort| {
+            let mut best =
+                Best::new(&graph, quick.iter().map(|at| cell_id(&task.grid, at)).collect());
+            prove(&graph, &mut best, patience, effort)?;
+            assert_eq!((effort.status.bound, best.cost()), (fewest, fewest));
+            let mut doors = Mask::new(&task.grid);
+            best.doors.iter().for_each(|&door| doors.insert(point(&task.grid, door)));
+            assert_eq!(doors.count() as u32, fewest);
+            // This floods the map.
+            task.tree(&doors, None);
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn tiles_keep_the_tree_whole_and_their_bound_holds() {
+    let (mut saved, mut bounds, mut optima) = (0, 0, 0);
+    on_maps(300, (40, 8), |Sample { task, quick, fewest, .. }, effort| {
+        let (mut doors, mut stop) = (quick.clone(), |_| ControlFlow::Break(()));
+        let effort = &mut Effort::new(effort.status, &mut stop);
+        tiles::search(&task.grid, &task.places, &mut doors, [4, 9, 16, 25], effort).ok();
+        let Status { bound, doors: cost, .. } = effort.status;
+        assert!(bound <= fewest && cost as usize == doors.count());
+        saved += quick.count() - doors.count();
+        (bounds, optima) = (bounds + bound, optima + fewest);
+        // This floods the map.
+        task.tree(&doors, None);
+        Ok(())
+    });
+    assert!(saved > 30 && 2 * bounds > optima, "{saved} saved, bounds {bounds} of {optima}");
+}
