@@ -7,14 +7,16 @@ use jailbreak::ALGORITHMS;
 use jailbreak::internal::read_answers;
 use jailbreak_judge::files;
 
-use crate::input::{self, located, name};
+use crate::cases::cases;
+use crate::input::{self, located};
+use crate::paths::{self, name};
 use crate::verdicts::Outcome;
 use crate::{counted, note};
 
 const MAX_FINDINGS_SHOWN: usize = 10;
 
 pub(crate) fn file(path: &Path) -> Result<Outcome> {
-    let expected = match files::answer_file(path).filter(|_| path != input::STDIN) {
+    let expected = match files::answer_file(path).filter(|_| path != paths::STDIN) {
         Some(file) => Some((
             read_answers(input::open(&file)?).map_err(|error| located(&file, &error))?,
             name(&file),
@@ -23,7 +25,7 @@ pub(crate) fn file(path: &Path) -> Result<Outcome> {
     };
 
     let (mut count, mut findings) = (0, Vec::new());
-    for case in input::cases(path, None)? {
+    for case in cases(path, None)? {
         let case = case?;
         count += 1;
         let mut answers = Vec::new();

@@ -23,6 +23,9 @@ const PATIENCE: Duration = Duration::from_millis(10);
 /// Does jobs, with whatever memory it keeps between them.
 pub(crate) type Worker<'a, J, R> = Box<dyn FnMut(J) -> R + Send + 'a>;
 
+/// Batches of jobs to one thread, and of results from it.
+type Channels<J, R> = (Sender<Vec<J>>, Receiver<Vec<R>>);
+
 pub(crate) struct Crew<'scope, 'env, J, R, S> {
     scope: &'scope Scope<'scope, 'env>,
     hire: &'env (dyn Fn() -> Worker<'env, J, R> + Sync),
@@ -34,7 +37,7 @@ pub(crate) struct Crew<'scope, 'env, J, R, S> {
     /// It works on the calling thread, until it moves to the first thread of the crew.
     alone: Option<Worker<'env, J, R>>,
     start: Option<Instant>,
-    threads: Vec<(Sender<Vec<J>>, Receiver<Vec<R>>)>,
+    threads: Vec<Channels<J, R>>,
     batch: Vec<J>,
     cells: usize,
     /// Who has each batch that is under way, the earliest first.

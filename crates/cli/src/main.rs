@@ -1,5 +1,6 @@
 //! The `jailbreak` command: arguments and printing. The work is done in the libraries.
 
+mod cases;
 mod check;
 mod compare;
 mod complaint;
@@ -8,9 +9,9 @@ mod explain;
 mod input;
 mod maps;
 mod output;
+mod paths;
 mod picture;
 mod programs;
-mod progress;
 mod show;
 mod solve;
 mod solvers;

@@ -7,10 +7,7 @@ use anyhow::{Result, ensure};
 use jailbreak_output::NewFile;
 use same_file::Handle;
 
-use crate::input::{name, regular_file};
-
-/// The path that stands for standard output.
-pub(crate) const STDOUT: &str = "-";
+use crate::paths::{STDOUT, name, regular_file};
 
 /// A place to write to. It is made before the work starts, so that a bad path wastes none.
 pub(crate) enum Output {
@@ -45,9 +42,4 @@ impl Output {
             Self::File(file) => file.write(fill),
         }
     }
-}
-
-/// In lower case, and empty if there is none.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use jailbreak_draw::Scene;
 
-use crate::input::name;
-use crate::output::{Output, STDOUT, extension};
+use crate::output::Output;
+use crate::paths::{STDOUT, extension, name};
 
 /// The width to draw for when the output is not a terminal.
 const PIPE_COLUMNS: usize = 200;

@@ -8,17 +8,19 @@ use anyhow::{Context, Result, ensure};
 use jailbreak_draw::Scene;
 use roxmltree::{Document, ParsingOptions};
 
+use crate::cases::cases;
 use crate::explain::explanation;
-use crate::output::{Output, STDOUT, extension};
+use crate::output::Output;
+use crate::paths::{self, STDOUT, extension};
 use crate::picture::Picture;
-use crate::{Status, counted, input, note, print};
+use crate::{Status, counted, note, print};
 
 /// Draw a case of either problem, with the doors to open and the routes
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Options {
     /// The input file; - is standard input
-    #[arg(value_name = "FILE", default_value = input::STDIN)]
+    #[arg(value_name = "FILE", default_value = paths::STDIN)]
     file: PathBuf,
     /// Which case to draw, counted from 1 [default: 1]
     #[arg(long, value_name = "N")]
@@ -46,8 +48,8 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     } else {
         Picture::prepare(path, &options.file)?
     };
-    let (number, name) = (options.case.map_or(1, usize::from), input::name(&options.file));
-    let (mut cases, mut count, mut last) = (input::cases(&options.file, None)?, 0, None);
+    let (number, name) = (options.case.map_or(1, usize::from), paths::name(&options.file));
+    let (mut cases, mut count, mut last) = (cases(&options.file, None)?, 0, None);
     for case in cases.by_ref().take(number) {
         (count, last) = (count + 1, Some(case?));
     }
@@ -60,7 +62,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let scene = Scene::plan(&case, plan.as_ref());
     picture.draw(&scene, &format!("Case {number}"))?;
     if path != STDOUT {
-        print(format_args!("Case {number}, {}. Wrote {}", scene.title(), input::name(path)))?;
+        print(format_args!("Case {number}, {}. Wrote {}", scene.title(), paths::name(path)))?;
     }
     if options.explain {
         print(explanation(&case, plan.as_ref()))?;
@@ -77,7 +79,7 @@ fn svg(path: &Path, options: &Options) -> Result<Picture> {
         !["png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "pdf"]
             .contains(&&*extension(path)),
         "--svg writes SVG, which {} does not say; use a .svg name, or --draw for a PNG",
-        input::name(path)
+        paths::name(path)
     );
     ensure!(path != STDOUT || !options.explain, "--svg - and --explain both want standard output");
     let out = Output::prepare(path, &options.file)?;
@@ -86,7 +88,7 @@ fn svg(path: &Path, options: &Options) -> Result<Picture> {
     ensure!(
         matches!(out, Output::Stdout) || !has_content || is_svg(path),
         "{} is not an SVG, so it stays; --svg takes the name of the picture to write",
-        input::name(path)
+        paths::name(path)
     );
     Ok(Picture::Svg(out))
 }

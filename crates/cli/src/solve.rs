@@ -8,10 +8,12 @@ use anyhow::Result;
 use jailbreak::{Case, Plan, Problem, Solver};
 use jailbreak_format::Speller;
 
+use crate::Status;
+use crate::cases::cases_in;
 use crate::crew::Worker;
+use crate::paths;
 use crate::solvers::SolverChoice;
 use crate::stream::{self, Ask};
-use crate::{Status, input};
 
 /// Having a case at all costs about as much as so many cells.
 const CELLS_PER_CASE: usize = 512;
@@ -23,7 +25,7 @@ const CELLS_PER_CASE: usize = 512;
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Options {
     /// Input files; - is standard input
-    #[arg(value_name = "FILE", default_value = input::STDIN)]
+    #[arg(value_name = "FILE", default_value = paths::STDIN)]
     files: Vec<PathBuf>,
     #[command(flatten)]
     solver: SolverChoice,
@@ -44,7 +46,7 @@ Examples:
   jailbreak solve --json --solver deque < maze.in";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
-    options.files.iter().try_for_each(|file| input::ensure_stdout_is_not(file))?;
+    options.files.iter().try_for_each(|file| paths::ensure_stdout_is_not(file))?;
     if options.json {
         let mut speller = Speller::default();
         let append = |text: &mut _, number, plan| append_json(text, number, plan, &mut speller);
@@ -74,7 +76,7 @@ fn each_case<T: Send>(
     };
     for file in &options.files {
         let read = |source: &mut (dyn Read + Send), ask: Ask<Case>| {
-            input::cases_in(source, file, options.problem).try_for_each(|case| {
+            cases_in(source, file, options.problem).try_for_each(|case| {
                 let case = case?;
                 let cells = case.grid().area() + CELLS_PER_CASE;
                 ask(case, cells)

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::input::{self, Source, regular_file};
+use crate::input::{self, Source};
+use crate::paths::regular_file;
 
 /// Opens an input that calls `on_stall` before each read that has nothing to read yet.
 pub(crate) fn open(path: &Path, on_stall: impl Fn() + Send) -> Result<impl Read + Send> {

@@ -7,7 +7,7 @@ use jailbreak_judge::files;
 use jailbreak_words::printable;
 
 use crate::complaint::complain;
-use crate::input::{ensure_stdout_is_not, name};
+use crate::paths::{ensure_stdout_is_not, name};
 use crate::{Status, print};
 
 #[derive(clap::Args)]

@@ -163,7 +163,7 @@ impl Layout<'_> {
             let ends: Vec<Point> = cells.iter().collect();
             let width = match ends.len() {
                 ..=VERY_FEW => self.width(0.72, 14.0),
-                ..=FEW => self.width(0.72, 8.0),
+                count if count <= FEW => self.width(0.72, 8.0),
                 _ => self.width(0.72, 4.0),
             };
             if ends.len() <= FEW {
@@ -208,7 +208,7 @@ impl Layout<'_> {
 
     /// The colours of the distances, from the line at `y` on. Returns where the next line is.
     fn scale_bar(&mut self, heat: &Heat, y: f64) -> f64 {
-        self.text([MARGIN, y], "doors", Style::Plain, INK);
+        self.text([MARGIN, y], heat.unit, Style::Plain, INK);
         let shades = heat.shades(MAX_SHADES);
         let (left, step) = (MARGIN + 7.0 * LETTER, (400.0 / f64::from(shades)).floor().min(48.0));
         for shade in 0..shades {

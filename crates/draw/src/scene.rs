@@ -60,6 +60,8 @@ const TERRAIN: [Key; 4] =
 pub(crate) struct Heat<'a> {
     pub(crate) field: &'a Field,
     pub(crate) farthest: u32,
+    /// What the distances count.
+    pub(crate) unit: &'static str,
     /// The number of cells that have a distance.
     reached: usize,
 }
@@ -121,11 +123,17 @@ impl<'a> Scene<'a> {
         sources: &Places,
         targets: &Places,
         route: Option<&'a Route>,
+        door_cost: Option<u32>,
     ) -> Self {
         let cells = route.map_or(&[][..], Route::cells);
         let (sources, targets) = (cells_of(grid, sources), cells_of(grid, targets));
         let exits = [(cells.first(), &sources), (cells.last(), &targets)].into_iter();
         let keys = [&[START, key(Mark::Goal, 'G', "goal"), ROUTE][..], &TERRAIN].concat();
+        let mut verdict = doors_or(route.map(Route::doors), "no way");
+        if let Some((route, door_cost)) = route.zip(door_cost) {
+            let sum = u64::from(route.steps()) + u64::from(door_cost) * u64::from(route.cost());
+            verdict += &format!(" in {}, at a cost of {sum}", counted(route.steps(), "step"));
+        }
         Self {
             ways: route.map(Route::cells).into_iter().collect(),
             exits: exits
@@ -133,7 +141,7 @@ impl<'a> Scene<'a> {
                 .collect(),
             opened: route.map_or(&[], Route::doors),
             ends: vec![(Mark::Goal, targets), (Mark::Start, sources)],
-            ..Self::bare(grid, &keys, doors_or(route.map(Route::doors), "no way"))
+            ..Self::bare(grid, &keys, verdict)
         }
     }
 
@@ -163,7 +171,12 @@ impl<'a> Scene<'a> {
     }
 
     /// A heat map of `field`, the distances from `sources`.
-    pub fn field(grid: &'a Grid, sources: &Places, field: &'a Field) -> Self {
+    pub fn field(
+        grid: &'a Grid,
+        sources: &Places,
+        field: &'a Field,
+        door_cost: Option<u32>,
+    ) -> Self {
         let labels = (0..field.height()).flat_map(|row| field.row(row));
         let distances = labels.copied().filter(|&label| label < UNREACHED);
         let (reached, farthest) =
@@ -174,10 +187,14 @@ impl<'a> Scene<'a> {
             WALL,
             key(Mark::Unreached, '-', "unreached"),
         ];
-        let verdict = format!("up to {} from the start", counted(farthest, "door"));
+        let (unit, verdict) = match door_cost {
+            None => ("doors", format!("up to {} from the start", counted(farthest, "door"))),
+            Some(0) => ("steps", format!("up to {} from the start", counted(farthest, "step"))),
+            Some(cost) => ("steps", format!("up to {farthest} steps, with {cost} more a door")),
+        };
         Self {
             ends: vec![(Mark::Start, cells_of(grid, sources))],
-            heat: Some(Heat { field, farthest, reached }),
+            heat: Some(Heat { field, farthest, unit, reached }),
             ..Self::bare(grid, &keys, verdict)
         }
     }

@@ -78,17 +78,20 @@ impl Scene<'_> {
         let keys = keys.map(|key| (style(key.mark), key.glyph, key.name.to_owned()));
         if has_numbers {
             pen.keys(keys, columns);
-            pen.put(Style::new(), "doors ");
+            pen.put(Style::new(), format_args!("{} ", heat.unit));
             let ticks = heat
                 .farthest
                 .min((columns.saturating_sub(6) / (digits + 2)).clamp(2, 10) as u32 - 1);
-            for tick in (0..=ticks).map(|nth| nth * heat.farthest / ticks.max(1)) {
+            for nth in 0..=u64::from(ticks) {
+                let tick = (nth * u64::from(heat.farthest) / u64::from(ticks.max(1))) as u32;
                 pen.put(tint(tick), format_args!(" {tick} "));
             }
             pen.end_line();
         } else {
-            let first = |shade: u32| (shade * (heat.farthest + 1)).div_ceil(most);
-            let range = |shade| format!("{}-{} doors", first(shade), first(shade + 1) - 1);
+            let first = |shade: u32| {
+                (u64::from(shade) * u64::from(heat.farthest + 1)).div_ceil(most.into())
+            };
+            let range = |shade| format!("{}-{} {}", first(shade), first(shade + 1) - 1, heat.unit);
             pen.keys(
                 keys.chain((0..most).map(|shade| (tint(shade), band(shade), range(shade)))),
                 columns,

@@ -34,6 +34,7 @@ fn with_route<T>(grid: &Grid, [from, to]: [Place; 2], look: impl Fn(&Scene) -> T
         &from.into(),
         &to.into(),
         jailbreak::route(grid, &[from], &[to]).as_ref(),
+        None,
     ))
 }
 
@@ -130,7 +131,7 @@ fn a_heat_map_has_numbers_where_they_fit_and_a_scale() {
     let grid = parse_grid(format!(".{}*.", "#".repeat(19))).unwrap();
     let start = [Place::At((0, 0))];
     let field = jailbreak::field(&grid, &start);
-    let scene = Scene::field(&grid, &start.into(), &field);
+    let scene = Scene::field(&grid, &start.into(), &field, None);
     assert!(text(&scene, 80)[0].ends_with(" 17 18 19███  -"));
     assert_eq!(text(&scene, 30)[0], "Sabbccddeeffgghhiijj█-");
     assert!(text(&scene, 30).concat().contains("j 18-19 doors"));
@@ -139,6 +140,17 @@ fn a_heat_map_has_numbers_where_they_fit_and_a_scale() {
     assert_eq!((svg.matches(">19</text>").count(), svg.matches(">unreached<").count()), (2, 1));
     let near_to_far: [_; 20] = Pixels::of(&scene.png()).row([CORNER[0] - 14, CORNER[1] - 14], 0);
     assert!(near_to_far.is_sorted_by(|near, far| near[1] > far[1]), "{near_to_far:?}");
+}
+
+#[test]
+fn a_heat_map_with_a_door_cost_counts_steps_however_many() {
+    let (grid, cost) = (parse_grid(format!(".#{}", ".".repeat(18))).unwrap(), 500_000_000);
+    let options = jailbreak::Options::new().door_cost(cost);
+    let field = jailbreak::Finder::new(grid.clone()).field((0, 0), options).unwrap();
+    let scene = Scene::field(&grid, &(0, 0).into(), &field, Some(cost));
+    assert!(text(&scene, 30).concat().contains("j 450000018-500000019 steps"));
+    assert!(text(&scene, 300).concat().contains(" 500000019"));
+    assert!(scene.svg().contains(">steps<"));
 }
 
 #[test]

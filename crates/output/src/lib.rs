@@ -10,5 +10,5 @@ mod record;
 
 pub use crate::file::{NewFile, write_file};
 pub use crate::folder::{Folder, numbered_folder};
-pub use crate::progress::{Progress, bar, in_parallel, with_bar};
+pub use crate::progress::{Bar, Progress, in_parallel, with_bar};
 pub use crate::record::{Owner, Written, recorded_files, sha256};

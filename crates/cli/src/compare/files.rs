@@ -8,8 +8,7 @@ use jailbreak_judge::files;
 use jailbreak_output::recorded_files;
 use jailbreak_words::{printable, shown};
 
-use crate::input;
-use crate::output::extension;
+use crate::paths::{self, extension};
 
 const MAPS: [&str; 11] =
     ["in", "map", "png", "npy", "tif", "tiff", "asc", "pbm", "pgm", "ppm", "pnm"];
@@ -32,7 +31,7 @@ pub(super) fn find(paths: &[PathBuf]) -> Result<Vec<File>> {
                 .extend(maps_under(path)?.into_iter().map(|file| (has(&file, &MAY_BE_MAPS), file)));
         } else {
             // It may not be among those that are read, but a mistyped name must not pass.
-            ensure!(path == input::STDIN || path.exists(), "there is no file {}", shown(path));
+            ensure!(path == paths::STDIN || path.exists(), "there is no file {}", shown(path));
             found.push((false, path.clone()));
         }
     }
@@ -43,7 +42,7 @@ pub(super) fn find(paths: &[PathBuf]) -> Result<Vec<File>> {
     found.iter().for_each(|(_, path)| *namesakes.entry(path.file_name()).or_default() += 1);
     let files = found.iter().map(|(may_be_no_map, path)| {
         let own = path.file_name().filter(|_| namesakes[&path.file_name()] == 1);
-        let name = input::name(own.map_or(path, Path::new));
+        let name = paths::name(own.map_or(path, Path::new));
         File { path: path.clone(), name, may_be_no_map: *may_be_no_map }
     });
     Ok(files.collect())

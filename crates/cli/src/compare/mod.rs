@@ -11,7 +11,7 @@ use anyhow::Result;
 use jailbreak::{ALGORITHMS, Algorithm};
 use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
 use jailbreak_compare::{Comparison, Gate, MapJob};
-use jailbreak_output::{bar, numbered_folder};
+use jailbreak_output::{Bar, numbered_folder};
 use jailbreak_words::counted;
 use workloads::Content;
 
@@ -95,8 +95,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         };
     }
 
-    let (bar, start, mut has_begun) = (bar(), Instant::now(), false);
-    bar.set_length(options.seconds.ceil() as u64);
+    let (bar, start, mut has_begun) = (Bar::at_once(), Instant::now(), false);
     let folder = options.out.clone().map_or_else(|| numbered_folder("comparison"), Ok)?;
     let outcome = comparison.run_with_progress(&folder, &mut |activity| {
         if activity.starts_with("waiting") {
@@ -106,14 +105,14 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
                 (counted(algorithms.clone().count(), "solver"), counted(files.len(), "file"));
             note(format_args!("Comparing {solvers} on {files}, for about {} s.", options.seconds));
         }
-        bar.set_position(start.elapsed().as_secs());
-        bar.set_message(format!("s, {activity}"));
+        let (spent, planned) = (start.elapsed().as_secs(), options.seconds.ceil());
+        bar.show(spent as usize, planned as usize, format_args!("s, {activity}"));
     });
     if options.out.is_none() {
         // It goes only if the run has written nothing.
         let _ = fs::remove_dir(&folder);
     }
-    bar.finish_and_clear();
+    drop(bar);
     match outcome {
         Ok(report) => {
             report.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));

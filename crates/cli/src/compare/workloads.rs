@@ -12,6 +12,7 @@ use jailbreak_words::shown;
 
 use super::files::File;
 use crate::maps::file::{LegendFlags, print_notes};
+use crate::paths;
 use crate::{input, note};
 
 /// So much of a file's start tells whether it is a judge's input.
@@ -70,7 +71,7 @@ impl Reading {
     fn read(&self, path: &Path) -> Result<Content> {
         let (mut start, mut rest) = (Vec::new(), input::open(path)?);
         let was_read = rest.by_ref().take(HEADING_BYTES).read_to_end(&mut start);
-        was_read.with_context(|| format!("cannot read {}", input::name(path)))?;
+        was_read.with_context(|| format!("cannot read {}", paths::name(path)))?;
         let whole = start.as_slice().chain(rest);
         if !is_judges_input(start.as_slice()) {
             let map = self.legend.read(whole).map_err(|error| input::located(path, &error))?;
@@ -81,7 +82,7 @@ impl Reading {
             Ok(cases) => {
                 input::note_title(path, reader.title_lines());
                 if self.flags.are_given() {
-                    let name = input::name(path);
+                    let name = paths::name(path);
                     note(format_args!(
                         "note: {name} is a judge's input, so --floor, --door and --wall do not apply"
                     ));
@@ -94,7 +95,7 @@ impl Reading {
         let again = path.is_file().then(|| input::open(path)).transpose()?;
         let map = again.and_then(|file| self.legend.read(file).ok());
         let map = map.ok_or_else(|| input::located(path, &error))?;
-        note(format_args!("note: {} is taken as a plain map: {error}", input::name(path)));
+        note(format_args!("note: {} is taken as a plain map: {error}", paths::name(path)));
         Ok(self.plain(path, map))
     }
 
@@ -102,7 +103,7 @@ impl Reading {
         print_notes(path, &map);
         // A folder may hold maps of several kinds.
         if let Err(unused) = self.flags.check_use_on(&map) {
-            note(format_args!("note: {}: {unused}", input::name(path)));
+            note(format_args!("note: {}: {unused}", paths::name(path)));
         }
         Content::Map(map.into_grid())
     }

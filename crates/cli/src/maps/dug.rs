@@ -7,8 +7,8 @@ use jailbreak::{Cell, Map, Mask, Point};
 use jailbreak_format::MapFormat;
 
 use super::file::MapFile;
-use crate::input::name;
-use crate::output::{Output, extension};
+use crate::output::Output;
+use crate::paths::{extension, name};
 
 #[derive(clap::Args)]
 pub(super) struct DugFiles {

@@ -12,10 +12,11 @@ use super::PLACES_HELP;
 use super::costs::Costs;
 use super::file::MapFile;
 use super::place::{self, Named};
-use crate::output::{Output, STDOUT, extension};
+use crate::Status;
+use crate::output::Output;
+use crate::paths::{self, STDOUT, extension};
 use crate::picture::Picture;
 use crate::solvers::SolverChoice;
-use crate::{Status, input};
 
 /// Find the fewest doors from a place to every cell, on your own map
 ///
@@ -72,7 +73,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     // The files come first, since a closed pipe ends the command.
     let (early, late) = if draws_on_stdout { (None, picture) } else { (picture, None) };
     let draw = |picture: Picture| {
-        picture.draw(&Scene::field(map.grid(), &Vec::from_iter(sources.iter()), &field), "Map")
+        picture.draw(&Scene::field(map.grid(), &sources, &field, options.costs.door_cost), "Map")
     };
     early.map(draw).transpose()?;
     if let Some(out) = out {
@@ -87,6 +88,6 @@ fn is_npy(path: &Path) -> Result<bool> {
         "npy" => Ok(true),
         "csv" => Ok(false),
         _ if path == STDOUT => Ok(false),
-        _ => bail!("--out takes a .csv or .npy file, not {}", input::name(path)),
+        _ => bail!("--out takes a .csv or .npy file, not {}", paths::name(path)),
     }
 }

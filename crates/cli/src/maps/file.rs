@@ -9,6 +9,7 @@ use jailbreak_format::Flags;
 use super::place::Named;
 use crate::input::{self, Source};
 use crate::note;
+use crate::paths;
 
 #[derive(clap::Args)]
 pub(super) struct MapFile {
@@ -63,7 +64,7 @@ impl MapFile {
             stream => legend.read(stream),
         };
         let map = map.map_err(|error| input::located(&self.path, &error))?;
-        flags.check_use_on(&map).with_context(|| input::name(&self.path))?;
+        flags.check_use_on(&map).with_context(|| paths::name(&self.path))?;
         print_notes(&self.path, &map);
         Ok(map)
     }
@@ -72,5 +73,5 @@ impl MapFile {
 /// Says what the reader skipped, or may have taken otherwise than it was meant.
 pub(crate) fn print_notes(path: &Path, map: &Map) {
     input::note_title(path, map.title_lines());
-    map.notes().iter().for_each(|text| note(format_args!("note: {}: {text}", input::name(path))));
+    map.notes().iter().for_each(|text| note(format_args!("note: {}: {text}", paths::name(path))));
 }

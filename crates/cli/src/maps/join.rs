@@ -1,32 +1,36 @@
 //! `jailbreak join`.
 
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
+use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use jailbreak::{DEFAULT, Grid, Place, Point, Tree};
+use anyhow::Result;
+use jailbreak::{Finder, JoinOptions, JoinProgress, Places, Point, Tree};
 use jailbreak_draw::Scene;
+use jailbreak_output::Bar;
+use serde::{Serialize, Serializer};
 
 use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
 use super::{PLACES_HELP, Printing};
-use crate::{Status, note, progress};
-
-/// A join that ends sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+use crate::{Status, note};
 
 /// Find the fewest doors that connect several places, on your own map
 ///
-/// Prints their number, or -1 if there is no way. A door under a place counts too. Ways leave the
-/// map only if outside is one of the places.
+/// Prints their number if that is proven best, and -1 if there is no way. Otherwise it prints
+/// BOUND..DOORS: no fewer than BOUND will do, and it has found DOORS that do. A door under a place
+/// counts too. Ways leave the map only if outside is one of the places.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
     /// A place to connect; repeat it for more
     #[arg(long, value_name = "PLACE", required = true, allow_negative_numbers = true)]
     at: Vec<Named>,
-    /// Take any number of places, and give a good answer that is not proven best
-    #[arg(long)]
+    /// Search until the answer is proven, or for this long [default: a few seconds' work, which always gives the same doors]
+    #[arg(long, value_name = "N", value_parser = seconds, allow_negative_numbers = true)]
+    seconds: Option<Duration>,
+    /// Print the first good answer, and prove nothing
+    #[arg(long, conflicts_with = "seconds")]
     quick: bool,
     #[command(flatten)]
     printing: Printing,
@@ -39,13 +43,27 @@ pub(crate) struct Options {
 const EXAMPLES: &str = "\
 Examples:
   jailbreak join prison.txt --at '$' --at outside --draw -
+  jailbreak join caves.png --at floor --out dug.png
   jailbreak join plan.png --at 5,8 --at 60,90 --at 70,12 --json";
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 struct Json<'a> {
     answer: Option<u32>,
     open: &'a [Point],
     exact: bool,
+    bound: Option<u32>,
+    #[serde(serialize_with = "cells_of_ways")]
+    ways: Option<&'a Tree>,
+}
+
+fn cells_of_ways<S: Serializer>(tree: &Option<&Tree>, out: S) -> Result<S::Ok, S::Error> {
+    let cells = tree.map(Tree::cells);
+    out.collect_seq(cells.iter().flat_map(|cells| cells.iter()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
+    seconds.ok_or("give a number of seconds, from 0")
 }
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
@@ -54,40 +72,47 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     place::protect(&options.at, options.files.paths().chain(options.printing.draw.as_deref()))?;
     let map = options.map.read(&options.at)?;
     files.check(&map)?;
-    let grid = map.grid();
-    let places: Vec<Place> = place::find(&map, "--at", &options.at)?.iter().collect();
-    let tree =
-        if options.quick { jailbreak::join_quick(grid, &places) } else { exact(grid, &places)? };
+    let places = place::find(&map, "--at", &options.at)?;
+    let tree = search(Finder::new(map.grid().clone()), places.clone(), options)?;
 
     let tree = tree.as_ref();
     let ways = tree.into_iter().flat_map(Tree::ways).flatten().copied();
     files.write(&map, tree.into_iter().flat_map(Tree::doors).copied(), ways)?;
-    let (answer, exact) = (tree.map(Tree::cost), tree.is_none_or(Tree::is_exact));
-    if !exact {
-        note("note: this answer is not proven best; fewer doors may do");
-    }
-    let json = || Json { answer, open: tree.map_or(&[], Tree::doors), exact };
-    options.printing.answer(
-        picture,
-        || Scene::tree(grid, &places, tree),
-        answer.map(u64::from),
-        json,
-    )?;
+    let answer = match tree {
+        None => "-1".to_owned(),
+        Some(tree) if tree.is_exact() => tree.cost().to_string(),
+        Some(tree) if options.quick => {
+            note("note: this answer is not proven best; fewer doors may do");
+            tree.cost().to_string()
+        }
+        Some(tree) => {
+            note("note: the fewest doors lie in this range; more --seconds may narrow it");
+            format!("{}..{}", tree.bound(), tree.cost())
+        }
+    };
+    let json = || Json {
+        answer: tree.map(Tree::cost),
+        open: tree.map_or(&[], Tree::doors),
+        exact: tree.is_none_or(Tree::is_exact),
+        bound: tree.map(Tree::bound),
+        ways: tree,
+    };
+    options.printing.answer(picture, || Scene::tree(map.grid(), &places, tree), answer, json)?;
     Ok(Status::Fine)
 }
 
-fn exact(grid: &Grid, places: &[Place]) -> Result<Option<Tree>> {
-    let (start, mut bar) = (Instant::now(), None);
-    let tree = DEFAULT.solver().join_with_progress(grid, places, &mut |done, all| {
-        if start.elapsed() > PATIENCE {
-            let bar =
-                bar.get_or_insert_with(|| progress::bar().with_message("groups of places joined"));
-            bar.update(|state| {
-                state.set_len(all as u64);
-                state.set_pos(done as u64);
-            });
+fn search(mut finder: Finder, places: Places, options: &Options) -> Result<Option<Tree>> {
+    let bar = Bar::if_slow();
+    let show = |JoinProgress { cost, bound, groups, .. }| {
+        if let Some((done, all)) = groups {
+            bar.show(done, all, "groups of places joined");
+        } else if let Some(cost) = cost {
+            bar.show(bound as usize, cost as usize, "doors: the bound, and the best tree so far");
+        } else {
+            bar.show(0, 1, "a first tree");
         }
-    });
-    bar.inspect(|bar| bar.finish_and_clear());
-    tree.map_err(|error| anyhow!("{error}; add --quick for an answer that is not proven best"))
+        ControlFlow::Continue(())
+    };
+    let how = JoinOptions::new().time_limit(options.seconds).quick(options.quick).watch(show);
+    Ok(finder.join(places, how)?)
 }

@@ -9,6 +9,7 @@ mod pairs;
 mod place;
 pub(crate) mod route;
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -50,7 +51,7 @@ impl Printing {
         &self,
         picture: Option<Picture>,
         scene: impl FnOnce() -> Scene<'a>,
-        cost: Option<u64>,
+        number: impl Display,
         json: impl FnOnce() -> J,
     ) -> Result<()> {
         if let Some(picture) = picture {
@@ -65,7 +66,7 @@ impl Printing {
             serde_json::to_writer(&mut out, &json()).map_err(io::Error::from)?;
             writeln!(out).and_then(|()| out.flush())?;
         } else {
-            print(cost.map_or(-1, i128::from))?;
+            print(number)?;
         }
         Ok(())
     }

@@ -2,19 +2,17 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 use jailbreak::{Algorithm, Finder, Grid, Point};
 use jailbreak_format::Pairs;
+use jailbreak_output::Bar;
 
 use super::costs::Costs;
 use crate::crew::Worker;
-use crate::input::{self, STDIN};
+use crate::input;
+use crate::paths::STDIN;
 use crate::stream::{self, Ask};
-
-/// Routes that are all found sooner show no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
 
 /// What the shortest and the longest route count as, in cells to search.
 const NEAR_CELLS: usize = 1 << 12;
@@ -41,21 +39,17 @@ pub(super) fn run(
     };
 
     // On a terminal, the answers themselves show the progress.
-    let bar = Some(jailbreak_output::bar().with_message("routes"));
-    let bar = bar.filter(|bar| !bar.is_hidden() && !io::stdout().is_terminal());
-    if let Some(bar) = bar.as_ref().filter(|_| file != STDIN && file.is_file()) {
-        let rows = Pairs::new(input::open(file)?, grid).take_while(Result::is_ok);
-        bar.update(|state| state.set_len(rows.count() as u64));
-    }
+    let bar = Some(Bar::if_slow()).filter(|bar| !bar.is_hidden() && !io::stdout().is_terminal());
+    let can_count = bar.is_some() && file != STDIN && file.is_file();
+    let rows = can_count.then(|| input::open(file)).transpose()?;
+    let all = rows.map_or(0, |rows| Pairs::new(rows, grid).take_while(Result::is_ok).count());
     let mut done = 0;
-    let result = stream::answer_each(file, None, read, &hire, |text, line| {
+    stream::answer_each(file, None, read, &hire, |text, line| {
         text.extend(line?);
         done += 1;
-        bar.iter().filter(|bar| bar.elapsed() > PATIENCE).for_each(|bar| bar.set_position(done));
+        bar.iter().for_each(|bar| bar.show(done, all.max(done), "routes"));
         Ok(())
-    });
-    bar.inspect(|bar| bar.finish_and_clear());
-    result
+    })
 }
 
 fn line(

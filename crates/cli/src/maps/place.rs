@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use jailbreak::{Cell, Grid, Label, Map, Mask, Place, Places, Point};
 use jailbreak_format::read_mask;
 
-use crate::input::{self, Source, regular_file};
+use crate::input::{self, Source};
+use crate::paths::{self, regular_file};
 
 #[derive(Clone)]
 pub(super) enum Named {
@@ -50,7 +51,7 @@ impl fmt::Display for Named {
             Self::Outside => f.write_str("outside"),
             Self::Floor => f.write_str("floor"),
             Self::Label(label) => label.fmt(f),
-            Self::File(path) => write!(f, "@{}", input::name(path)),
+            Self::File(path) => write!(f, "@{}", paths::name(path)),
         }
     }
 }
@@ -107,7 +108,7 @@ fn mask_in(path: &Path, grid: &Grid) -> Result<Mask> {
     ensure!(
         (height, width) == (grid.height(), grid.width()),
         "the shape of {} is {height} by {width}, but the map has {} rows and {} columns",
-        input::name(path),
+        paths::name(path),
         grid.height(),
         grid.width()
     );
@@ -123,7 +124,7 @@ pub(super) fn protect<'a>(
     for name in names {
         if let Named::File(path) = name {
             let is_output = regular_file(path).is_some_and(|file| outputs.contains(&file));
-            ensure!(!is_output, "{} is an input file, which would be lost", input::name(path));
+            ensure!(!is_output, "{} is an input file, which would be lost", paths::name(path));
         }
     }
     Ok(())

@@ -11,7 +11,7 @@ use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
 use super::{PLACES_HELP, Printing, pairs};
-use crate::input::STDIN;
+use crate::paths::STDIN;
 use crate::solvers::SolverChoice;
 use crate::{Status, note};
 
@@ -98,11 +98,10 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let route = route.as_ref();
     let cells = route.into_iter().flat_map(Route::walk);
     files.write(&map, route.into_iter().flat_map(Route::doors).copied(), cells)?;
-    let [sources, targets] = [&sources, &targets].map(|places| || Vec::from_iter(places.iter()));
     options.printing.answer(
         picture,
-        || Scene::route(map.grid(), &sources(), &targets(), route),
-        route.map(|route| options.costs.answer(route)),
+        || Scene::route(map.grid(), &sources, &targets, route, options.costs.door_cost),
+        route.map_or(-1, |route| i128::from(options.costs.answer(route))),
         || options.costs.json(route),
     )?;
     Ok(Status::Fine)

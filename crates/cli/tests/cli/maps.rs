@@ -42,14 +42,17 @@ fn join_leaves_the_map_only_by_way_of_the_outside() {
     piped("join - --at S --at E --json", MAP).success().stdout_eq(json).stderr_eq("");
     piped("join - --at S --at E --at outside", MAP).success().stdout_eq("0\n");
     piped("join - --at 0,0", "#.\n").success().stdout_eq("1\n");
-    let none = "{\"answer\":null,\"open\":[],\"exact\":true}\n";
+    let none = "{\"answer\":null,\"open\":[],\"exact\":true,\"bound\":null,\"ways\":[]}\n";
     piped("join - --at $ --json", "$*$\n").success().stdout_eq(none);
 }
 
 #[test]
-fn too_many_places_are_left_to_quick_which_says_that_it_is_not_proven() {
+fn a_join_prints_one_number_only_if_that_is_proven_or_quick() {
     let map = "$#".repeat(20);
-    assert_says(&piped("join - --at $", &map).code(2).stdout_eq(""), &["more than 16", "--quick"]);
+    piped("join - --at floor", &map).success().stdout_eq("19\n").stderr_eq("");
+    let run = piped("join - --at $ --seconds 0", &map).success().stdout_eq("0..19\n");
+    assert_says(&run, &["range", "--seconds"]);
+    assert_says(&piped("join - --at $ --seconds -1", &map).code(2), &["number of seconds"]);
     let run = piped("join - --at $ --quick", &map).success().stdout_eq("19\n");
     assert_says(&run, &["not proven best"]);
     assert_says(&piped("join - --at $ --quick --json", &map).success(), &["\"exact\":false"]);
@@ -222,7 +225,14 @@ fn the_manuals_examples_are_true() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let trimmed =
         |text: &str| text.trim().lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-    for page in ["README.md", "docs/maps.md", "docs/commands.md", "docs/tutorial.md"] {
+    for page in [
+        "README.md",
+        "docs/maps.md",
+        "docs/join.md",
+        "docs/formats.md",
+        "docs/commands.md",
+        "docs/tutorial.md",
+    ] {
         let page = fs::read_to_string(root.join(page)).unwrap();
         assert!(page.contains("\n$ jailbreak "));
         for example in page.split("\n$ jailbreak ").skip(1) {

@@ -33,7 +33,7 @@ fn can_confine() -> bool {
         let Err(reason) = jailbreak_judge::can_confine() else { return true };
         // Unlike `eprintln!`, this is shown also when the tests pass.
         let left_out = "what confinement stops is not tested, and `judge` runs with --trust";
-        writeln!(std::io::stderr(), "\nnote: {left_out}: {reason}").unwrap();
+        std::io::stderr().write_all(format!("\nnote: {left_out}: {reason}\n").as_bytes()).unwrap();
         false
     });
     *CAN

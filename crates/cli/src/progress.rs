@@ -1,3 +1,0 @@
-//! The progress bar that every long command shows.
-
-pub(crate) use jailbreak_output::bar;
