@@ -6,8 +6,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use jailbreak::internal::{Hazard, Meter, Vectors, case_text, read_answers};
-use jailbreak::{ALGORITHMS, Algorithm, Case, Problem};
+use jailbreak::internal::{case_text, read_answers};
+use jailbreak::{ALGORITHMS, Case, Problem};
 use jailbreak_corpus::{Disagreement, answers_text};
 use jailbreak_families::{Family, Mix, Size};
 use jailbreak_output::NewFile;
@@ -175,7 +175,7 @@ fn checked(case: &Case) -> Result<Checked> {
     let (mut first, mut gave_up) = (None, Vec::new());
     for &algorithm in ALGORITHMS {
         let name = algorithm.name();
-        match solve_bounded(algorithm, case) {
+        match algorithm.solve_bounded(case) {
             Ok(answer) => {
                 let (other, expected) = *first.get_or_insert((name, answer));
                 ensure!(answer == expected, Disagreement(format!("{other} and {name} disagree")));
@@ -185,17 +185,4 @@ fn checked(case: &Case) -> Result<Checked> {
     }
     let (_, answer) = first.context("no solver could answer")?;
     Ok(Checked { answer: answer.map_or(-1, i64::from), gave_up })
-}
-
-fn solve_bounded(algorithm: Algorithm, case: &Case) -> Result<Option<u32>, &'static str> {
-    let (budget, reason) = match algorithm.hazard() {
-        None => return Ok(algorithm.solver().solve(case)),
-        Some(Hazard::Time) => {
-            ((1 << 25) + 12 * case.grid().area() as u64, "which needs too many steps on this map")
-        }
-        Some(Hazard::Memory) => (18_000_000, "which needs too much memory on this map"),
-    };
-    let meter = Meter::default();
-    let mut solver = algorithm.metered(Vectors::detect(), meter.clone());
-    meter.within(budget, || solver.solve(case)).ok_or(reason)
 }

@@ -38,7 +38,8 @@ fn field_prints_or_writes_every_distance() {
 
 #[test]
 fn join_leaves_the_map_only_by_way_of_the_outside() {
-    let json = "{\"answer\":2,\"open\":[[0,3],[1,3]],\"exact\":true}\n";
+    let json = "{\"answer\":2,\"open\":[[0,3],[1,3]],\"exact\":true,\"bound\":2,\
+                \"ways\":[[0,2],[0,3],[1,3],[1,4]]}\n";
     piped("join - --at S --at E --json", MAP).success().stdout_eq(json).stderr_eq("");
     piped("join - --at S --at E --at outside", MAP).success().stdout_eq("0\n");
     piped("join - --at 0,0", "#.\n").success().stdout_eq("1\n");
@@ -50,7 +51,8 @@ fn join_leaves_the_map_only_by_way_of_the_outside() {
 fn a_join_prints_one_number_only_if_that_is_proven_or_quick() {
     let map = "$#".repeat(20);
     piped("join - --at floor", &map).success().stdout_eq("19\n").stderr_eq("");
-    let run = piped("join - --at $ --seconds 0", &map).success().stdout_eq("0..19\n");
+    let far_apart = "$###".repeat(20);
+    let run = piped("join - --at $ --seconds 0", &far_apart).success().stdout_eq("7..57\n");
     assert_says(&run, &["range", "--seconds"]);
     assert_says(&piped("join - --at $ --seconds -1", &map).code(2), &["number of seconds"]);
     let run = piped("join - --at $ --quick", &map).success().stdout_eq("19\n");

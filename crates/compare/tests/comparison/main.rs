@@ -156,7 +156,7 @@ fn the_ranking_claims_only_the_sizes_that_it_covers() {
 fn results_of_each_released_schema_open_whole_and_may_be_replaced() {
     for (schema, parts) in [
         (1, ["Jailbreak: auto is the fastest", "Skipped relax on jailbreak-noise-1024"]),
-        (2, ["Distance field (caves.png, 72 × 128)", "Jailbreak (prison.in, "]),
+        (2, ["Distance field (caves.png and level.txt, ", "Jailbreak (prison.in, "]),
     ] {
         let released = format!("tests/schema-{schema}");
         let old = Results::load(Path::new(&released)).unwrap();

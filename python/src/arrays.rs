@@ -1,0 +1,96 @@
+//! Brings whatever a caller gives as an array into a form that Rust can read as a slice.
+
+use numpy::prelude::*;
+use numpy::{PyArrayDescr, PyUntypedArray};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyFloat, PyList, PyTuple};
+
+use crate::{Any, value_error};
+
+pub(crate) type Array<'py> = Bound<'py, PyUntypedArray>;
+
+/// `given` as an array of booleans, integers or floats. Errors call it by its `name`.
+pub(crate) fn of_numbers<'py>(name: &str, given: &Any<'py>) -> PyResult<Array<'py>> {
+    let array = match given.cast_exact::<PyUntypedArray>() {
+        Ok(array) => array.clone(),
+        Err(_) => convert(name, given)?,
+    };
+    if b"biuf".contains(&array.dtype().kind()) {
+        return Ok(array);
+    }
+    let fault = first_fault(name, given, 2)?;
+    let cause = format!("{name} must hold booleans or whole numbers, not {}", array.dtype());
+    Err(fault.unwrap_or_else(|| PyTypeError::new_err(cause)))
+}
+
+fn convert<'py>(name: &str, given: &Any<'py>) -> PyResult<Array<'py>> {
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static IS_MASKED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let py = given.py();
+    // NumPy would drop the mask, and leave the values under it.
+    if given.is_instance_of::<PyUntypedArray>()
+        && IS_MASKED.import(py, "numpy.ma", "is_masked")?.call1((given,))?.is_truthy()?
+    {
+        return Err(value_error(format!("{name} has masked values; replace them with .filled()")));
+    }
+    match AS_ARRAY.import(py, "numpy", "asarray")?.call1((given,)) {
+        Ok(array) => Ok(array.cast_into()?),
+        Err(error) if error.is_instance_of::<PyValueError>(py) => {
+            Err(uneven_rows(name, given).unwrap_or(error))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn uneven_rows(name: &str, given: &Any) -> Option<PyErr> {
+    let mut lengths = given.try_iter().ok()?.map(|row| row.and_then(|row| row.len()).unwrap_or(1));
+    let first = lengths.next()?;
+    let (row, length) = (1..).zip(lengths).find(|&(_, length)| length != first)?;
+    Some(value_error(format!("{name}[{row}] has length {length}, but {name}[0] has {first}")))
+}
+
+/// Names the first item of nested lists that is no number, or too large for NumPy.
+fn first_fault(name: &str, given: &Any, depth: usize) -> PyResult<Option<PyErr>> {
+    if depth > 0 && (given.is_instance_of::<PyList>() || given.is_instance_of::<PyTuple>()) {
+        for (index, item) in given.try_iter()?.enumerate() {
+            if let Some(fault) = first_fault(&format!("{name}[{index}]"), &item?, depth - 1)? {
+                return Ok(Some(fault));
+            }
+        }
+        return Ok(None);
+    }
+    if given.is_instance_of::<PyUntypedArray>() || given.is_instance_of::<PyFloat>() {
+        return Ok(None);
+    }
+    Ok(whole(name, given).err())
+}
+
+/// One whole number. A value that is too large is a wrong value, where Python would say overflow.
+pub(crate) fn whole(name: &str, given: &Any) -> PyResult<i64> {
+    given.extract().or_else(|error: PyErr| {
+        if !error.is_instance_of::<PyTypeError>(given.py()) {
+            return Err(value_error(format!("{name} is out of range")));
+        }
+        let kind = given.get_type().name()?;
+        Err(PyTypeError::new_err(format!("{name} is of type {kind}, where numbers are wanted")))
+    })
+}
+
+/// `array` in C order and this machine's bytes, as `dtype`. It is copied only where it must be.
+pub(crate) fn packed<'py>(
+    array: &Array<'py>,
+    dtype: Bound<'py, PyArrayDescr>,
+) -> PyResult<Any<'py>> {
+    if array.is_c_contiguous() && array.is_aligned() && array.dtype().is_equiv_to(&dtype) {
+        return Ok(array.clone().into_any());
+    }
+    array.call_method1("astype", (dtype, "C"))
+}
+
+/// The shape as Python prints it.
+pub(crate) fn shape_text(shape: &[usize]) -> String {
+    let sides: Vec<String> = shape.iter().map(usize::to_string).collect();
+    format!("({}{})", sides.join(", "), if sides.len() == 1 { "," } else { "" })
+}
