@@ -5,7 +5,7 @@
 //! when most can be thrown away, or sooner if they would fill too much memory.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u32x16};
+use fearless_simd::{mask16x16, mask32x16, u32x16};
 use jailbreak_core::Point;
 use jailbreak_core::internal::square::{Cells, SIDE, Square, any, rows_of};
 use jailbreak_core::internal::{UNREACHED, bits};
@@ -16,8 +16,10 @@ use crate::tile::Tile;
 
 /// So many notes may wait in any case.
 const LEAST_ROOM: usize = 4096;
-/// So many notes take a third of the memory that a tile's totals would.
-const NOTES_PER_TILE: usize = 8;
+/// So many notes take half of the memory that a tile's totals would.
+const NOTES_PER_TILE: usize = 6;
+/// A level is added up in two digits of so many bits. Three digits add up within 16 bits.
+const DIGIT_BITS: u32 = 14;
 
 #[derive(Clone, Copy, Default)]
 struct Note {
@@ -35,9 +37,41 @@ pub(crate) struct Sums {
     overlap: Vec<u32>,
     /// All cells while the first ball grows, and none afterwards.
     first_ball: u16,
-    /// For each tile, 0 or one more than the position of its totals.
+    /// Of the low digit of the levels, and of the high one, which few maps need.
+    totals: [Totals; 2],
+}
+
+/// A sum for each cell of some tiles.
+#[derive(Default)]
+struct Totals {
+    /// For each tile, 0 or one more than the position of its page.
     slots: Vec<u32>,
-    totals: Vec<[[u32; SIDE]; SIDE]>,
+    pages: Vec<[Square; SIDE]>,
+}
+
+impl Totals {
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, tiles: usize, note: &Note, simd: S, digit: u16) {
+        self.slots.resize(tiles, 0);
+        let slot = &mut self.slots[note.tile as usize];
+        if *slot == 0 {
+            self.pages.push([Square::EMPTY; SIDE]);
+            *slot = self.pages.len() as u32;
+        }
+        let page = &mut self.pages[*slot as usize - 1];
+        for (line, row) in page.iter_mut().zip(note.cells) {
+            let (before, noted) = (line.load(simd), mask16x16::from_bitmask(simd, row.into()));
+            line.store(noted.select(before + digit, before));
+        }
+    }
+
+    #[inline(always)]
+    fn row<S: Simd>(&self, simd: S, tile: usize, row: usize) -> u32x16<S> {
+        let slot = self.slots.get(tile).and_then(|&slot| (slot as usize).checked_sub(1));
+        let (left, right) =
+            slot.map_or(Square::EMPTY, |slot| self.pages[slot][row]).load(simd).widen();
+        left.combine(right)
+    }
 }
 
 impl Keeper for Sums {
@@ -64,8 +98,10 @@ impl Sums {
             }
         }
         (self.kept, self.first_ball) = (0, if is_first { !0 } else { 0 });
-        self.slots.clear();
-        self.totals.clear();
+        for totals in &mut self.totals {
+            totals.slots.clear();
+            totals.pages.clear();
+        }
     }
 
     /// Keeps in common only the cells that `flood` has reached too.
@@ -123,23 +159,15 @@ impl Sums {
 
     #[inline(always)]
     fn add_up<S: Simd>(&mut self, simd: S, tiles: &[Tile]) {
-        self.slots.resize(tiles.len(), 0);
         for note in &self.notes[..std::mem::take(&mut self.kept)] {
             let cells = Cells::load_array_ref(simd, &note.cells)
                 & self.common(simd, &tiles[note.tile as usize]);
-            let slot = &mut self.slots[note.tile as usize];
             if !any(cells) {
                 continue;
             }
-            if *slot == 0 {
-                self.totals.push([[0; SIDE]; SIDE]);
-                *slot = self.totals.len() as u32;
-            }
-            let totals = &mut self.totals[*slot as usize - 1];
-            for row in bits(rows_of(cells)).map(|row| row as usize % SIDE) {
-                let before = u32x16::load_array_ref(simd, &totals[row]);
-                let noted = mask32x16::from_bitmask(simd, note.cells[row].into());
-                noted.select(before + note.level, before).store_array(&mut totals[row]);
+            let digits = [note.level % (1 << DIGIT_BITS), note.level >> DIGIT_BITS];
+            for (totals, digit) in self.totals.iter_mut().zip(digits).filter(|(_, it)| *it > 0) {
+                totals.add(tiles.len(), note, simd, digit as u16);
             }
         }
     }
@@ -155,11 +183,13 @@ impl Sums {
         let tiles = &flood.tiles.all[..];
         self.add_up(simd, tiles);
         let mut best = None;
-        for (index, &slot) in self.slots.iter().enumerate().filter(|&(_, &slot)| slot > 0) {
-            let (tile, totals) = (&tiles[index], &self.totals[slot as usize - 1]);
+        // The order of the tiles decides among equal cells, so it must not hang on the search.
+        self.overlap.sort_unstable();
+        for index in self.overlap.iter().map(|&index| index as usize) {
+            let (tile, [low, high]) = (&tiles[index], &self.totals);
             for row in bits(rows_of(tile.common.load(simd))).map(|row| row as usize % SIDE) {
                 // No level counts a door that the legs meet on, so it is added once.
-                let levels = u32x16::load_array_ref(simd, &totals[row]);
+                let levels = low.row(simd, index, row) + (high.row(simd, index, row) << DIGIT_BITS);
                 let floor = mask32x16::from_bitmask(simd, tile.floor.0[row].into());
                 let common = mask32x16::from_bitmask(simd, tile.common.0[row].into());
                 let costs =

@@ -116,6 +116,7 @@ impl TwoEnds {
     ) -> Result<Option<u32>, Spent> {
         self.has_gone_on = false;
         let met = self.meet(simd, forward, (grid, query), counter)?;
+        counter.lift_budget();
         let Some(doors) = met.filter(|&doors| doors <= query.limit) else { return Ok(None) };
         let Self { backward, levels: [levels, backward_levels], has_gone_on } = self;
         if backward.level == 0 || backward.steps < HARMLESS_STEPS {

@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
+const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Makes `buffer` hold `count` copies of `value`.
@@ -21,7 +22,7 @@ pub fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {
     buffer.resize(count, value);
 }
 
-/// A slice of zeros that costs only the pages that are used, since the system hands out zeros.
+/// A slice of zeros. A large one costs only the pages that are used, since the system hands out zeros.
 ///
 /// A `Vec` does that for plain numbers alone, so this is a `Vec` of those, seen as `T`.
 #[derive(Debug)]
@@ -43,6 +44,9 @@ impl<T: Pod> Zeroed<T> {
         words.truncate(first + needed);
         if size_of_val(&words[..]) >= 2 * HUGE_PAGE {
             ask_for_huge_pages(&mut words);
+        } else {
+            // A page that is read before it is written faults twice, and interrupts the other threads.
+            words.iter_mut().step_by(PAGE / 8).for_each(|word| *word = std::hint::black_box(0));
         }
         Self { words, first, items: PhantomData }
     }

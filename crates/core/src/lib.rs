@@ -4,7 +4,9 @@
 
 mod algorithm;
 mod board;
+mod branches;
 mod buffer;
+mod error;
 mod field;
 mod flood;
 mod grid;
@@ -19,20 +21,20 @@ mod reduction;
 mod route;
 mod rules;
 mod solver;
+mod text;
 mod tiles;
 mod trace;
-mod walks;
 mod waves;
 mod way_back;
 mod work;
 
 pub use algorithm::Algorithm;
+pub use error::FindError;
 pub use field::Field;
 pub use grid::{Cell, Grid, MapError, Place, Point};
 pub use join::{JoinError, Tree};
 pub use mask::Mask;
 pub use places::Places;
-pub use priced::FindError;
 pub use problem::{Case, Maze, Prison, Problem, UnknownProblem};
 pub use reduction::plan::Plan;
 pub use route::Route;
@@ -56,9 +58,9 @@ pub mod internal {
     pub use crate::reduction::balls::{Balls, Contact};
     pub use crate::route::{Errand, Steps, Tight, Walk};
     pub use crate::rules::Rules;
-    pub use crate::tiles::{TileSet, Tiling, WorkList, square};
+    pub use crate::solver::walk_by_field;
+    pub use crate::tiles::{TileSet, Tiling, square};
     pub use crate::trace::Trace;
-    pub use crate::waves::{Wave, Waves};
-
+    pub use crate::waves::Waves;
     pub use crate::work::{Counter, Meter, Spent};
 }

@@ -112,12 +112,6 @@ impl Mask {
         &self.words
     }
 
-    /// Adds the cell that is bit `cell % 64` of word `cell / 64` of the grid.
-    #[inline(always)]
-    pub fn insert_bit(&mut self, cell: usize) {
-        self.words[cell / 64] |= 1 << (cell % 64);
-    }
-
     /// Keeps only those that are among the `cells` of each word of `grid`.
     pub fn among(mut self, grid: &Grid, cells: impl Fn(Word) -> u64) -> Self {
         self.words.iter_mut().zip(grid.words()).for_each(|(own, &word)| *own &= cells(word));

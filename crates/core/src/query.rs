@@ -52,6 +52,12 @@ impl<'a> Ends<'a> {
         self.cells(grid).chain(border.into_iter().flatten())
     }
 
+    /// The cells where a search from them begins, each with the doors that it costs.
+    pub(crate) fn starts(self, grid: &Grid) -> impl Iterator<Item = (Point, u32)> {
+        let border = self.has_outside().then(|| grid.starts(Place::Outside));
+        self.cells(grid).map(|cell| (cell, 0)).chain(border.into_iter().flatten())
+    }
+
     /// Whether `point` is one of their cells, apart from the outside.
     pub fn has_cell(self, point: Point) -> bool {
         self.listed.contains(&Place::At(point))
@@ -59,7 +65,7 @@ impl<'a> Ends<'a> {
     }
 
     /// Their cell, if they are just one open cell, however it was named.
-    pub fn lone_cell(self, grid: &Grid) -> Option<Point> {
+    fn lone_cell(self, grid: &Grid) -> Option<Point> {
         let mut cells = self.cells(grid);
         cells.next().filter(|&first| !self.has_outside() && cells.all(|cell| cell == first))
     }
@@ -135,5 +141,10 @@ impl<'a> Query<'a> {
     #[inline]
     pub fn is_whole(&self) -> bool {
         self.targets.is_empty() && self.limit == u32::MAX
+    }
+
+    /// The source and the target, if each is just one open cell.
+    pub fn lone_ends(&self, grid: &Grid) -> Option<[Point; 2]> {
+        Some([self.sources.lone_cell(grid)?, self.targets.lone_cell(grid)?])
     }
 }

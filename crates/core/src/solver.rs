@@ -249,18 +249,7 @@ pub trait Solver: Send {
         query: &Query,
         wants_cells: bool,
     ) -> Result<Option<Walk>, Spent> {
-        Ok(with_fields(self, |solver, [field, ..]| {
-            solver.label(grid, query, field);
-            let scratch = solver.scratch();
-            route::along_field(
-                scratch.vectors(),
-                &mut scratch.steps,
-                grid,
-                query,
-                field,
-                wants_cells,
-            )
-        }))
+        Ok(walk_by_field(self, grid, query, wants_cells))
     }
 
     /// To which other solver this one gave the last question, if it does such a thing.
@@ -280,6 +269,20 @@ impl fmt::Debug for dyn Solver + '_ {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solver").finish_non_exhaustive()
     }
+}
+
+/// The best way for `query`, along the distances in a field of the solver's.
+pub fn walk_by_field<S: Solver + ?Sized>(
+    solver: &mut S,
+    grid: &Grid,
+    query: &Query,
+    wants_cells: bool,
+) -> Option<Walk> {
+    with_fields(solver, |solver, [field, ..]| {
+        solver.label(grid, query, field);
+        let scratch = solver.scratch();
+        route::along_field(scratch.vectors(), &mut scratch.steps, grid, query, field, wants_cells)
+    })
 }
 
 /// Moves the fields out of the solver for a while, so that it can search into them.

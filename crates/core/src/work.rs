@@ -35,6 +35,10 @@ pub trait Counter: Send {
         u64::MAX
     }
 
+    /// Lifts the budget, since the answer is known and the rest of the work is worth finishing.
+    #[inline(always)]
+    fn lift_budget(&self) {}
+
     /// The trace that this counter keeps, if any.
     #[inline(always)]
     fn shared_trace(&self) -> Option<&Arc<Mutex<Trace>>> {
@@ -107,7 +111,7 @@ impl Meter {
     pub fn within<T>(&self, steps: u64, job: impl FnOnce() -> T) -> Option<T> {
         self.0.limit.store(self.read().saturating_add(steps), Relaxed);
         let result = Some(job()).filter(|_| !self.is_spent());
-        self.0.limit.store(u64::MAX, Relaxed);
+        self.lift_budget();
         result
     }
 }
@@ -127,6 +131,11 @@ impl Counter for Meter {
     #[inline(always)]
     fn left(&self) -> u64 {
         self.0.limit.load(Relaxed).saturating_sub(self.read())
+    }
+
+    #[inline(always)]
+    fn lift_budget(&self) {
+        self.0.limit.store(u64::MAX, Relaxed);
     }
 
     #[inline(always)]

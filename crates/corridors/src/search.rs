@@ -93,9 +93,11 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
                 let is_onward = |heading: Heading| {
                     self.grid.is_open(heading.step(at)) & (Some(heading) != label.back())
                 };
-                let onward =
-                    Heading::ALL.map(|heading| u64::from(is_onward(heading)) << heading as u32);
-                for heading in bits(onward.iter().sum()).map(|nth| Heading::ALL[nth as usize % 4]) {
+                let mut onward = 0;
+                for heading in Heading::ALL {
+                    onward |= u64::from(is_onward(heading)) << heading as u32;
+                }
+                for heading in bits(onward).map(|nth| Heading::ALL[nth as usize % 4]) {
                     let (stop, doors) = self.memory.stops.slide(at, heading);
                     self.offer(stop, distance + doors, Some(heading.opposite()));
                 }

@@ -22,7 +22,8 @@ impl Heading {
     /// The next point, which may be off the map.
     #[inline(always)]
     pub(crate) fn step(self, (row, column): Point) -> Point {
-        let (down, right) = [(-1, 0), (0, -1), (0, 1), (1, 0)][self as usize];
+        static OFFSETS: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+        let (down, right) = OFFSETS[self as usize];
         (row.wrapping_add_signed(down), column.wrapping_add_signed(right))
     }
 }

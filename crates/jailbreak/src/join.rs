@@ -132,7 +132,6 @@ struct Run<'t, 'o> {
 }
 
 impl Run<'_, '_> {
-    /// The clock decides only when this ends, so a proven tree is the same with any time limit.
     fn best_tree(&mut self, solver: &mut dyn Solver) -> Result<Option<Draft>, GaveUp> {
         let (grid, places) = (&self.task.grid, self.task.places.count());
         if places <= ALWAYS_EXACT
@@ -171,6 +170,9 @@ impl Run<'_, '_> {
     }
 
     fn improve(&mut self, draft: &mut Draft, most_work: u64) {
+        if self.report_and_check_time().is_err() {
+            return;
+        }
         let Task { grid, places, doors_under_places, .. } = self.task;
         improve(grid, places, draft, &mut |Status { doors, bound, work }| {
             let (cost, bound) = (Some(doors + doors_under_places), bound + doors_under_places);

@@ -4,13 +4,13 @@ use jailbreak_core::internal::{Balls, Contact, Counter, Query, UNREACHED, Waves}
 use jailbreak_core::{Grid, Mask, Place};
 
 use crate::graph::{Graph, HUB};
-use crate::search::{Errand, Search};
+use crate::search::{Chore, Search};
 
 pub(crate) struct GraphBalls<'a, C> {
     pub(crate) grid: &'a Grid,
     pub(crate) graph: &'a Graph,
     pub(crate) labels: &'a mut [Vec<u32>; 3],
-    pub(crate) queue: &'a mut Vec<Errand>,
+    pub(crate) queue: &'a mut Vec<Chore>,
     pub(crate) steps: &'a C,
     pub(crate) grown: usize,
 }
@@ -46,17 +46,11 @@ impl<C: Counter> Balls for GraphBalls<'_, C> {
     fn mark_way_back(&self, nth: usize, mut node: u32, marks: &mut Mask) {
         let (graph, labels) = (self.graph, &self.labels[nth]);
         while labels[node as usize] > 0 {
-            let leads_back = |&(_, from): &(u32, u32)| {
-                let is_free = graph.is_hub(from) && !graph.is_hub(node);
-                labels[from as usize] + u32::from(!is_free) == labels[node as usize]
-            };
+            let leads_back = |&half: &usize| graph.leads_back(node, half, |it| labels[it as usize]);
             // Nothing comes before a hub on the border that was entered from outside.
-            let Some((half, from)) = graph.ring(graph.anchors[node as usize]).find(leads_back)
-            else {
-                return;
-            };
-            graph.edges[half as usize / 2].gap.mark(graph.runs.words_per_row, marks);
-            node = from;
+            let Some(half) = graph.halves(node).find(leads_back) else { return };
+            graph.cells_of(half).into_iter().for_each(|cell| marks.insert(cell));
+            node = graph.heads[half];
         }
     }
 }

@@ -1,40 +1,40 @@
-//! The edges of the graph, each stored as two halves that point opposite ways.
+//! The edges of the graph, and where on the map they lie.
 
-use jailbreak_core::Mask;
+use jailbreak_core::Point;
 
-/// In place of a half-edge.
-pub(crate) const NONE: u32 = u32::MAX;
-
-/// One direction of an edge; number `n ^ 1` is the other. The halves that leave a node form a ring.
+/// Two runs with a door between them. Once the nodes are known, it holds those instead.
 #[derive(Clone, Copy)]
-pub(crate) struct HalfEdge {
-    pub(crate) to: u32,
-    pub(crate) next: u32,
+pub(crate) struct Edge {
+    /// The later in reading order comes first.
+    pub(crate) ends: [u32; 2],
+    pub(crate) gap: Gap,
 }
 
 /// Where an edge lies: between a cell and the one before it, either in its row or in its column.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Gap(u32);
 
 impl Gap {
     /// The cell is bit `bit` of word `word` of the grid.
     #[inline(always)]
     pub(crate) fn new(word: usize, bit: u32, in_column: bool) -> Self {
-        Self((64 * word as u32 + bit) << 1 | u32::from(in_column))
+        Self((64 * word as u32 + bit) << 2 | u32::from(in_column) << 1)
     }
 
-    /// Marks the cells on both sides. A way over this edge passes both, and one at least is a door.
+    /// The same gap, as seen from the cell before.
     #[inline(always)]
-    pub(crate) fn mark(self, words_per_row: usize, marks: &mut Mask) {
-        let (cell, in_column) = (self.0 as usize >> 1, self.0 & 1 == 1);
-        marks.insert_bit(cell);
-        marks.insert_bit(cell - if in_column { 64 * words_per_row } else { 1 });
+    pub(crate) fn reversed(self) -> Self {
+        Self(self.0 ^ 1)
     }
-}
 
-/// Two runs with a door between them.
-#[derive(Clone, Copy)]
-pub(crate) struct Edge {
-    pub(crate) runs: [u32; 2],
-    pub(crate) gap: Gap,
+    /// The cell from which it is seen, and the one across it. One at least is a door.
+    #[inline(always)]
+    pub(crate) fn cells(self, words_per_row: usize) -> [Point; 2] {
+        let (cell, up, stride) = (self.0 >> 2, self.0 >> 1 & 1, 64 * words_per_row as u32);
+        let (row, column) = (cell / stride, cell % stride);
+        let seen_from = |is_before: u32| {
+            ((row - is_before * up) as usize, (column - is_before * (1 - up)) as usize)
+        };
+        [seen_from(self.0 & 1), seen_from(!self.0 & 1)]
+    }
 }

@@ -1,12 +1,14 @@
 //! Builds the graph: runs that touch become one region, and doors become edges or hub nodes.
 
+use std::cell::OnceCell;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 use jailbreak_core::internal::{Counter, Spent, Trace, UNREACHED, bits, refill};
 use jailbreak_core::{Grid, Point};
 
-use crate::edges::{Edge, HalfEdge, NONE};
+use crate::edges::{Edge, Gap};
 use crate::runs::Runs;
 use crate::sweep::Sweep;
 
@@ -23,11 +25,14 @@ pub(crate) struct Graph {
     pub(crate) owners: Vec<u32>,
     /// For each node, the label that it has before a search: [`UNREACHED`] plus its flags.
     pub(crate) blank_labels: Vec<u32>,
-    /// For each node, one of the half-edges that leave it.
-    pub(crate) anchors: Vec<u32>,
-    pub(crate) edges: Vec<Edge>,
-    /// For each edge, its two directions.
-    pub(crate) halves: Vec<[HalfEdge; 2]>,
+    /// Each edge is two *halves*, which point opposite ways. Those that leave a node lie together,
+    /// and this tells for each node where they begin.
+    pub(crate) first_halves: Vec<u32>,
+    /// For each half, the node that it leads to.
+    pub(crate) heads: Vec<u32>,
+    /// For each half, where it lies. Only plans and routes ask.
+    gaps: OnceCell<Vec<Gap>>,
+    edges: Vec<Edge>,
     /// The nodes that touch the outside, some more than once.
     pub(crate) border: Vec<u32>,
     sweep: Sweep,
@@ -71,14 +76,32 @@ impl Graph {
         self.blank_labels[node as usize] & HUB != 0
     }
 
-    /// Each half-edge of the ring that `first` is in, and the node that it leads to.
+    /// The halves that leave `node`.
     #[inline(always)]
-    pub(crate) fn ring(&self, first: u32) -> impl Iterator<Item = (u32, u32)> {
-        let halves = self.halves.as_flattened();
-        let next =
-            move |&half: &u32| Some(halves[half as usize].next).filter(|&next| next != first);
-        let ring = std::iter::successors(Some(first).filter(|&first| first != NONE), next);
-        ring.map(|half| (half, halves[half as usize].to))
+    pub(crate) fn halves(&self, node: u32) -> Range<usize> {
+        self.first_halves[node as usize] as usize..self.first_halves[node as usize + 1] as usize
+    }
+
+    /// The cell that a half leaves, and the cell that it enters.
+    #[inline(always)]
+    pub(crate) fn cells_of(&self, half: usize) -> [Point; 2] {
+        self.gaps.get_or_init(|| self.sorted_gaps())[half].cells(self.runs.words_per_row)
+    }
+
+    #[cold]
+    fn sorted_gaps(&self) -> Vec<Gap> {
+        let mut gaps = vec![Gap::default(); self.heads.len()];
+        let ends = &mut self.first_halves[1..].to_vec();
+        deal(&self.edges, ends, &mut gaps, |edge| [edge.gap, edge.gap.reversed()]);
+        gaps
+    }
+
+    /// Whether a `half` of `node` leads back along a best way, by the `label` of each node.
+    #[inline(always)]
+    pub(crate) fn leads_back(&self, node: u32, half: usize, label: impl Fn(u32) -> u32) -> bool {
+        let from = self.heads[half];
+        let doors = label(node).wrapping_sub(label(from));
+        doors <= 1 && (doors == 0) == (self.is_hub(from) && !self.is_hub(node))
     }
 
     /// Parents come before their children, so one pass turns every parent into a node number.
@@ -99,27 +122,24 @@ impl Graph {
         }
     }
 
-    /// Turns the pairs of runs into pairs of nodes, threaded onto each node's ring.
+    /// Sorts the halves by the node that they leave, with a counting sort.
     #[inline(always)]
     fn link_edges(&mut self) {
-        refill(&mut self.anchors, self.blank_labels.len(), NONE);
-        let (owners, anchors) = (&self.owners[..], &mut self.anchors[..]);
-        self.halves.resize(self.edges.len(), [HalfEdge { to: 0, next: NONE }; 2]);
-        for (index, (halves, edge)) in self.halves.iter_mut().zip(&self.edges).enumerate() {
-            let ([a, b], first) = (edge.runs.map(|run| owners[run as usize]), 2 * index as u32);
-            let mut link = |from: u32, to: u32, half: u32| HalfEdge {
-                to,
-                next: std::mem::replace(&mut anchors[from as usize], half),
-            };
-            *halves = [link(a, b, first), link(b, a, first + 1)];
+        refill(&mut self.first_halves, self.blank_labels.len() + 1, 0);
+        let (owners, firsts) = (&self.owners[..], &mut self.first_halves[..]);
+        for Edge { ends, .. } in &mut self.edges {
+            *ends = [owners[ends[0] as usize], owners[ends[1] as usize]];
+            firsts[ends[0] as usize] += 1;
+            firsts[ends[1] as usize] += 1;
         }
-        // Each list ends in `NONE` so far. Closing it makes a ring.
-        for [there, back] in &mut self.halves {
-            there.next =
-                select_unpredictable(there.next == NONE, anchors[back.to as usize], there.next);
-            back.next =
-                select_unpredictable(back.next == NONE, anchors[there.to as usize], back.next);
+        let mut halves = 0;
+        for first in firsts.iter_mut() {
+            halves += *first;
+            *first = halves;
         }
+        self.heads.resize(halves as usize, 0);
+        deal(&self.edges, firsts, &mut self.heads, |edge| [edge.ends[1], edge.ends[0]]);
+        self.gaps.take();
     }
 
     #[inline(always)]
@@ -139,5 +159,17 @@ impl Graph {
             }
         }
         border.iter().for_each(|&node| blank_labels[node as usize] |= BORDER);
+    }
+}
+
+/// Gives the two halves of each edge their `values`. The `cursors` run from where the halves of each
+/// node end to where they begin.
+#[inline(always)]
+fn deal<T>(edges: &[Edge], cursors: &mut [u32], halves: &mut [T], values: impl Fn(Edge) -> [T; 2]) {
+    for &edge in edges {
+        for (node, value) in edge.ends.into_iter().zip(values(edge)) {
+            cursors[node as usize] -= 1;
+            halves[cursors[node as usize] as usize] = value;
+        }
     }
 }

@@ -15,17 +15,21 @@ mod edges;
 mod formulas;
 mod graph;
 mod paint;
+mod route;
 mod runs;
 mod search;
 mod sweep;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Balls, Counter, Entry, Hazard, Query, Spent, Vectors, Waves};
+use jailbreak_core::internal::{
+    Balls, Counter, Entry, Errand, Hazard, Query, Spent, Vectors, Walk, Waves, walk_by_field,
+};
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
 use crate::balls::GraphBalls;
 use crate::graph::Graph;
-use crate::search::{Errand, Search};
+use crate::route::Crossings;
+use crate::search::{Chore, Search};
 
 /// Region contraction, named `regions`.
 pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
@@ -45,15 +49,16 @@ struct Regions<C> {
     graph: Graph,
     /// For each of three searches, the label of each node.
     labels: [Vec<u32>; 3],
-    queue: Vec<Errand>,
+    queue: Vec<Chore>,
+    crossings: Crossings,
     scratch: Scratch,
     steps: C,
 }
 
 impl<C: Counter> Regions<C> {
     fn new(vectors: Vectors, steps: C) -> Self {
-        let (graph, labels, queue, scratch) = Default::default();
-        Self { vectors, graph, labels, queue, scratch, steps }
+        let (graph, labels, queue, crossings, scratch) = Default::default();
+        Self { vectors, graph, labels, queue, crossings, scratch, steps }
     }
 
     /// Builds the graph, unless the one at hand will do: it is of this map, and `will_do` says so.
@@ -93,6 +98,37 @@ impl<C: Counter> Regions<C> {
             .run(&waves, steps)
             .map(|met| met.distance))
     }
+
+    /// The fewest doors between two different cells, if they are within `limit`. It notes the
+    /// crossings of the best ways.
+    ///
+    /// An end on a gate stands for the nodes on both its sides, so any graph of the map will do.
+    fn cross(&mut self, grid: &Grid, ends: [Point; 2], limit: u32) -> Result<Option<u32>, Spent> {
+        self.contract(grid, std::iter::empty(), |_| true)?;
+        let Self { graph, labels: [labels, ..], queue, crossings, steps, .. } = self;
+        let [sources @ [source, beside_source], targets @ [target, beside_target]] =
+            ends.map(|end| [end, graph.runs.before_gate(grid, end).unwrap_or(end)]);
+        let (starts, goals) = (sources.map(Place::At), targets.map(Place::At));
+        let query = Query::from(&starts[..]).to(&goals[..]).within(limit);
+        let waves = Waves::apart_from_outside(grid, &query);
+        let Some(met) = Search::new(graph, grid, labels, queue, &query).run(&waves, steps) else {
+            return Ok(None);
+        };
+
+        crossings.clear(grid);
+        if beside_source != source {
+            crossings.add(source, beside_source);
+        }
+        let is_nearest = targets.map(|cell| labels[graph.node_at(cell) as usize] == met.distance);
+        if is_nearest[0] {
+            crossings.add_ways_to(graph.node_at(target), graph, labels);
+        }
+        if is_nearest[1] && beside_target != target {
+            crossings.add(beside_target, target);
+            crossings.add_ways_to(graph.node_at(beside_target), graph, labels);
+        }
+        Ok(Some(met.distance + u32::from(beside_target != target)).filter(|&doors| doors <= limit))
+    }
 }
 
 impl<C: Counter> Solver for Regions<C> {
@@ -103,6 +139,22 @@ impl<C: Counter> Solver for Regions<C> {
         if searched.is_ok() {
             dispatch!(self.vectors.level(), simd => paint::paint(simd, graph, by_node, by_run, grid, field));
         }
+    }
+
+    fn walk(
+        &mut self,
+        grid: &Grid,
+        query: &Query,
+        wants_cells: bool,
+    ) -> Result<Option<Walk>, Spent> {
+        let Some(ends) = query.lone_ends(grid).filter(|[source, target]| source != target) else {
+            return Ok(walk_by_field(self, grid, query, wants_cells));
+        };
+        let Some(doors) = self.cross(grid, ends, query.limit)? else { return Ok(None) };
+        let Self { vectors, graph, crossings, scratch, .. } = self;
+        let tight =
+            &mut |corner| dispatch!(vectors.level(), _ => crossings.tight(graph, grid, corner));
+        Ok(scratch.steps().walk(*vectors, Errand { grid, query, doors, tight, wants_cells }))
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {

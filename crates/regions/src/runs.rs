@@ -66,6 +66,14 @@ impl Runs {
         self.ground.words()[row * self.words_per_row + column / 64] >> (column % 64) & 1 == 0
     }
 
+    /// The cell on the near side of `point`, if that is a gate.
+    pub(crate) fn before_gate(&self, grid: &Grid, point @ (row, column): Point) -> Option<Point> {
+        let is_gate = grid.is_door(point) && !self.is_hub(point);
+        is_gate.then(|| {
+            if grid.is_open((row, column - 1)) { (row, column - 1) } else { (row - 1, column) }
+        })
+    }
+
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
         self.words_per_row = grid.words_per_row();

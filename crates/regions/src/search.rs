@@ -9,14 +9,10 @@
 use jailbreak_core::Grid;
 use jailbreak_core::internal::{Contact, Counter, Query, UNREACHED, Waves};
 
-use crate::edges::{HalfEdge, NONE};
 use crate::graph::{BORDER, Graph, HUB, TARGET};
 
-/// What is left to do at one node: the first half-edge to follow, the one at which its ring is
-/// done, and the level that they lead to.
-///
-/// The half-edge that leads back is left out, so a dead end is never queued.
-pub(crate) type Errand = [u32; 3];
+/// What is left to do at one node: a range of its halves, and the level that they lead to.
+pub(crate) type Chore = [u32; 3];
 
 pub(crate) struct Search<'a> {
     grid: &'a Grid,
@@ -37,7 +33,7 @@ impl<'a> Search<'a> {
         graph: &'a Graph,
         grid: &'a Grid,
         labels: &'a mut Vec<u32>,
-        queue: &'a mut Vec<Errand>,
+        queue: &'a mut Vec<Chore>,
         query: &Query,
     ) -> Self {
         labels.clone_from(&graph.blank_labels);
@@ -47,8 +43,15 @@ impl<'a> Search<'a> {
         }
         query.targets.cells(grid).for_each(|cell| labels[graph.node_at(cell) as usize] |= TARGET);
         let wanted = if query.targets.has_outside() { TARGET | BORDER } else { TARGET };
-        let frontier =
-            Frontier { halves: &graph.halves, labels, queue, head: 0, tail: 0, followed: 0 };
+        let frontier = Frontier {
+            first_halves: &graph.first_halves,
+            heads: &graph.heads,
+            labels,
+            queue,
+            head: 0,
+            tail: 0,
+            followed: 0,
+        };
         let from_outside = query.sources.has_outside();
         Self { grid, graph, frontier, from_outside, wanted, last_level: query.limit, met: None }
     }
@@ -82,8 +85,7 @@ impl<'a> Search<'a> {
         self.label_through(level, steps);
         if level <= self.last_level {
             for node in nodes {
-                let anchor = self.graph.anchors[node as usize];
-                let blank = self.frontier.label(node, level, [anchor; 2], anchor != NONE);
+                let blank = self.frontier.label(node, level, 1);
                 if blank > UNREACHED {
                     self.attend_to(node, blank, level);
                 }
@@ -91,7 +93,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Does the errands that lead to `level` or less.
+    /// Does the chores that lead to `level` or less.
     fn label_through(&mut self, level: u32, steps: &impl Counter) {
         while let Some((node, blank, level)) = self.frontier.advance(level.min(self.last_level)) {
             self.attend_to(node, blank, level);
@@ -105,9 +107,9 @@ impl<'a> Search<'a> {
         self.note_if_target(node, blank, level);
         if blank & HUB != 0 {
             let graph = self.graph;
-            for (half, to) in graph.ring(graph.anchors[node as usize]) {
+            for &to in &graph.heads[graph.halves(node)] {
                 if !graph.is_hub(to) {
-                    let blank = self.frontier.follow(half, level);
+                    let blank = self.frontier.label(to, level, 2);
                     self.note_if_target(to, blank, level);
                 }
             }
@@ -125,17 +127,18 @@ impl<'a> Search<'a> {
 
 /// The part of a search that its inner loop needs, which is small enough for registers.
 struct Frontier<'a> {
-    halves: &'a [[HalfEdge; 2]],
+    first_halves: &'a [u32],
+    heads: &'a [u32],
     /// For each node its distance, or its blank label.
     labels: &'a mut [u32],
-    queue: &'a mut [Errand],
+    queue: &'a mut [Chore],
     head: usize,
     tail: usize,
     followed: usize,
 }
 
 impl Frontier<'_> {
-    /// Does errands up to `last_level`, until it labels a node that has flags. Returns that node,
+    /// Does chores up to `last_level`, until it labels a node that has flags. Returns that node,
     /// its blank label and its level.
     #[inline(never)]
     fn advance(&mut self, last_level: u32) -> Option<(u32, u32, u32)> {
@@ -144,11 +147,11 @@ impl Frontier<'_> {
             if level > last_level {
                 break;
             }
-            let HalfEdge { to, next } = self.halves.as_flattened()[half as usize];
-            self.queue[self.head][0] = next;
-            self.head += usize::from(next == end);
+            self.queue[self.head][0] = half + 1;
+            self.head += usize::from(half + 1 == end);
             self.followed += 1;
-            let blank = self.follow(half, level);
+            let to = self.heads[half as usize];
+            let blank = self.label(to, level, 2);
             if blank > UNREACHED {
                 return Some((to, blank, level));
             }
@@ -156,21 +159,16 @@ impl Frontier<'_> {
         None
     }
 
-    /// Labels the far end of `half`.
+    /// Labels a node if it is new, without a branch. Returns the label that it had.
+    ///
+    /// It is queued only if it has `least_halves`. For a node that an edge has led to, one is a dead end.
     #[inline(always)]
-    fn follow(&mut self, half: u32, level: u32) -> u32 {
-        let (halves, back) = (self.halves.as_flattened(), half ^ 1);
-        let onward = halves[back as usize].next;
-        self.label(halves[half as usize].to, level, [onward, back], onward != back)
-    }
-
-    /// Labels and queues a node if it is new, without a branch. Returns the label that it had.
-    #[inline(always)]
-    fn label(&mut self, node: u32, level: u32, [first, end]: [u32; 2], leads_on: bool) -> u32 {
-        let before = self.labels[node as usize];
-        self.labels[node as usize] = before.min(level);
+    fn label(&mut self, node: u32, level: u32, least_halves: u32) -> u32 {
+        let (node, before) = (node as usize, self.labels[node as usize]);
+        let (first, end) = (self.first_halves[node], self.first_halves[node + 1]);
+        self.labels[node] = before.min(level);
         self.queue[self.tail] = [first, end, level + 1];
-        self.tail += usize::from((before >= UNREACHED) & leads_on);
+        self.tail += usize::from((before >= UNREACHED) & (end - first >= least_halves));
         before
     }
 }

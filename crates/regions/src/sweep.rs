@@ -95,11 +95,11 @@ impl Sweep {
                 }
                 for bit in bits(events.edges_in_row[lane]) {
                     let (run, gap) = (span.run_at(bit), Gap::new(index, bit, false));
-                    edges.push(Edge { runs: [run, run - 1], gap });
+                    edges.push(Edge { ends: [run, run - 1], gap });
                 }
                 for bit in bits(events.edges_in_column[lane]) {
                     let (run, gap) = (span.run_at(bit), Gap::new(index, bit, true));
-                    edges.push(Edge { runs: [run, run_above(bit)], gap });
+                    edges.push(Edge { ends: [run, run_above(bit)], gap });
                 }
             }
             if merges.len() > MERGE_BATCH {
@@ -110,20 +110,24 @@ impl Sweep {
     }
 }
 
-/// Unites sets under the earlier root, halving paths on the way up.
+/// Unites sets under the earlier root.
 #[inline(always)]
 fn merge(parents: &mut [u32], pairs: &mut Vec<[u32; 2]>) {
     for pair in pairs.drain(..) {
-        let [a, b] = pair.map(|mut run| {
-            loop {
-                let grandparent = parents[parents[run as usize] as usize];
-                parents[run as usize] = grandparent;
-                if parents[grandparent as usize] == grandparent {
-                    break grandparent;
-                }
-                run = grandparent;
-            }
-        });
+        let (a, b) = (root(parents, pair[0]), root(parents, pair[1]));
         parents[a.max(b) as usize] = a.min(b);
+    }
+}
+
+/// It halves the path on its way up.
+#[inline(always)]
+fn root(parents: &mut [u32], mut run: u32) -> u32 {
+    loop {
+        let grandparent = parents[parents[run as usize] as usize];
+        parents[run as usize] = grandparent;
+        if parents[grandparent as usize] == grandparent {
+            return grandparent;
+        }
+        run = grandparent;
     }
 }

@@ -5,13 +5,10 @@ mod stamp;
 mod transpose;
 mod words;
 
-use std::fmt::{self, Write};
-
 pub use self::plane::{Block, Plane};
 pub use self::stamp::Stamp;
 use self::stamp::Stamper;
 pub use self::words::{Word, bits};
-use crate::Problem;
 
 const MAX_SIDE: usize = 1 << 20;
 const MAX_CELLS: usize = 1 << 26;
@@ -117,7 +114,7 @@ impl Grid {
         Ok(Self::from_words(height, width, words))
     }
 
-    /// Builds a grid from its cells in reading order. [`Display`](fmt::Display) writes them as text.
+    /// Builds a grid from its cells in reading order. [`Display`](std::fmt::Display) writes them as text.
     ///
     /// ```
     /// use jailbreak::Cell::{Door, Floor, Wall};
@@ -247,23 +244,5 @@ impl Grid {
     pub fn starts(&self, source: Place) -> impl Iterator<Item = (Point, u32)> + use<'_> {
         self.cells_of(source)
             .map(move |point| (point, u32::from(source == Place::Outside && self.is_door(point))))
-    }
-}
-
-/// A line for each row, with `.` for floor, `#` for a door and `*` for a wall.
-impl fmt::Display for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rules = Problem::Jailbreak.rules();
-        (0..self.height).try_for_each(|row| {
-            let cells = (0..self.width).filter_map(|column| self.get((row, column)));
-            f.write_str(&cells.map(|cell| char::from(rules.character(cell))).collect::<String>())?;
-            f.write_char('\n')
-        })
-    }
-}
-
-impl fmt::Debug for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Grid {}x{}\n{self}", self.height, self.width)
     }
 }

@@ -5,9 +5,9 @@
 //! crate `jailbreak-steiner` goes on from there.
 
 mod exact;
-mod flood;
 mod given;
 mod growth;
+mod patches;
 mod quick;
 mod table;
 mod task;

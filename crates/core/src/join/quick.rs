@@ -5,7 +5,7 @@
 use super::growth::Growth;
 use super::task::Draft;
 use super::{GaveUp, GoOn};
-use crate::walks::doors_passed;
+use crate::branches::doors_passed;
 use crate::{Grid, Mask, Place};
 
 /// Doors that connect `places`, which lie on different stretches of floor.

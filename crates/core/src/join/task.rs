@@ -1,7 +1,7 @@
 //! A join in its plainest form, in which every place is one cell, on a stretch of floor of its own.
 
-use super::flood::Flood;
 use super::given::Given;
+use super::patches::Patches;
 use super::{BUDGET_GIB, GaveUp, GoOn, MAX_PLACES, Tree, exact, quick};
 use crate::grid::Word;
 use crate::query::Query;
@@ -45,7 +45,7 @@ impl<'a> Task<'a> {
             cells = Mask::of(&just_places.ringed(), Cell::Floor);
         }
         let (mut places, mut word) = (Mask::new(&grid), 0);
-        let mut floor = Flood::new(&Mask::of(&grid, Cell::Floor));
+        let mut floor = Patches::new(&Mask::of(&grid, Cell::Floor));
         while let Some(place) = floor.next_dry(&cells, &mut word) {
             places.insert(place);
             floor.pour(place, |_, _| {});
@@ -101,7 +101,7 @@ impl<'a> Task<'a> {
     fn is_joined_by(&self, doors: &Mask) -> bool {
         let mut open = Mask::of(&self.grid, Cell::Floor);
         open.insert_all(&doors.clone().among(&self.grid, |word| word.door));
-        let mut open = Flood::new(&open);
+        let mut open = Patches::new(&open);
         self.places.iter().take(1).for_each(|first| open.pour(first, |_, _| {}));
         open.next_dry(&self.places, &mut 0).is_none()
     }

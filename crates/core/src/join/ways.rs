@@ -11,9 +11,9 @@
 //!
 //! A patch of places, such as a whole cave, needs only one walk, from its nearest cell.
 
-use super::flood::Flood;
 use super::given::Given;
 use super::growth::Growth;
+use super::patches::Patches;
 use crate::grid::{Word, bits};
 use crate::{Grid, Mask, Place, Point};
 
@@ -39,7 +39,7 @@ impl Ways {
         given.named.iter().for_each(|&place| named.insert(place));
         let mut walker = Walker {
             growth: Growth::new(&steps, given.cells.iter()),
-            patches: Flood::new(&given.cells),
+            patches: Patches::new(&given.cells),
             apart: given.cells.count(),
             centre: centre(&given.cells),
             ways: Self::default(),
@@ -95,7 +95,7 @@ impl Ways {
 struct Walker {
     growth: Growth,
     /// The places whose patch no walk has reached yet.
-    patches: Flood,
+    patches: Patches,
     named: Mask,
     /// The number of targets that are left.
     apart: usize,

@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::error::FindError;
 use crate::board::Board;
 use crate::field::UNREACHED;
 use crate::query::Ends;
-use crate::{Field, Grid, Place};
+use crate::{Field, FindError, Grid};
 
 /// Dijkstra's algorithm with a queue for floor and a queue for doors. `board` must hold `grid`.
 ///
@@ -21,10 +20,7 @@ pub fn priced_field(
     let (mut field, mut queues) = (Field::default(), [VecDeque::new(), VecDeque::new()]);
     field.reset(grid);
     let door_cost = door_cost.min(UNREACHED);
-    let border = sources.has_outside().then(|| grid.starts(Place::Outside));
-    for (cell, doors) in
-        sources.cells(grid).map(|cell| (cell, 0)).chain(border.into_iter().flatten())
-    {
+    for (cell, doors) in sources.starts(grid) {
         if field.get(cell).is_none() {
             field.set(cell, checked(doors * door_cost)?);
             queues[doors as usize].push_back(field.index(cell) as u32);

@@ -3,10 +3,8 @@
 //! These are no 0-1 searches, so no solver has a part in them. But they have only a few different
 //! costs, and so one plain queue for each cost does the job of a heap.
 
-mod error;
 mod field;
 mod route;
 
-pub use self::error::FindError;
 pub use self::field::priced_field;
 pub use self::route::PricedRouter;

@@ -8,10 +8,10 @@
 
 use std::collections::VecDeque;
 
-use super::error::{BUDGET_GIB, FindError};
+use crate::error::{BUDGET_GIB, FindError};
 use crate::query::Query;
-use crate::route::{Move, off_line};
-use crate::{Field, Grid, Mask, Place, Point, Route};
+use crate::route::{Move, manhattan, off_line};
+use crate::{Field, Grid, Mask, Point, Route};
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -34,15 +34,16 @@ struct Offer {
 /// The memory of these searches, which costs only the cells that one reaches.
 #[derive(Debug, Default)]
 pub struct PricedRouter {
-    /// For each cell, how many doors a new way to it must be below, subtracted from `u32::MAX`.
+    /// A bit for each cell that a way has been followed to.
+    entered: Vec<u64>,
+    /// Only under a limit: for each such cell, how many doors a new way to it must be below.
     bars: Vec<u32>,
     links: Vec<Link>,
     /// By the kind of the last step: 1 if it went away from the target, and 2 more for a door.
     queues: [VecDeque<Offer>; 4],
 }
 
-/// One search's question.
-struct Rules<'a> {
+struct Question<'a> {
     grid: &'a Grid,
     limit: u32,
     /// For each cell, its distance from the targets. Only a search under a limit has them.
@@ -74,8 +75,8 @@ impl PricedRouter {
         doors_left: Option<&Field>,
         most_links: usize,
     ) -> Result<Option<Route>, FindError> {
-        let ends = query.sources.lone_cell(grid).zip(query.targets.lone_cell(grid));
-        let rules = Rules { grid, limit: query.limit, doors_left, line: ends.map(Into::into) };
+        let ends = query.lone_ends(grid);
+        let question = Question { grid, limit: query.limit, doors_left, line: ends };
         let mut goals = None::<Mask>;
         if ends.is_none() {
             let goals = goals.insert(Mask::new(grid));
@@ -83,28 +84,29 @@ impl PricedRouter {
         }
         let is_goal = |cell: Point| match &goals {
             Some(goals) => goals.contains(cell),
-            None => ends.is_some_and(|(_, target)| target == cell),
+            None => ends.is_some_and(|[_, target]| target == cell),
         };
         let key = |offer: &Offer| {
             (u64::from(offer.steps) + u64::from(door_cost) * u64::from(offer.doors), offer.doors)
         };
 
-        self.clear(grid);
+        self.clear(&question);
         // There may be millions of sources, so they do not wait in a queue.
-        let border = query.sources.has_outside().then(|| grid.starts(Place::Outside));
-        let starts = query.sources.cells(grid).map(|cell| (cell, 0));
-        for (cell, doors) in starts.chain(border.into_iter().flatten()) {
-            let offer =
-                Offer { link: Link { cell: rules.number(cell), before: NOWHERE }, steps: 0, doors };
+        for (cell, doors) in query.sources.starts(grid) {
+            let offer = Offer {
+                link: Link { cell: question.number(cell), before: NOWHERE },
+                steps: 0,
+                doors,
+            };
             if doors > 0 {
-                self.offer(&rules, offer, cell, 2);
-            } else if self.take(&rules, offer) && is_goal(cell) {
-                return Ok(Some(self.last_way(&rules, query)));
+                self.offer(&question, offer, cell, 2);
+            } else if self.take(&question, offer) && is_goal(cell) {
+                return Ok(Some(self.last_way(&question, query)));
             }
         }
         for source in 0..self.links.len() {
             let link = self.links[source];
-            self.go_on(&rules, Offer { link, steps: 0, doors: 0 }, source);
+            self.go_on(&question, Offer { link, steps: 0, doors: 0 }, source);
         }
 
         loop {
@@ -113,11 +115,11 @@ impl PricedRouter {
             else {
                 return Ok(None);
             };
-            if !self.take(&rules, offer) {
+            if !self.take(&question, offer) {
                 continue;
             }
-            if is_goal(rules.point(offer.link.cell)) {
-                return Ok(Some(self.last_way(&rules, query)));
+            if is_goal(question.point(offer.link.cell)) {
+                return Ok(Some(self.last_way(&question, query)));
             }
             // A ring buffer may hold twice the memory that it fills.
             let waiting: usize = self.queues.iter().map(VecDeque::len).sum();
@@ -126,30 +128,38 @@ impl PricedRouter {
                 *self = Self::default();
                 return Err(FindError::TooMuchMemory);
             }
-            self.go_on(&rules, offer, self.links.len() - 1);
+            self.go_on(&question, offer, self.links.len() - 1);
         }
     }
 
-    fn clear(&mut self, grid: &Grid) {
-        self.links.drain(..).for_each(|link| self.bars[link.cell as usize] = 0);
+    fn clear(&mut self, question: &Question) {
+        self.links.drain(..).for_each(|link| self.entered[link.cell as usize / 64] = 0);
         self.queues.iter_mut().for_each(VecDeque::clear);
-        if self.bars.len() < grid.area() {
-            self.bars = vec![0; grid.area()];
+        let area = question.grid.area();
+        if 64 * self.entered.len() < area {
+            self.entered = vec![0; area.div_ceil(64)];
+        }
+        if question.doors_left.is_some() && self.bars.len() < area {
+            self.bars = vec![0; area];
         }
     }
 
     #[inline(always)]
-    fn is_news(&self, offer: Offer) -> bool {
-        offer.doors < !self.bars[offer.link.cell as usize]
+    fn is_news(&self, question: &Question, offer: Offer) -> bool {
+        let cell = offer.link.cell as usize;
+        self.entered[cell / 64] >> (cell % 64) & 1 == 0
+            || (question.doors_left.is_some() && offer.doors < self.bars[cell])
     }
 
     /// Follows `offer`, unless an earlier way to its cell is as good.
     #[inline(always)]
-    fn take(&mut self, rules: &Rules, offer: Offer) -> bool {
-        let is_news = self.is_news(offer);
+    fn take(&mut self, question: &Question, offer: Offer) -> bool {
+        let (cell, is_news) = (offer.link.cell as usize, self.is_news(question, offer));
         if is_news {
-            let bar = if rules.doors_left.is_some() { offer.doors } else { 0 };
-            self.bars[offer.link.cell as usize] = !bar;
+            self.entered[cell / 64] |= 1 << (cell % 64);
+            if question.doors_left.is_some() {
+                self.bars[cell] = offer.doors;
+            }
             self.links.push(offer.link);
         }
         is_news
@@ -157,30 +167,30 @@ impl PricedRouter {
 
     /// Offers each step on from the way `links[before]`.
     #[inline(always)]
-    fn go_on(&mut self, rules: &Rules, way: Offer, before: usize) {
-        let (at, mut moves) = (rules.point(way.link.cell), Move::ALL);
+    fn go_on(&mut self, question: &Question, way: Offer, before: usize) {
+        let (at, mut moves) = (question.point(way.link.cell), Move::ALL);
         // The last free step is taken first, so let that be the one nearer to the line.
-        if let Some(line @ [_, target]) = rules.line {
+        if let Some(line @ [_, target]) = question.line {
             let across = if target.1 > at.1 { Move::Right } else { Move::Left };
             let along = if target.0 > at.0 { Move::Down } else { Move::Up };
             if off_line(line, across.from(at)) <= off_line(line, along.from(at)) {
                 moves.reverse();
             }
         }
-        for to in moves.map(|step| step.from(at)).into_iter().filter(|&to| rules.grid.is_open(to)) {
-            let (steps, is_door) = (rules.added_steps(at, to), rules.grid.is_door(to));
+        for to in moves.iter().map(|step| step.from(at)).filter(|&to| question.grid.is_open(to)) {
+            let (steps, is_door) = (question.added_steps(at, to), question.grid.is_door(to));
             let offer = Offer {
-                link: Link { cell: rules.number(to), before: before as u32 },
+                link: Link { cell: question.number(to), before: before as u32 },
                 steps: way.steps + steps,
                 doors: way.doors + u32::from(is_door),
             };
-            self.offer(rules, offer, to, usize::from(steps > 0) + 2 * usize::from(is_door));
+            self.offer(question, offer, to, usize::from(steps > 0) + 2 * usize::from(is_door));
         }
     }
 
     #[inline(always)]
-    fn offer(&mut self, rules: &Rules, offer: Offer, cell: Point, kind: usize) {
-        if self.is_news(offer) && rules.may_arrive(cell, offer.doors) {
+    fn offer(&mut self, question: &Question, offer: Offer, cell: Point, kind: usize) {
+        if self.is_news(question, offer) && question.may_arrive(cell, offer.doors) {
             match kind {
                 0 => self.queues[0].push_front(offer),
                 _ => self.queues[kind].push_back(offer),
@@ -189,20 +199,20 @@ impl PricedRouter {
     }
 
     /// The way that was followed last.
-    fn last_way(&self, rules: &Rules, query: &Query) -> Route {
+    fn last_way(&self, question: &Question, query: &Query) -> Route {
         let (mut link, mut moves) = (self.links[self.links.len() - 1], Vec::new());
         while link.before != NOWHERE {
             let before = self.links[link.before as usize];
-            let (from, to) = (rules.point(before.cell), rules.point(link.cell));
+            let (from, to) = (question.point(before.cell), question.point(link.cell));
             moves.extend(Move::ALL.into_iter().find(|step| step.from(from) == to));
             link = before;
         }
         moves.reverse();
-        Route::new(rules.grid, query.sources, rules.point(link.cell), moves)
+        Route::new(question.grid, query.sources, question.point(link.cell), moves)
     }
 }
 
-impl Rules<'_> {
+impl Question<'_> {
     #[inline(always)]
     fn number(&self, (row, column): Point) -> u32 {
         (row * self.grid.width() + column) as u32
@@ -218,8 +228,7 @@ impl Rules<'_> {
     #[inline(always)]
     fn added_steps(&self, from: Point, to: Point) -> u32 {
         let Some([_, target]) = self.line else { return 1 };
-        let left = |at: Point| at.0.abs_diff(target.0) + at.1.abs_diff(target.1);
-        if left(to) < left(from) { 0 } else { 2 }
+        if manhattan(to, target) < manhattan(from, target) { 0 } else { 2 }
     }
 
     /// Whether a way that has opened so many doors on coming to `cell` can still keep the limit.
@@ -236,7 +245,7 @@ impl Rules<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Cell;
+    use crate::{Cell, Place};
 
     #[test]
     fn a_search_past_its_memory_is_refused_and_the_next_is_right() {

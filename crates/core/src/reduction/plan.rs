@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
+use crate::branches::Branches;
 use crate::mask::Mask;
-use crate::walks::Walks;
 use crate::{Maze, Place, Point, Prison, Route};
 
 /// One best way to solve a case.
@@ -23,14 +23,14 @@ pub struct Plan(Kind);
 enum Kind {
     Maze(Route),
     /// The second prisoner's branch ends on the first one's. The lock holds their whole route.
-    Prison(Walks, OnceLock<Vec<Point>>),
+    Prison(Branches, OnceLock<Vec<Point>>),
 }
 
 impl Plan {
     /// The plan that opens the doors among `marks`.
     pub(crate) fn of_prison(prison: &Prison, marks: Mask) -> Self {
         let (grid, prisoners) = (prison.grid(), prison.prisoners().to_vec());
-        let walks = Walks::new(grid, marks.doors(grid), prisoners, Place::Outside);
+        let walks = Branches::new(grid, marks.doors(grid), prisoners, Place::Outside);
         Self(Kind::Prison(walks, OnceLock::new()))
     }
 

@@ -16,9 +16,9 @@ mod tight;
 
 use jailbreak_simd::Vectors;
 
-pub(crate) use self::moves::{Move, off_line};
-pub use self::path::Route;
-pub use self::steps::{Errand, Steps, Walk};
+pub(crate) use self::moves::{Move, manhattan, off_line};
+pub use self::path::{Route, Walk};
+pub use self::steps::{Errand, Steps};
 pub use self::tight::Tight;
 use crate::query::Query;
 use crate::{Field, Grid};

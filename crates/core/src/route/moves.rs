@@ -22,7 +22,8 @@ impl Move {
     /// The next point, which may be off the map.
     #[inline(always)]
     pub(crate) fn from(self, (row, column): Point) -> Point {
-        let (down, right) = [(0, 1), (0, -1), (1, 0), (-1, 0)][self as usize];
+        static OFFSETS: [(isize, isize); 4] = [(0, 1), (0, -1), (1, 0), (-1, 0)];
+        let (down, right) = OFFSETS[self as usize];
         (row.wrapping_add_signed(down), column.wrapping_add_signed(right))
     }
 }
@@ -34,6 +35,12 @@ pub(crate) fn cells_along(start: Point, moves: &[Move]) -> impl Iterator<Item = 
         Some(*at)
     });
     std::iter::once(start).chain(onward)
+}
+
+/// The steps between two points on open floor.
+#[inline(always)]
+pub(crate) fn manhattan(one: Point, other: Point) -> usize {
+    one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
 }
 
 /// How far `point` lies from the line through two others, in a unit that depends on those.

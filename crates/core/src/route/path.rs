@@ -8,6 +8,17 @@ use super::straighten::straighten;
 use crate::query::Ends;
 use crate::{Grid, Point};
 
+/// The counts of a best way.
+#[derive(Debug)]
+pub struct Walk {
+    /// The doors on it.
+    pub doors: u32,
+    /// Its moves.
+    pub steps: u32,
+    /// Its cells, if they were wanted.
+    pub route: Option<Route>,
+}
+
 /// A best way from a source to a target.
 ///
 /// ```

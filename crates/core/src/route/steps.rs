@@ -21,8 +21,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
 use jailbreak_simd::Vectors;
 
-use super::moves::{Move, cells_along, off_line};
-use super::path::Route;
+use super::moves::{Move, cells_along, manhattan, off_line};
+use super::path::{Route, Walk};
 use super::tight::Tight;
 use crate::buffer::Zeroed;
 use crate::grid::bits;
@@ -45,17 +45,6 @@ pub struct Errand<'a> {
     pub tight: &'a mut dyn FnMut(Point) -> Tight,
     /// Whether the counts are not enough.
     pub wants_cells: bool,
-}
-
-/// A best way.
-#[derive(Debug)]
-pub struct Walk {
-    /// The doors on it.
-    pub doors: u32,
-    /// Its moves.
-    pub steps: u32,
-    /// Its cells, if they were wanted.
-    pub route: Option<Route>,
 }
 
 impl fmt::Debug for Errand<'_> {
@@ -105,19 +94,17 @@ impl Steps {
     /// There is a way whenever the errand is right about its doors.
     pub fn walk(&mut self, vectors: Vectors, mut errand: Errand) -> Option<Walk> {
         let Errand { grid, query, doors, .. } = errand;
-        let ends = query.sources.lone_cell(grid).zip(query.targets.lone_cell(grid));
+        let ends = query.lone_ends(grid);
         self.clear(Tiling::of(grid));
-        let aim = ends.map(|(source, _)| source);
+        let aim = ends.map(|[source, _]| source);
         let (detours, start) =
             dispatch!(vectors.level(), simd => self.search(simd, &mut errand, aim))?;
         let steps = match ends {
-            Some((from, to)) => {
-                (from.0.abs_diff(to.0) + from.1.abs_diff(to.1)) as u32 + 2 * detours
-            }
+            Some([from, to]) => manhattan(from, to) as u32 + 2 * detours,
             None => detours,
         };
         let route = errand.wants_cells.then(|| {
-            let end = ends.map(|(_, target)| target).or_else(|| {
+            let end = ends.map(|[_, target]| target).or_else(|| {
                 cells_along(start, &self.follow([start, start], detours, steps)).last()
             });
             let moves = self.follow([start, end.unwrap_or(start)], detours, steps);

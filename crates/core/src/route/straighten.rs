@@ -6,7 +6,7 @@
 //! . . . . G        . . . . G
 //! ```
 
-use super::moves::{Move, cells_along, off_line};
+use super::moves::{Move, cells_along, manhattan, off_line};
 use crate::{Grid, Point};
 
 pub(super) fn straighten(grid: &Grid, mut start: Point, mut moves: &mut [Move]) {
@@ -36,7 +36,7 @@ fn line_for(grid: &Grid, start: Point, stretch: &[Move], line: &mut Vec<Move>) -
     for cell in cells_along(start, stretch).skip(1) {
         (end, doors) = (cell, doors + usize::from(grid.is_door(cell)));
     }
-    if start.0.abs_diff(end.0) + start.1.abs_diff(end.1) < stretch.len() {
+    if manhattan(start, end) < stretch.len() {
         return None;
     }
     let across = if end.1 > start.1 { Move::Right } else { Move::Left };

@@ -7,4 +7,4 @@ mod tiling;
 mod work_list;
 
 pub use self::tiling::Tiling;
-pub use self::work_list::{TileSet, WorkList};
+pub use self::work_list::TileSet;

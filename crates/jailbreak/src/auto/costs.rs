@@ -8,8 +8,10 @@ use super::narrow;
 
 /// Reading a word of the map and loading it into tiles, which no choice of solver can spare.
 const WORD: u64 = 25;
-/// What `corridors` pays to write a cell's distance.
+/// Writing one cell's distance by itself, as `corridors` does for all, and `regions` for gates.
 const PAINTED_CELL: u64 = 4;
+/// What `regions` loses on any route, since its search for steps costs more a tile.
+const LEAST_ROUTE: u64 = 5_000;
 
 /// `regions` takes about 70 bytes a node, which must leave a map of any size within 1 GiB.
 const MAX_NODES: u64 = 1 << 23;
@@ -21,8 +23,6 @@ const UNCACHED_NODES: u64 = 1 << 21;
 pub(super) enum Output {
     /// A number, or the doors behind it.
     Doors,
-    /// Every cell of a way. The rivals must write a field for it, and `bitset` need not.
-    Way,
     Field,
 }
 
@@ -33,8 +33,12 @@ pub(super) struct Estimate {
     pub(super) by_rival: u64,
     /// What `bitset` may spend, if it is likely to win.
     pub(super) favourite_budget: Option<u64>,
+    /// Otherwise, the least with which `auto` takes at most three times as long as `bitset` would.
+    pub(super) long_shot_budget: u64,
     /// Whether the search may keep to long corridors, and never come to the stops that were counted.
     pub(super) may_slide: bool,
+    /// A typical route by `regions`, once its graph is built.
+    pub(super) next_route: u64,
 }
 
 impl Estimate {
@@ -53,13 +57,16 @@ impl Estimate {
         } else {
             (Method::Corridors, by_corridors, by_corridors)
         };
-        let painted = if output == Output::Doors { 0 } else { unavoidable(grid) };
+        let painted =
+            if output == Output::Doors { 0 } else { unavoidable(grid) + PAINTED_CELL * gates };
         let favourite_budget = (by_bitset <= at_size + painted)
             .then_some(at_size + at_size / 2 + unavoidable(grid) + 2 * painted);
         let may_slide = rival != Method::Corridors
             && output == Output::Doors
             && saved_by_sliding > 2 * unavoidable(grid);
-        Self { rival, by_rival, favourite_budget, may_slide }
+        let long_shot_budget = (by_rival / 2).saturating_sub(unavoidable(grid));
+        let next_route = 2 * gates + 10 * hubs + LEAST_ROUTE;
+        Self { rival, by_rival, favourite_budget, long_shot_budget, may_slide, next_route }
     }
 }
 

@@ -39,8 +39,8 @@ static ENTRY: Entry = Entry {
 const SMALL: usize = 512;
 /// An easy map costs `bitset` at most this many times what any solver must pay.
 const EASY: u64 = 6;
-/// A first try may cost about as much as the census: this part of what every solver must pay.
-const FIRST_TRY_PARTS: u64 = 8;
+/// A first try may cost this part of what every solver must pay. The census costs about an eighth.
+const FIRST_TRY_PARTS: u64 = 32;
 /// A first try on a smaller budget would hardly get started.
 const LEAST_FIRST_TRY: u64 = 20_000;
 /// A long shot is left out only if the rival costs at most this many times what any solver must
@@ -58,6 +58,8 @@ struct Auto<C> {
     meter: Meter,
     /// That of the current map, once it has been needed.
     census: Option<Census>,
+    /// What routes on that map have cost `bitset` beyond what they would cost its rival.
+    rent_paid: u64,
     planes: Planes,
     history: History,
     has_failed: bool,
@@ -70,12 +72,13 @@ impl<C: Counter> Auto<C> {
     fn new(vectors: Vectors, steps: C) -> Self {
         let meter = Meter::beside(&steps);
         let solvers = Method::ALL.map(|method| method.algorithm().metered(vectors, meter.clone()));
-        let (census, planes, history, has_failed, choice, scratch) = Default::default();
+        let (census, rent_paid, planes, history, has_failed, choice, scratch) = Default::default();
         Self {
             vectors,
             solvers,
             meter,
             census,
+            rent_paid,
             planes,
             history,
             has_failed,
@@ -95,7 +98,24 @@ impl<C: Counter> Auto<C> {
             let estimate = self.estimate(grid, output);
             self.along_corridors(grid, &estimate, job)?;
             self.favourite(grid, &estimate, job)?;
-            self.long_shot(grid, output, &estimate, job)?;
+            self.long_shot(grid, &estimate, job)?;
+            self.rival(&estimate, job)
+        };
+        steps().break_value().expect("the rival has no budget")
+    }
+
+    /// The same for a route, of which many may be asked on one map.
+    fn run_route<T>(&mut self, grid: &Grid, query: &Query, job: Job<T>) -> T {
+        self.turn_to(grid);
+        let mut steps = || {
+            self.small_map(grid, job)?;
+            self.near_route(grid, job)?;
+            let estimate = self.estimate(grid, Output::Field);
+            if estimate.rival == Method::Regions && query.lone_ends(grid).is_some() {
+                self.until_the_graph_pays(&estimate, job)?;
+            } else {
+                self.before_a_field(grid, &estimate, job)?;
+            }
             self.rival(&estimate, job)
         };
         steps().break_value().expect("the rival has no budget")
@@ -104,7 +124,7 @@ impl<C: Counter> Auto<C> {
     fn turn_to(&mut self, grid: &Grid) {
         self.has_failed = false;
         if self.scratch.is_new(grid) {
-            self.census = None;
+            (self.census, self.rent_paid) = (None, 0);
             self.solvers.iter_mut().for_each(|solver| solver.scratch().forget_map());
         }
     }
@@ -129,14 +149,48 @@ impl<C: Counter> Auto<C> {
 
     /// A search that ends near its start must not pay for a census of the whole map.
     fn short_search<T>(&mut self, grid: &Grid, output: Output, job: Job<T>) -> ControlFlow<T> {
-        let unavoidable = costs::unavoidable(grid);
-        let share = unavoidable / FIRST_TRY_PARTS;
-        let budget = match output {
-            Output::Doors if share >= LEAST_FIRST_TRY => share,
-            Output::Way if self.census.is_none() => share.max(unavoidable.min(LEAST_FIRST_TRY)),
-            _ => return Continue(()),
-        };
+        let budget = costs::unavoidable(grid) / FIRST_TRY_PARTS;
+        if output != Output::Doors || budget < LEAST_FIRST_TRY {
+            return Continue(());
+        }
         self.attempt(Method::Bitset, budget, "the search is short", job)
+    }
+
+    /// Nor must a near route, of which one may follow each edit.
+    fn near_route<T>(&mut self, grid: &Grid, job: Job<T>) -> ControlFlow<T> {
+        if self.census.is_some() {
+            return Continue(());
+        }
+        let unavoidable = costs::unavoidable(grid);
+        let budget = (unavoidable / FIRST_TRY_PARTS).max(unavoidable.min(LEAST_FIRST_TRY));
+        self.attempt(Method::Bitset, budget, "the search is short", job)
+    }
+
+    /// `regions` pays once for its graph, and then little for each route. So `bitset` goes on until
+    /// it has lost as much as that graph costs, as one rents skis before buying any.
+    fn until_the_graph_pays<T>(&mut self, estimate: &Estimate, job: Job<T>) -> ControlFlow<T> {
+        let to_load = estimate.by_rival.saturating_sub(self.rent_paid);
+        if to_load == 0 && self.history.skips_long_shot() {
+            return Continue(());
+        }
+        let (budget, before) = (estimate.next_route + to_load, self.meter.read());
+        let result = self.attempt(Method::Bitset, budget, "the two floods meet soon enough", job);
+        let spent = (self.meter.read() - before) * Method::Bitset.step_cost();
+        self.rent_paid += spent.saturating_sub(estimate.next_route);
+        self.history.note_long_shot(result.is_break());
+        result
+    }
+
+    /// For any other route the rival writes a field of the whole map, so `bitset` always gets a try.
+    fn before_a_field<T>(
+        &mut self,
+        grid: &Grid,
+        estimate: &Estimate,
+        job: Job<T>,
+    ) -> ControlFlow<T> {
+        let long_shot = estimate.long_shot_budget.max(costs::unavoidable(grid) / 2);
+        let budget = estimate.favourite_budget.unwrap_or(long_shot);
+        self.attempt(Method::Bitset, budget, "the two floods meet soon enough", job)
     }
 
     fn estimate(&mut self, grid: &Grid, output: Output) -> Estimate {
@@ -170,21 +224,9 @@ impl<C: Counter> Auto<C> {
     }
 
     /// Where the rival is likely to win, a search that ends early is still cheaper than its graph.
-    fn long_shot<T>(
-        &mut self,
-        grid: &Grid,
-        output: Output,
-        estimate: &Estimate,
-        job: Job<T>,
-    ) -> ControlFlow<T> {
-        // The least budget with which `auto` takes at most three times as long as `bitset` would.
-        let unavoidable = costs::unavoidable(grid);
-        let least = (estimate.by_rival / 2).saturating_sub(unavoidable);
-        // A near route must never pay for a field of the whole map.
-        let (budget, may_skip) = match output {
-            Output::Way => (least.max(unavoidable / 2), false),
-            _ => (least, estimate.by_rival <= MAX_STAKE * unavoidable),
-        };
+    fn long_shot<T>(&mut self, grid: &Grid, estimate: &Estimate, job: Job<T>) -> ControlFlow<T> {
+        let budget = estimate.long_shot_budget;
+        let may_skip = estimate.by_rival <= MAX_STAKE * costs::unavoidable(grid);
         if estimate.favourite_budget.is_some()
             || budget == 0
             || (may_skip && self.history.skips_long_shot())
@@ -232,7 +274,7 @@ impl<C: Counter> Solver for Auto<C> {
         query: &Query,
         wants_cells: bool,
     ) -> Result<Option<Walk>, Spent> {
-        self.run(grid, Output::Way, &mut |_, solver| solver.walk(grid, query, wants_cells))
+        self.run_route(grid, query, &mut |_, solver| solver.walk(grid, query, wants_cells))
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {

@@ -36,6 +36,19 @@ fn assert_all_match_unpruned(solvers: &mut [(String, Box<dyn Solver>)], case: &C
 }
 
 #[test]
+fn legs_of_tens_of_thousands_of_doors_add_up() {
+    let (width, fork) = (90_000, 20_000);
+    let is_door = |(row, column): Point| {
+        (row == 2 && (1..width - 1).contains(&column)) || (row < 2 && column == fork)
+    };
+    let cell = |at| if is_door(at) { Cell::Door } else { Cell::Wall };
+    let case = case_of(Problem::Jailbreak, (4, width), [(2, 1), (2, width - 2)], cell);
+    for (name, solver) in &mut solvers() {
+        assert_eq!(solver.solve(&case), Some(width as u32 - 2), "{name}");
+    }
+}
+
+#[test]
 fn whole_fields_agree_and_pruned_ones_hold_what_they_promise() {
     let solvers = RefCell::new(solvers());
     proptest!(seeded(250), |(case in cases(edge_side()), choices: [u32; 4])| {

@@ -125,6 +125,22 @@ fn far_and_near_routes_on_every_family_are_best_whatever_was_asked_before() {
     }
 }
 
+/// `regions` has no node for a door in a corridor, unless an earlier field started there.
+#[test]
+fn routes_between_all_cells_of_narrow_maps_are_the_same_on_the_graph_of_regions() {
+    proptest!(seeded(60), |(case in cases(3..10_usize), limit in prop::option::of(0..6_u32))| {
+        let [mut regions, mut deque] = ["regions", "deque"]
+            .map(|name| Finder::with_algorithm(case.grid().clone(), jailbreak::algorithm(name).unwrap()));
+        let options = Options::new().limit(limit);
+        for from in case.grid().points() {
+            for to in case.grid().points() {
+                prop_assert_eq!(regions.route(from, to, options), deque.route(from, to, options));
+            }
+            prop_assert!(regions.field(from, options) == deque.field(from, options));
+        }
+    });
+}
+
 #[test]
 fn door_costs_and_limits_give_the_best_route() {
     let costs = prop::option::of(prop_oneof![0..4_u32, 4..40_u32, Just(u32::MAX)]);

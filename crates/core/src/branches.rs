@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 
 use crate::{Cell, Grid, Mask, Place, Point};
 
-/// Walks from some cells to one place. Most callers want only the doors, so they are found on demand.
+/// Branches from some cells to one place. Most callers want only the doors, so they are found on demand.
 #[derive(Clone)]
-pub(crate) struct Walks {
+pub(crate) struct Branches {
     grid: Grid,
     /// In reading order.
     pub(crate) doors: Vec<Point>,
@@ -18,7 +18,7 @@ pub(crate) struct Walks {
     branches: OnceLock<Vec<Vec<Point>>>,
 }
 
-impl Walks {
+impl Branches {
     /// With `doors` open, every cell of `from` must be connected with `to`.
     pub(crate) fn new(grid: &Grid, doors: Vec<Point>, from: Vec<Point>, to: Place) -> Self {
         Self { grid: grid.clone(), doors, from, to, branches: OnceLock::new() }
@@ -153,8 +153,8 @@ fn index(stride: usize, (row, column): Point) -> usize {
     (row + 1) * stride + column
 }
 
-impl fmt::Debug for Walks {
+impl fmt::Debug for Branches {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Walks").field("doors", &self.doors).finish_non_exhaustive()
+        f.debug_struct("Branches").field("doors", &self.doors).finish_non_exhaustive()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Mask, Point};
 
-pub(super) struct Flood {
+pub(super) struct Patches {
     /// The cells that no flood has reached yet, laid out like the words of a grid.
     dry: Vec<u64>,
     per_row: usize,
@@ -10,7 +10,7 @@ pub(super) struct Flood {
     stack: Vec<(usize, u64)>,
 }
 
-impl Flood {
+impl Patches {
     pub(super) fn new(cells: &Mask) -> Self {
         let per_row = cells.shape().1.div_ceil(64);
         Self { dry: cells.words().to_vec(), per_row, stack: Vec::new() }

@@ -1,0 +1,105 @@
+//! The tight moves of a route, read off the graph. No field is painted for them.
+//!
+//! Within a region every move is free, and so tight. Of the edges, only those on a best way count,
+//! and a walk back from the target finds them.
+//!
+//! ```text
+//! S a > b b * c        a and b are regions, and > is an edge on a best way.
+//! * a * b > d T        The edge into c is left closed.
+//! ```
+
+use jailbreak_core::internal::square::{SIDE, Square};
+use jailbreak_core::internal::{Tight, Tiling, UNREACHED, Zeroed};
+use jailbreak_core::{Grid, Point};
+
+use crate::graph::Graph;
+
+/// The sides from which a cell can be entered, in the order of [`Tight`].
+const RIGHT: usize = 0;
+const LEFT: usize = 1;
+const BELOW: usize = 2;
+const ABOVE: usize = 3;
+
+/// The moves over edges that a best way may make.
+#[derive(Default)]
+pub(crate) struct Crossings {
+    tiling: Tiling,
+    /// For each tile, the cells that they enter from each side.
+    entered_from: Zeroed<[Square; 4]>,
+    used_tiles: Vec<u32>,
+    /// Nodes on a best way whose edges are yet to be looked at.
+    waiting: Vec<u32>,
+}
+
+impl Crossings {
+    pub(crate) fn clear(&mut self, grid: &Grid) {
+        for index in self.used_tiles.drain(..) {
+            self.entered_from[index as usize] = Default::default();
+        }
+        self.tiling = Tiling::of(grid);
+        if self.entered_from.len() < self.tiling.count() {
+            self.entered_from = Zeroed::new(self.tiling.count());
+        }
+    }
+
+    /// Adds the move between two neighbours.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, from: Point, to: Point) {
+        let [before, after] = if from.0 == to.0 { [LEFT, RIGHT] } else { [ABOVE, BELOW] };
+        let (index, side) = (self.tiling.index(to), if from < to { before } else { after });
+        self.entered_from[index][side].0[to.0 % SIDE] |= 1 << (to.1 % SIDE);
+        if self.used_tiles.last() != Some(&(index as u32)) {
+            self.used_tiles.push(index as u32);
+        }
+    }
+
+    /// Adds the edges of every best way to `target`. That uses up the `labels` along them.
+    pub(crate) fn add_ways_to(&mut self, target: u32, graph: &Graph, labels: &mut [u32]) {
+        /// Set in the label of a node that has been put among the waiting.
+        const SEEN: u32 = 2 * UNREACHED;
+        self.waiting.push(target);
+        while let Some(node) = self.waiting.pop() {
+            for half in graph.halves(node) {
+                if graph.leads_back(node, half, |it| labels[it as usize] & !SEEN) {
+                    let ([here, there], from) = (graph.cells_of(half), graph.heads[half]);
+                    self.add(there, here);
+                    if labels[from as usize] & SEEN == 0 {
+                        labels[from as usize] |= SEEN;
+                        self.waiting.push(from);
+                    }
+                }
+            }
+        }
+    }
+
+    /// These moves, and those within regions, in the tile at `corner`.
+    #[inline(always)]
+    pub(crate) fn tight(&self, graph: &Graph, grid: &Grid, corner: Point) -> Tight {
+        let ((top, left), per_row) = (corner, grid.words_per_row());
+        let (floor, ground) = (graph.runs.floor.words(), graph.runs.ground.words());
+        let (shift, word) = (left % 64, left / 64);
+        let has_word = [shift == 0 && word > 0, shift + SIDE == 64 && word + 1 < per_row];
+        // The rows of the tile with one more above and below, and the columns to its left and right.
+        let (mut floors, mut grounds) = ([0; SIDE + 2], [0; SIDE + 2]);
+        let (mut ground_left, mut floor_right) = ([0; SIDE + 2], [0; SIDE + 2]);
+        for row in top.saturating_sub(1)..grid.height().min(top + SIDE + 1) {
+            let (index, line) = (row * per_row + word, row + 1 - top);
+            let before = if has_word[0] { ground[index - 1] >> 63 } else { 0 };
+            let after = if has_word[1] { floor[index + 1] << 63 } else { 0 };
+            floors[line] = (floor[index] >> shift) as u16;
+            grounds[line] = (ground[index] >> shift) as u16;
+            ground_left[line] = ((ground[index] << 1 | before) >> shift) as u16;
+            floor_right[line] = ((floor[index] >> 1 | after) >> shift) as u16;
+        }
+        let mut entered_from = self.entered_from[self.tiling.index(corner)];
+        for row in 0..SIDE {
+            // There is no edge between ground and the floor to its right or below it.
+            entered_from[RIGHT].0[row] |= grounds[row + 1] & floor_right[row + 1];
+            entered_from[LEFT].0[row] |= floors[row + 1] & ground_left[row + 1];
+            entered_from[BELOW].0[row] |= grounds[row + 1] & floors[row + 2];
+            entered_from[ABOVE].0[row] |= floors[row + 1] & grounds[row];
+        }
+        // No move leads to a wall, so that needs no mask.
+        Tight { known: Square([!0; SIDE]), entered_from }
+    }
+}
