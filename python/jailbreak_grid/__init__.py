@@ -7,7 +7,10 @@ a list or an (N, 2) array of those, a boolean mask, "outside" or "floor".
 [[0, 1, 1], [0, -1, 2]]
 """
 
+from importlib.metadata import version
+
 from ._native import Map, field, join, read_map, route, solve
 from ._results import Route, Tree
 
 __all__ = ["Map", "Route", "Tree", "field", "join", "read_map", "route", "solve"]
+__version__ = version("jailbreak-grid")

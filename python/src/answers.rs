@@ -1,11 +1,10 @@
 //! Routes and trees as the classes of `_results.py`.
 
 use jailbreak::{Cell, Grid, Point, Route, Tree};
-use numpy::prelude::*;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use crate::{Any, cells, value_error};
+use crate::{Any, arrays, cells, value_error};
 
 const RESULTS: &str = "jailbreak_grid._results";
 
@@ -29,16 +28,5 @@ pub(crate) fn tree<'py>(py: Python<'py>, tree: &Tree, grid: &Grid) -> PyResult<A
 /// An (N, 2) array of NumPy's type for indices.
 fn points(py: Python<'_>, points: impl Iterator<Item = Point>) -> PyResult<Any<'_>> {
     let numbers = points.flat_map(|(row, column)| [row as isize, column as isize]).collect();
-    table(py, numbers, 2)
-}
-
-/// An array with rows of this `width`, which takes over the memory of `numbers`.
-pub(crate) fn table<T: numpy::Element>(
-    py: Python<'_>,
-    numbers: Vec<T>,
-    width: usize,
-) -> PyResult<Any<'_>> {
-    let shape = (numbers.len() / width, width);
-    let array = numpy::ndarray::Array2::from_shape_vec(shape, numbers).map_err(value_error)?;
-    Ok(array.into_pyarray(py).into_any())
+    arrays::table(py, numbers, 2)
 }

@@ -74,7 +74,7 @@ pub(crate) fn whole(name: &str, given: &Any) -> PyResult<i64> {
             return Err(value_error(format!("{name} is out of range")));
         }
         let kind = given.get_type().name()?;
-        Err(PyTypeError::new_err(format!("{name} is of type {kind}, where numbers are wanted")))
+        Err(PyTypeError::new_err(format!("{name} is of type {kind}, where integers are wanted")))
     })
 }
 
@@ -93,4 +93,15 @@ pub(crate) fn packed<'py>(
 pub(crate) fn shape_text(shape: &[usize]) -> String {
     let sides: Vec<String> = shape.iter().map(usize::to_string).collect();
     format!("({}{})", sides.join(", "), if sides.len() == 1 { "," } else { "" })
+}
+
+/// An array with rows of this `width`, which takes over the memory of `numbers`.
+pub(crate) fn table<T: numpy::Element>(
+    py: Python<'_>,
+    numbers: Vec<T>,
+    width: usize,
+) -> PyResult<Any<'_>> {
+    let shape = (numbers.len() / width, width);
+    let array = numpy::ndarray::Array2::from_shape_vec(shape, numbers).map_err(value_error)?;
+    Ok(array.into_pyarray(py).into_any())
 }

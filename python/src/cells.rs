@@ -7,7 +7,7 @@ use numpy::{Element, PyArray2};
 use pyo3::prelude::*;
 
 use crate::arrays::{self, Array, shape_text};
-use crate::{Any, answers, value_error};
+use crate::{Any, value_error};
 
 pub(crate) const MEANINGS: &str = "a cell is 0 (floor), 1 (door) or -1 (wall)";
 
@@ -96,5 +96,5 @@ pub(crate) fn array<'py>(py: Python<'py>, grid: &Grid) -> PyResult<Any<'py>> {
         let mask = Mask::of(grid, cell);
         mask.iter().for_each(|(row, column)| numbers[row * grid.width() + column] = number(cell));
     }
-    answers::table(py, numbers, grid.width())
+    arrays::table(py, numbers, grid.width())
 }

@@ -77,10 +77,9 @@ fn refusal(path: &Path, cause: impl Display) -> PyErr {
 
 /// Python picks the subclass, such as `FileNotFoundError`, by the number.
 fn os_error(path: &Path, error: &io::Error) -> PyErr {
-    match error.raw_os_error() {
-        Some(number) => PyOSError::new_err((number, error.kind().to_string(), shown(path))),
-        None => refusal(path, error),
-    }
+    let Some(number) = error.raw_os_error() else { return refusal(path, error) };
+    let cause = error.to_string().replace(&format!(" (os error {number})"), "");
+    PyOSError::new_err((number, cause, shown(path)))
 }
 
 /// The answers to an input of Jailbreak (BOJ 9376) or Algospot (BOJ 1261), one for each case.

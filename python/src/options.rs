@@ -30,7 +30,8 @@ impl Effort {
         if quick {
             return Err(value_error("a quick join takes no seconds; give one of the two"));
         }
-        let refuse = |_| value_error(format!("seconds is {seconds}, but must be a time from 0"));
+        let refuse =
+            |_| value_error(format!("seconds is {seconds}, but must be finite and from 0"));
         Ok(Self { time_limit: Some(Duration::try_from_secs_f64(seconds).map_err(refuse)?), quick })
     }
 }

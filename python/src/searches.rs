@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 
 use crate::options::Effort;
 use crate::places::{self, places};
-use crate::{Any, answers, value_error};
+use crate::{Any, answers, arrays, value_error};
 
 /// Fewer routes than this are not worth a thread of their own.
 const PAIRS_PER_THREAD: usize = 64;
@@ -24,7 +24,7 @@ pub(crate) fn field<'py>(
 ) -> PyResult<Any<'py>> {
     let (py, sources) = (sources.py(), places("sources", sources, finder.grid())?);
     let numbers = py.detach(|| finder.field(sources, options).map(|field| field.into_vec()));
-    answers::table(py, numbers.map_err(value_error)?, finder.grid().width())
+    arrays::table(py, numbers.map_err(value_error)?, finder.grid().width())
 }
 
 pub(crate) fn route<'py>(
@@ -89,7 +89,7 @@ pub(crate) fn routes<'py>(
             helpers.into_iter().try_for_each(|helper| helper.join().expect("no search panics"))
         })
     })?;
-    answers::table(py, lengths.into_flattened(), 2)
+    arrays::table(py, lengths.into_flattened(), 2)
 }
 
 /// Runs Python's signal handlers now and then, since each time may mean a wait for another thread.

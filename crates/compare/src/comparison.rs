@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use jailbreak::{ALGORITHMS, Algorithm, Case, Grid};
-use jailbreak_words::printable;
+use jailbreak_words::{may_be_formula, printable};
 
 use crate::against::{Against, DEFAULT_THRESHOLD, Earlier, Gate};
 use crate::error::Error;
@@ -248,6 +248,6 @@ impl Comparison {
 
 /// A name that stays text. A spreadsheet would run `=1+1` as a formula, but not `./=1+1`.
 fn inert(name: &str) -> String {
-    let prefix = if name.trim_start().starts_with(['=', '+', '-', '@']) { "./" } else { "" };
+    let prefix = if may_be_formula(name) { "./" } else { "" };
     format!("{prefix}{}", printable(name))
 }

@@ -13,10 +13,16 @@ pub(crate) const PAGE: &str = "index.html";
 pub(crate) const CHART: &str = "ranking.svg";
 
 /// Each file, and a text by which it is known where there is no record: in a folder from before
-/// 0.1.2, or in a copy of the visible files.
+/// 0.1.2, or in a copy of the visible files. A table is known by its columns.
 const MARKS: [(&str, &str); 6] = [
-    (RESULTS, "schema_version,job,family,realistic,side_cells,pool_maps,"),
-    (SAMPLES, "schema_version,job,family,side_cells,contender,ns_per_map"),
+    (
+        RESULTS,
+        "schema_version,job,family,realistic,side_cells,pool_maps,contender,\
+         mean_ns_per_map,ci95_low_ns_per_map,ci95_high_ns_per_map,\
+         recheck_ns_per_map,peak_heap_bytes,work_steps_per_cell,skipped,criterion_page,\
+         from_file,height_cells,width_cells,pool_cells,pool_hash,trial_ns_per_map,own_spread",
+    ),
+    (SAMPLES, "schema_version,job,family,side_cells,contender,ns_per_map,round"),
     (MACHINE, "\"benchmarks_in_all\":"),
     (SEARCHES, "\"map_png\":"),
     (PAGE, "<title>jailbreak: which solver wins where</title>"),
@@ -28,9 +34,17 @@ pub fn open_folder(path: &Path, waiting: &dyn Fn(&str)) -> Result<Folder> {
     let mut folder = Folder::open(path, Owner::Compare, &|step, _, _| waiting(step))?;
     for (name, mark) in MARKS {
         let Some(content) = folder.unlisted(name)? else { continue };
-        // A run in which all were skipped has no samples, and so not even their header.
-        let has_no_samples = name == SAMPLES && content.is_empty();
-        if has_no_samples || String::from_utf8_lossy(&content).contains(mark) {
+        let text = String::from_utf8_lossy(&content);
+        let is_ours = match text.lines().next() {
+            // A run in which all were skipped has no samples, and so not even their header.
+            None => name == SAMPLES,
+            // An earlier schema has fewer columns. One more is somebody's work.
+            Some(header) if name.ends_with(".csv") => {
+                header.contains(",contender,") && mark.starts_with(header)
+            }
+            Some(_) => text.contains(mark),
+        };
+        if is_ours {
             folder.adopt([Written::new(name, &content)]);
         }
     }

@@ -162,7 +162,7 @@ impl ResultRecord {
 }
 
 impl Results {
-    /// Writes them in the schema of the run that made them.
+    /// Writes every column, under the schema version of the run that made them.
     pub fn save(&self, folder: &mut Folder) -> Result<()> {
         let schema_version = self.machine.schema_version;
         let (mut results, mut samples, mut all_searches) = (Vec::new(), Vec::new(), Vec::new());
@@ -194,6 +194,7 @@ impl Results {
 
     /// Reads any schema, and refuses figures that no run gives.
     pub fn load(folder: &Path) -> Result<Self> {
+        ensure!(folder.is_dir(), "there is no saved run in {}", shown(folder));
         let machine: Machine = read(folder, MACHINE, |text| {
             let value: serde_json::Value = serde_json::from_str(text)?;
             check_schema(&value["schema_version"].to_string())?;

@@ -50,3 +50,9 @@ pub enum Error {
     #[error("cannot run the program")]
     Io(#[from] std::io::Error),
 }
+
+impl Error {
+    fn unreadable(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
+        Self::Setup(format!("cannot read {}: {cause}", jailbreak_words::shown(path)))
+    }
+}

@@ -63,7 +63,7 @@ impl Write for NewFile {
 }
 
 /// Writes a [`NewFile`] whose content is at hand.
-pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+pub(crate) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     NewFile::create(path)?.write(|out| out.write_all(content.as_ref()))
 }
 

@@ -196,6 +196,9 @@ pub fn numbered_folder(stem: &str) -> Result<PathBuf> {
     }
 }
 
+/// The step that is reported while it is another run's turn.
+pub const WAITING: &str = "waiting for another run that writes to this folder";
+
 /// The turn lasts until the result is dropped.
 fn take_turn(folder: &Path, progress: Waiting) -> io::Result<File> {
     if folder.is_file() {
@@ -206,7 +209,7 @@ fn take_turn(folder: &Path, progress: Waiting) -> io::Result<File> {
     let turn = if cfg!(windows) { File::create(folder.join(".lock")) } else { File::open(folder) }?;
     match turn.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            progress("waiting for another run that writes to this folder", 0, 1);
+            progress(WAITING, 0, 1);
             turn.lock()?;
         }
         locked => locked?,

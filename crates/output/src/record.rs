@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::file::write_file;
+use crate::versioned::Versioned;
 
-const FORMAT: &str = "jailbreak-output";
-const VERSION: u32 = 1;
+const KIND: Versioned = Versioned { format: "jailbreak-output", version: 1 };
 
 /// A command that keeps a record. Each has its own, so none replaces the files of another.
 #[derive(Clone, Copy, Debug)]
@@ -55,8 +55,6 @@ pub fn sha256(content: &[u8]) -> String {
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    format: String,
-    version: u32,
     /// While a run is under way, a path is here twice: with its old and its new content.
     files: BTreeSet<Written>,
 }
@@ -82,11 +80,7 @@ pub(crate) fn read(path: &Path) -> Result<Option<BTreeSet<Written>>> {
     let Ok(metadata) = path.symlink_metadata() else { return Ok(None) };
     let parse = || {
         ensure!(metadata.is_file(), "it is not a plain file");
-        let value: serde_json::Value = serde_json::from_slice(&fs::read(path)?)?;
-        ensure!(value["format"] == FORMAT, "its format is not {FORMAT:?}");
-        let version = &value["version"];
-        ensure!(*version == VERSION, "it has version {version}, and this program reads {VERSION}");
-        let Record { files, .. } = serde_json::from_value(value)?;
+        let Record { files } = KIND.parse(&fs::read(path)?)?;
         files.iter().try_for_each(Written::ensure_inside)?;
         Ok(Some(files))
     };
@@ -94,8 +88,7 @@ pub(crate) fn read(path: &Path) -> Result<Option<BTreeSet<Written>>> {
 }
 
 pub(crate) fn write(path: &Path, files: &BTreeSet<Written>) -> Result<()> {
-    let record = Record { format: FORMAT.to_owned(), version: VERSION, files: files.clone() };
-    write_file(path, serde_json::to_string_pretty(&record)? + "\n")
+    write_file(path, KIND.to_json(Record { files: files.clone() })?)
 }
 
 /// What any [`Owner`] wrote to `folder`, its record included, so that none of it is taken as input.

@@ -29,6 +29,11 @@ pub fn shown(path: &Path) -> String {
     printable(path.display())
 }
 
+/// Whether a spreadsheet might run a cell that holds `text`. Only a plainly harmless start is not.
+pub fn may_be_formula(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_alphanumeric() && !"./_<([".contains(first))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

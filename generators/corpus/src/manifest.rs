@@ -1,16 +1,13 @@
 //! `manifest.json`: what a corpus holds, and which files `gen` wrote. See docs/corpora.md.
 
-use anyhow::{Result, ensure};
-use jailbreak_output::Written;
+use anyhow::Result;
+use jailbreak_output::{Versioned, Written};
 use serde::{Deserialize, Serialize};
 
-const FORMAT: &str = "jailbreak-corpus";
-const VERSION: u32 = 1;
+const KIND: Versioned = Versioned { format: "jailbreak-corpus", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Manifest {
-    format: String,
-    version: u32,
     generator: String,
     pub(crate) tests: Vec<Entry>,
     /// Left by an interrupted run before 0.1.2: the earlier files that it was about to remove.
@@ -39,24 +36,11 @@ impl Entry {
 impl Manifest {
     pub(crate) fn new(tests: Vec<Entry>) -> Self {
         let generator = concat!("gen ", env!("CARGO_PKG_VERSION")).to_owned();
-        Self {
-            format: FORMAT.to_owned(),
-            version: VERSION,
-            generator,
-            tests,
-            replacing: Vec::new(),
-        }
+        Self { generator, tests, replacing: Vec::new() }
     }
 
     pub(crate) fn parse(text: &[u8]) -> Result<Self> {
-        let value: serde_json::Value = serde_json::from_str(&encoding_rs::UTF_8.decode(text).0)?;
-        ensure!(value["format"] == FORMAT, "its format is not {FORMAT:?}");
-        ensure!(
-            value["version"] == VERSION,
-            "it has version {}, and this gen reads {VERSION}",
-            value["version"]
-        );
-        let manifest: Self = serde_json::from_value(value)?;
+        let manifest: Self = KIND.parse(encoding_rs::UTF_8.decode(text).0.as_bytes())?;
         manifest.files().try_for_each(Written::ensure_inside)?;
         Ok(manifest)
     }
@@ -67,6 +51,6 @@ impl Manifest {
     }
 
     pub(crate) fn to_json(&self) -> Result<String> {
-        Ok(serde_json::to_string_pretty(self)? + "\n")
+        KIND.to_json(self)
     }
 }

@@ -47,7 +47,7 @@ pub(crate) struct Order {
     /// Draw each case again until its answer is at least this
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     min_answer: u32,
-    /// Write the input to this file, and its answers, checked by all solvers, to FILE.ans
+    /// Write the input to this file, and its answers, checked by all solvers, to FILE.ans; both are replaced
     #[arg(long, value_name = "FILE.in")]
     out: Option<PathBuf>,
 }

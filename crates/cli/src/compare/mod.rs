@@ -11,7 +11,7 @@ use anyhow::Result;
 use jailbreak::{ALGORITHMS, Algorithm};
 use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
 use jailbreak_compare::{Comparison, Gate, MapJob};
-use jailbreak_output::{Bar, numbered_folder};
+use jailbreak_output::{Bar, WAITING, numbered_folder};
 use jailbreak_words::counted;
 use workloads::Content;
 
@@ -98,7 +98,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let (bar, start, mut has_begun) = (Bar::at_once(), Instant::now(), false);
     let folder = options.out.clone().map_or_else(|| numbered_folder("comparison"), Ok)?;
     let outcome = comparison.run_with_progress(&folder, &mut |activity| {
-        if activity.starts_with("waiting") {
+        if activity == WAITING {
             note(format_args!("note: {activity}"));
         } else if !std::mem::replace(&mut has_begun, true) {
             let (solvers, files) =

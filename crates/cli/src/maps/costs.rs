@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 #[derive(clap::Args)]
 pub(super) struct Costs {
-    /// Count steps + K × doors instead of doors alone
+    /// Count steps + K × doors instead of doors alone; K is a whole number
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub(super) door_cost: Option<u32>,
     /// Open at most N doors; beyond that the answer is -1

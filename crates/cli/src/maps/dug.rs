@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use jailbreak::{Cell, Map, Mask, Point};
 use jailbreak_format::MapFormat;
+use jailbreak_words::shown;
 
 use super::file::MapFile;
 use crate::output::Output;
@@ -39,7 +40,7 @@ impl DugFiles {
         }
         let prepare = |flag: &str, path: &PathBuf| {
             let format = MapFormat::of_extension(&extension(path)).with_context(|| {
-                format!("{flag} takes a .txt, .csv, .npy, .tif or .png file, not {}", name(path))
+                format!("{flag} takes a .txt, .csv, .npy, .tif or .png file, not {}", shown(path))
             })?;
             anyhow::Ok((format, Output::prepare(path, &map.path)?))
         };

@@ -20,7 +20,8 @@ use crate::solvers::SolverChoice;
 
 /// Find the fewest doors from a place to every cell, on your own map
 ///
-/// Prints them as CSV, a line for each row of the map, with -1 where there is no way.
+/// Prints them as CSV, a line for each row of the map, with -1 where there is no way. It takes
+/// --door-cost or --limit, but not both.
 #[derive(clap::Args)]
 #[command(mut_arg("limit", |limit| limit.conflicts_with("door_cost")))]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
@@ -46,7 +47,7 @@ const EXAMPLES: &str = "\
 Examples:
   jailbreak field yard.csv --from 0,0 --draw -
   jailbreak field grid.npy --from outside --out depth.npy --draw depth.png
-  jailbreak field level.txt --from S --door-cost 0";
+  jailbreak field level.txt --from S --floor E --door-cost 0";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
     let input = &options.map.path;

@@ -25,6 +25,7 @@ fn body(grade: &Grade) -> String {
         Err(cause) => return format!("{cause}\n"),
     };
     let (seconds, mib) = (grade.most().cpu.as_secs_f64(), grade.most().peak_mib());
+    let memory = if mib > 0.0 { format!(" and {mib:.1} MiB") } else { String::new() };
     let failed = grade.trials.iter().filter(|trial| trial.fault.is_some());
     let doubts = failed.filter_map(|trial| {
         let (test, doubt) = (printable(&trial.input.number), trial.input.doubt.as_ref()?);
@@ -32,7 +33,7 @@ fn body(grade: &Grade) -> String {
     });
     let failure = grade.finding.iter().map(|each| report::failure(each, limits, COLUMNS));
     format!(
-        "It {}\nA test took it at most {seconds:.2} s and {mib:.1} MiB.\n\
+        "It {}\nA test took it at most {seconds:.2} s{memory}.\n\
          It was run as {language}, {limits}.\n{}",
         tables::summary(grade),
         doubts.chain(failure).map(|text| format!("\n{text}")).collect::<String>()

@@ -28,7 +28,7 @@ pub(crate) struct Options {
     /// Source files, or folders of them, in C, C++, Rust, Go, Java, Kotlin, Python or JavaScript
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// The problem that they solve: jailbreak or algospot [default: the problem of --tests, or else jailbreak]
+    /// The problem that they solve: jailbreak or algospot [default: that of --tests or of the grades in --out, or else jailbreak]
     #[arg(long, value_name = "P")]
     problem: Option<Problem>,
     /// Use your own tests: a folder with each NAME.in beside its NAME.ans or NAME.out
@@ -62,14 +62,20 @@ pub(super) fn run(options: &Options) -> Result<Status> {
     let book =
         out.map(|out| with_progress(|progress| Gradebook::open(out, progress))).transpose()?;
     let roll = find_submissions(options, book.as_ref())?;
-    let mut feedback =
-        book.as_ref().map(|book| book.prepare(&roll)).transpose()?.unwrap_or_default();
     let suite = match &options.tests {
         Some(folder) => Suite::read(folder, options.problem)?,
-        None => with_progress(|progress| {
-            Suite::standard(options.problem.unwrap_or(Problem::Jailbreak), progress)
-        }),
+        None => {
+            let problem = options.problem.or_else(|| book.as_ref()?.problem());
+            with_progress(|progress| {
+                Suite::standard(problem.unwrap_or(Problem::Jailbreak), progress)
+            })
+        }
     };
+    let mut feedback = book
+        .as_ref()
+        .map(|book| book.prepare(&roll, suite.problem))
+        .transpose()?
+        .unwrap_or_default();
     roll.notes.iter().chain(&suite.notes).for_each(|text| note(format_args!("note: {text}")));
 
     let grades = grade(&roll, &suite, options)?;

@@ -148,3 +148,38 @@ fn each_student_of_a_download_gets_one_row_from_their_best_file() {
     assert_eq!(rows(&read(folder, "graded/results.csv")).len(), 4);
     assert!(!folder.join("graded/github_hw-bob_src_main.rs.txt").exists());
 }
+
+#[test]
+fn files_of_one_name_do_not_make_one_student_of_a_class() {
+    let folder = class_with([("ann/src/main.rs", ANSWERS_TWO), ("bob/src/main.rs", "")]);
+    for paths in ["ann bob", "ann/src/main.rs bob/src/main.rs"] {
+        let run = judge(folder.path(), &format!("{paths} --by-student --tests t")).assert().code(2);
+        assert_says(&run, &["a second student named", "the whole class"]);
+    }
+}
+
+#[test]
+fn a_later_download_replaces_the_files_of_those_who_are_in_it() {
+    let folder = class_with([
+        ("first/ann/main.rs", ANSWERS_TWO),
+        ("first/bob/main.rs", ANSWERS_TWO),
+        ("second/ann/main.rs", ""),
+        ("second/bob/notes.txt", ""),
+    ]);
+    judge(folder.path(), "first --by-student --tests t --out graded").assert().success();
+    judge(folder.path(), "second --tests t --out graded").assert().code(1);
+    let sheet = read(folder.path(), "graded/students.csv");
+    assert_eq!(rows(&sheet), ["ann compile-error 0", "bob accepted 1"]);
+}
+
+#[test]
+fn a_folder_keeps_to_one_problem() {
+    let folder =
+        class_with([("a.rs", ""), ("b.rs", ""), ("mazes/1.in", "1 1\n0\n"), ("mazes/1.ans", "0")]);
+    let folder = folder.path();
+    judge(folder, "a.rs b.rs --tests mazes --out graded").assert().code(1);
+    let run = judge(folder, "a.rs --tests t --out graded").assert().code(2);
+    assert_says(&run, &["are for algospot, not jailbreak"]);
+    assert_says(&judge(folder, "a.rs --out graded").assert().code(1), &["tests of algospot"]);
+    judge(folder, "a.rs b.rs --tests t --out graded").assert().code(1);
+}

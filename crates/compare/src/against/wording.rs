@@ -23,7 +23,7 @@ impl Against<'_> {
             let what = if self.earlier.gate == Gate::Work { "counted" } else { "measured" };
             return format!(
                 "Against {name}: nothing can be compared, since no solver was {what} on the same \
-                 maps in both runs."
+                 maps and with the same job in both runs."
             );
         }
         let tally = |of: fn(&Pair) -> Option<Verdict>| {

@@ -168,7 +168,12 @@ fn results_of_each_released_schema_open_whole_and_may_be_replaced() {
             assert!(before.lines().zip(after.lines()).all(|(old, new)| new.starts_with(old)));
             fs::write(copy.path().join(file), before).unwrap();
         }
-        Comparison::new().map("a", stripes(4)).seconds(0.01).run(&copy).unwrap();
+        let run = || Comparison::new().map("a", stripes(4)).seconds(0.01).run(&copy);
+        let table = read(&released, "results.csv");
+        fs::write(copy.path().join("results.csv"), table.replacen('\n', ",notes\n", 1)).unwrap();
+        assert_has(&run().unwrap_err().to_string(), &["results.csv was not written by"]);
+        fs::write(copy.path().join("results.csv"), table).unwrap();
+        run().unwrap();
     }
     let old = Results::load(Path::new("tests/schema-1")).unwrap();
     let report = against(&old, &made_up(&["deque"], &[("noise", &[900_000.0])]), 15.0).unwrap();

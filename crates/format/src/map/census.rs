@@ -169,8 +169,12 @@ impl Census {
         kept: Cell,
         lost: Cell,
     ) -> Result<(), ReadError> {
-        // The labels 0 and 1 of a picture are both dark, so naming either one is half a swap.
-        let has_labels = meanings.kind == Kind::Picture && !meanings.names(Cell::Wall);
+        // The labels 0 and 1 of a picture are both dark, so naming either one is half a swap. So is
+        // naming the 255 of a mask floor, where that leaves nothing else.
+        let is_all_floor = self.examples.iter().all(|example| example.cell == Cell::Floor);
+        let has_numbers = self.examples.iter().all(|it| matches!(it.value, Value::Number(_)));
+        let has_labels = (meanings.kind == Kind::Picture || (has_numbers && is_all_floor))
+            && !meanings.names(Cell::Wall);
         let mut alike = self.examples.iter().filter(|example| example.cell == kept);
         let swapped =
             alike.clone().find(|it| it.is_named && (has_labels || it.usual == Some(lost)));

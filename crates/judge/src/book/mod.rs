@@ -8,12 +8,13 @@ mod sheets;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use jailbreak::Problem;
 use jailbreak_output::{Folder, Owner, Progress};
 use jailbreak_words::{counted, shown};
 
 pub use self::marks::{Mark, Standing, standings};
-use self::record::{Place, Record, Row};
+use self::record::{Record, Row, StoredPath};
 use crate::files::place_of;
 use crate::{Roll, Suite};
 
@@ -31,7 +32,7 @@ const MAX_NAME_BYTES: usize = 200;
 pub struct Gradebook {
     folder: Folder,
     /// Its path without links.
-    place: PathBuf,
+    real_path: PathBuf,
     record: Record,
 }
 
@@ -52,10 +53,10 @@ impl Gradebook {
     /// Waits for any other run on the folder, and reads the grades that it holds.
     pub fn open(path: &Path, progress: Progress) -> Result<Self> {
         let folder = Folder::open(path, Owner::Judge, progress)?;
-        let record = folder.read(record::NAME)?.map(|bytes| Record::parse(&bytes)).transpose();
+        let record = folder.read(record::NAME)?.map(|bytes| record::KIND.parse(&bytes)).transpose();
         let record =
             record.with_context(|| format!("cannot use {}", shown(&path.join(record::NAME))))?;
-        Ok(Self { folder, place: path.canonicalize()?, record: record.unwrap_or_default() })
+        Ok(Self { folder, real_path: path.canonicalize()?, record: record.unwrap_or_default() })
     }
 
     /// Whether it has been written by student, and so must stay.
@@ -63,15 +64,27 @@ impl Gradebook {
         !self.record.students.is_empty()
     }
 
+    /// The problem that its grades are for, if it has any.
+    pub fn problem(&self) -> Option<Problem> {
+        self.record.problem.parse().ok()
+    }
+
     /// The folders that were judged by student.
     pub fn classes(&self) -> Vec<PathBuf> {
-        self.record.classes.iter().map(|class| class.path(&self.place)).collect()
+        self.record.classes.iter().map(|class| class.path(&self.real_path)).collect()
     }
 
     /// Empty feedback for each submission. It fails if anything is in the way of the results.
-    pub fn prepare(&self, roll: &Roll) -> Result<Vec<Feedback>> {
+    pub fn prepare(&self, roll: &Roll, problem: Problem) -> Result<Vec<Feedback>> {
         let (rows, sources) = (&self.record.rows, self.sources());
         let files: Vec<PathBuf> = roll.submissions.iter().map(|it| place_of(&it.file)).collect();
+        if let Some(earlier) = self.problem().filter(|&earlier| earlier != problem) {
+            ensure!(
+                sources.iter().all(|source| files.contains(source)),
+                "the other grades in {} are for {earlier}, not {problem}; choose another --out",
+                shown(&self.real_path)
+            );
+        }
         let everybody = || sources.iter().chain(&files).chain(&roll.classes);
         let mut folders = files.iter().take(1).flat_map(|first| first.ancestors().skip(1));
         let common = folders.find(|folder| everybody().all(|path| path.starts_with(folder)));
@@ -106,6 +119,7 @@ impl Gradebook {
     ) -> Result<Option<String>> {
         let (fingerprint, mut files) = (suite.fingerprint(), Vec::new());
         let mut stale: HashSet<String> = self.renew_students(roll).into_iter().collect();
+        self.record.problem = suite.problem.to_string();
         let sources = self.sources();
         for ((submission, mark), feedback) in roll.submissions.iter().zip(marks).zip(feedback) {
             let Feedback { stem, page, enclosures, .. } = feedback;
@@ -117,8 +131,11 @@ impl Gradebook {
             files.extend(
                 enclosures.into_iter().map(|(end, bytes)| (format!("{stem}.{end}"), bytes)),
             );
-            let row =
-                Row { source: Place::new(&file, &self.place), suite: fingerprint.clone(), mark };
+            let row = Row {
+                source: StoredPath::new(&file, &self.real_path),
+                suite: fingerprint.clone(),
+                mark,
+            };
             match sources.iter().position(|source| *source == file) {
                 Some(index) => self.record.rows[index] = row,
                 None => self.record.rows.push(row),
@@ -136,21 +153,25 @@ impl Gradebook {
         Ok(note)
     }
 
-    /// Enters the students of `roll`, and strikes out those of their files that are gone. Returns
-    /// the names of the feedback on these.
+    /// Enters the students of `roll`, and strikes out those of their files that are gone, or that
+    /// others have replaced. Returns the names of the feedback on these.
     fn renew_students(&mut self, roll: &Roll) -> Vec<String> {
         let known = self.classes();
-        let Record { classes, students, rows } = &mut self.record;
+        let Record { classes, students, rows, .. } = &mut self.record;
         let new = roll.classes.iter().filter(|class| !known.contains(class));
-        classes.extend(new.map(|class| Place::new(class, &self.place)));
+        classes.extend(new.map(|class| StoredPath::new(class, &self.real_path)));
 
         let is_renewed = |name: &String| roll.students.iter().any(|student| student.name == *name);
         students.retain(|student| !is_renewed(&student.name));
         students.extend(roll.students.iter().cloned());
         students.sort_by_cached_key(|student| student.name.to_lowercase());
+        let judged: Vec<PathBuf> = roll.submissions.iter().map(|it| place_of(&it.file)).collect();
         let is_gone = |row: &mut Row| {
-            row.mark.student.as_ref().is_some_and(is_renewed)
-                && row.source.path(&self.place).symlink_metadata().is_err()
+            let (student, source) = (&row.mark.student, row.source.path(&self.real_path));
+            let has_others = roll.submissions.iter().any(|it| it.student == *student);
+            let is_replaced = has_others && !judged.contains(&source);
+            student.as_ref().is_some_and(is_renewed)
+                && (is_replaced || source.symlink_metadata().is_err())
         };
         rows.extract_if(.., is_gone).flat_map(|row| file_names(stem_of(&row))).collect()
     }
@@ -159,7 +180,7 @@ impl Gradebook {
     fn summaries(&self, suite: &Suite, note: Option<&String>) -> Result<Vec<(String, Vec<u8>)>> {
         let marks: Vec<&Mark> = self.record.rows.iter().map(|row| &row.mark).collect();
         let mut files = vec![
-            (record::NAME.to_owned(), self.record.to_json()?),
+            (record::NAME.to_owned(), record::KIND.to_json(&self.record)?.into_bytes()),
             (RESULTS.to_owned(), sheets::results(&marks)?),
         ];
         if self.has_students() {
@@ -174,7 +195,7 @@ impl Gradebook {
 
     /// Where the source of each row is.
     fn sources(&self) -> Vec<PathBuf> {
-        self.record.rows.iter().map(|row| row.source.path(&self.place)).collect()
+        self.record.rows.iter().map(|row| row.source.path(&self.real_path)).collect()
     }
 }
 

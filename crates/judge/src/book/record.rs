@@ -3,27 +3,28 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use jailbreak_output::Versioned;
 use serde::{Deserialize, Serialize};
 
 use super::marks::Mark;
 use crate::Student;
 
 pub(super) const NAME: &str = ".jailbreak-grades.json";
-const FORMAT: &str = "jailbreak-grades";
-const VERSION: u32 = 1;
+pub(super) const KIND: Versioned = Versioned { format: "jailbreak-grades", version: 1 };
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Record {
+    /// The name of the problem that the grades are for.
+    pub(super) problem: String,
     /// The folders that were judged by student.
-    pub(super) classes: Vec<Place>,
+    pub(super) classes: Vec<StoredPath>,
     pub(super) students: Vec<Student>,
     pub(super) rows: Vec<Row>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Row {
-    pub(super) source: Place,
+    pub(super) source: StoredPath,
     /// The fingerprint of the tests that it was judged on.
     pub(super) suite: String,
     pub(super) mark: Mark,
@@ -31,7 +32,7 @@ pub(super) struct Row {
 
 /// A path in two forms, so that it is found again if the results are moved, with it or without it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Place {
+pub(super) struct StoredPath {
     absolute: Spelling,
     from_results: Spelling,
 }
@@ -43,32 +44,7 @@ enum Spelling {
     Bytes(OsString),
 }
 
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    format: String,
-    version: u32,
-    #[serde(flatten)]
-    content: T,
-}
-
-impl Record {
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
-        let Versioned { format, version, content } = serde_json::from_slice(bytes)?;
-        ensure!(format == FORMAT, "its format is not {FORMAT:?}");
-        ensure!(version == VERSION, "it has version {version}, and this program reads {VERSION}");
-        Ok(serde_json::from_value(content)?)
-    }
-
-    pub(super) fn to_json(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec_pretty(&Versioned {
-            format: FORMAT.into(),
-            version: VERSION,
-            content: self,
-        })
-    }
-}
-
-impl Place {
+impl StoredPath {
     /// Both paths must be absolute and without links.
     pub(super) fn new(path: &Path, results: &Path) -> Self {
         let relative = pathdiff::diff_paths(path, results).unwrap_or(path.to_owned());

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use jailbreak_words::printable;
+use jailbreak_words::{may_be_formula, printable};
 
 use super::marks::{Mark, Standing};
 
@@ -20,7 +20,7 @@ pub(super) fn results(marks: &[&Mark]) -> io::Result<Vec<u8>> {
             mark.tests.to_string(),
             as_text(&mark.first_failing_test),
             format!("{:.3}", mark.cpu_seconds),
-            format!("{:.1}", mark.peak_mib.unwrap_or(0.0)),
+            mark.peak_mib.map(|mib| format!("{mib:.1}")).unwrap_or_default(),
             mark.language.clone(),
             as_text(&mark.page),
             mark.mistake.clone(),
@@ -60,12 +60,10 @@ fn sheet<const N: usize>(
     sheet.into_inner().map_err(|error| error.into_error())
 }
 
-/// A spreadsheet takes a cell that starts with an apostrophe for text. Only a plainly harmless
-/// start goes without one.
+/// A spreadsheet takes a cell that starts with an apostrophe for text.
 fn as_text(name: impl std::fmt::Display) -> String {
     let name = printable(name);
-    let is_harmless = |first: char| first.is_alphanumeric() || "./_".contains(first);
-    if name.chars().next().is_none_or(is_harmless) { name } else { format!("'{name}") }
+    if may_be_formula(&name) { format!("'{name}") } else { name }
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use jailbreak_output::recorded_files;
-use jailbreak_words::shown;
+use jailbreak_words::{printable, shown};
 
 use super::students::{Entry, Student, enrol};
 use crate::program::Language;
@@ -41,8 +41,9 @@ pub struct Roll {
     pub(crate) classes: Vec<PathBuf>,
 }
 
-/// Each student's files: the name that they know it by, and where it is.
-type Belongings = BTreeMap<String, Vec<(PathBuf, PathBuf)>>;
+/// For each student, the class in which they were first found, and their files: the name that they
+/// know it by, and where it is.
+type Belongings = BTreeMap<String, (PathBuf, Vec<(PathBuf, PathBuf)>)>;
 
 impl Search<'_> {
     /// A file stands for itself, and a folder for what is under it.
@@ -50,7 +51,7 @@ impl Search<'_> {
         let (mut roll, mut belongings) = (Roll::default(), Belongings::new());
         for path in paths {
             if !path.is_symlink() {
-                path.metadata().map_err(|error| unreadable(path, error))?;
+                path.metadata().map_err(|error| Error::unreadable(path, error))?;
             }
             if self.by_student {
                 self.add_students(path, &mut belongings, &mut roll)?;
@@ -65,7 +66,7 @@ impl Search<'_> {
                 roll.submissions.push(Submission::alone(path));
             }
         }
-        for (name, files) in belongings {
+        for (name, (_, files)) in belongings {
             let (student, submissions) = enrol(&name, files);
             roll.students.push(student);
             roll.submissions.extend(submissions);
@@ -100,11 +101,11 @@ impl Search<'_> {
                 (path.to_owned(), None)
             }
         };
-        let listing =
-            fs::read_dir(Path::new(".").join(&class)).map_err(|it| unreadable(&class, it))?;
+        let listing = fs::read_dir(Path::new(".").join(&class))
+            .map_err(|it| Error::unreadable(&class, it))?;
         let mut names: Vec<_> = listing.map(|it| Ok(it?.file_name())).collect::<io::Result<_>>()?;
         names.sort();
-        let (ours, earlier) = (recorded_files(&class), Vec::from_iter(belongings.keys().cloned()));
+        let ours = recorded_files(&class);
         for path in names.iter().filter(|it| !files::is_hidden(it)).map(|name| class.join(name)) {
             let entry = Entry::of(&path);
             if ours.contains(&path) || only.as_ref().is_some_and(|only| *only != entry.student) {
@@ -114,6 +115,7 @@ impl Search<'_> {
                 roll.notes.push(left_out(&path));
                 continue;
             }
+            let is_part_of_a_solution = entry.may_be_part_of_a_solution(&path);
             let mut files = vec![(entry.own_name, path.clone())];
             if path.is_dir() && (self.trusts || !path.is_symlink()) {
                 let named = |file: PathBuf| {
@@ -124,11 +126,20 @@ impl Search<'_> {
                     continue;
                 }
             }
-            if only.is_none() && earlier.contains(&entry.student) {
-                let path = shown(&path);
+            let home = files::place_of(&Path::new(".").join(&class));
+            let (first_home, own) =
+                belongings.entry(entry.student.clone()).or_insert((home.clone(), Vec::new()));
+            if *first_home != home {
+                let (path, student) = (shown(&path), printable(&entry.student));
+                if is_part_of_a_solution {
+                    return Err(Error::Setup(format!(
+                        "{path} would be a second student named {student}; pass the folder that \
+                         holds the whole class"
+                    )));
+                }
                 roll.notes.push(format!("{path} is counted to the student of that name before it"));
             }
-            belongings.entry(entry.student).or_default().extend(files);
+            own.extend(files);
         }
         Ok(())
     }
@@ -184,8 +195,4 @@ fn left_out(file: &Path) -> String {
         _ => "it is in no known language",
     };
     format!("{} is left out: {reason}", shown(file))
-}
-
-fn unreadable(path: &Path, error: io::Error) -> Error {
-    Error::Setup(format!("cannot read {}: {error}", shown(path)))
 }

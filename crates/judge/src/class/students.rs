@@ -60,6 +60,12 @@ impl Entry {
         }
     }
 
+    /// Whether it may be a student's `main.cpp` or `src`, whose name says nothing of whose it is.
+    pub(super) fn may_be_part_of_a_solution(&self, path: &Path) -> bool {
+        let is_usual_folder = self.student == "src" || BUILD_FOLDERS.contains(&&*self.student);
+        !self.is_downloaded && (is_usual_folder || !path.is_dir())
+    }
+
     /// A loose file may also be the teacher's, such as a list of marks.
     pub(super) fn is_a_students(&self, path: &Path) -> bool {
         self.is_downloaded

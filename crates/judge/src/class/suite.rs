@@ -114,14 +114,12 @@ fn numbered(tests: Vec<Input>) -> Vec<Arc<Input>> {
 
 /// The user's answers stand even where we would give others.
 fn read_test(file: &Path, answers: &Path, notes: &mut Vec<String>) -> Result<Input, Error> {
-    let unreadable = |path: &Path, cause: &dyn std::fmt::Display| {
-        Error::Setup(format!("cannot read {}: {cause}", shown(path)))
-    };
-    let text = fs::read(file).map_err(|error| unreadable(file, &error))?;
-    let expected = fs::read(answers).map_err(|error| unreadable(answers, &error))?;
-    let expected = read_answers(&expected[..]).map_err(|error| unreadable(answers, &error))?;
+    let text = fs::read(file).map_err(|error| Error::unreadable(file, error))?;
+    let expected = fs::read(answers).map_err(|error| Error::unreadable(answers, error))?;
+    let expected =
+        read_answers(&expected[..]).map_err(|error| Error::unreadable(answers, error))?;
     if expected.is_empty() {
-        return Err(unreadable(answers, &"it holds no answer"));
+        return Err(Error::unreadable(answers, "it holds no answer"));
     }
     match jailbreak::parse(&text) {
         Ok(cases) => {

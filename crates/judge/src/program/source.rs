@@ -129,7 +129,7 @@ impl Source {
 }
 
 fn read(file: &Path, follows_links: bool) -> Result<Vec<u8>, Error> {
-    let unreadable = |error| Error::Setup(format!("cannot read {}: {error}", shown(file)));
+    let unreadable = |error| Error::unreadable(file, error);
     let metadata = if follows_links { file.metadata() } else { file.symlink_metadata() };
     let fault = match metadata {
         Err(_) if file.is_symlink() => "is a link that leads nowhere",
