@@ -15,9 +15,9 @@ use crate::search::Keeper;
 use crate::tile::Tile;
 
 /// So many notes may wait in any case.
-const LEAST_ROOM: usize = 4096;
-/// So many notes take half of the memory that a tile's totals would.
-const NOTES_PER_TILE: usize = 6;
+const BATCH: usize = 4096;
+/// So many notes take about the memory that a tile's totals would.
+const NOTES_PER_TILE: usize = 12;
 /// A level is added up in two digits of so many bits. Three digits add up within 16 bits.
 const DIGIT_BITS: u32 = 14;
 
@@ -59,8 +59,9 @@ impl Totals {
             *slot = self.pages.len() as u32;
         }
         let page = &mut self.pages[*slot as usize - 1];
-        for (line, row) in page.iter_mut().zip(note.cells) {
-            let (before, noted) = (line.load(simd), mask16x16::from_bitmask(simd, row.into()));
+        for row in bits(rows_of(Cells::load_array_ref(simd, &note.cells))) {
+            let (line, cells) = (&mut page[row as usize % SIDE], note.cells[row as usize % SIDE]);
+            let (before, noted) = (line.load(simd), mask16x16::from_bitmask(simd, cells.into()));
             line.store(noted.select(before + digit, before));
         }
     }
@@ -146,20 +147,28 @@ impl Sums {
 
     #[cold]
     fn make_room<S: Simd>(&mut self, simd: S, tiles: &[Tile]) {
-        let room = LEAST_ROOM.max(NOTES_PER_TILE * tiles.len());
+        // Waiting saves the memory of the totals, unless that has been taken already.
+        let may_wait = self.totals[0].pages.capacity() < tiles.len() / 2;
+        let room = BATCH.max(if may_wait { NOTES_PER_TILE * tiles.len() } else { 0 });
         if self.notes.len() < room {
-            self.notes.resize(room.min(2 * self.notes.len().max(32)), Note::default());
-        } else {
+            let more = self.notes.len().clamp(64, BATCH);
+            return self.notes.resize(self.notes.len() + more, Note::default());
+        }
+        // The notes give back their memory as the totals take theirs.
+        while self.kept > 0 {
             simd.vectorize(
                 #[inline(always)]
-                || self.add_up(simd, tiles),
+                || self.add_up(simd, tiles, self.kept.saturating_sub(BATCH)),
             );
+            self.notes.truncate(self.kept.max(BATCH));
+            self.notes.shrink_to_fit();
         }
     }
 
+    /// Uses up the notes from `first` on.
     #[inline(always)]
-    fn add_up<S: Simd>(&mut self, simd: S, tiles: &[Tile]) {
-        for note in &self.notes[..std::mem::take(&mut self.kept)] {
+    fn add_up<S: Simd>(&mut self, simd: S, tiles: &[Tile], first: usize) {
+        for note in &self.notes[first..std::mem::replace(&mut self.kept, first)] {
             let cells = Cells::load_array_ref(simd, &note.cells)
                 & self.common(simd, &tiles[note.tile as usize]);
             if !any(cells) {
@@ -181,7 +190,7 @@ impl Sums {
         mut bound: u32,
     ) -> Option<(u32, Point)> {
         let tiles = &flood.tiles.all[..];
-        self.add_up(simd, tiles);
+        self.add_up(simd, tiles, 0);
         let mut best = None;
         // The order of the tiles decides among equal cells, so it must not hang on the search.
         self.overlap.sort_unstable();

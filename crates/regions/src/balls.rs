@@ -46,11 +46,12 @@ impl<C: Counter> Balls for GraphBalls<'_, C> {
     fn mark_way_back(&self, nth: usize, mut node: u32, marks: &mut Mask) {
         let (graph, labels) = (self.graph, &self.labels[nth]);
         while labels[node as usize] > 0 {
-            let leads_back = |&half: &usize| graph.leads_back(node, half, |it| labels[it as usize]);
+            let is_before =
+                |&(_, from): &(u32, u32)| graph.comes_from(node, from, |it| labels[it as usize]);
             // Nothing comes before a hub on the border that was entered from outside.
-            let Some(half) = graph.halves(node).find(leads_back) else { return };
+            let Some((half, from)) = graph.ring(node).find(is_before) else { return };
             graph.cells_of(half).into_iter().for_each(|cell| marks.insert(cell));
-            node = graph.heads[half];
+            node = from;
         }
     }
 }

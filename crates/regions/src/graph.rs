@@ -1,14 +1,12 @@
 //! Builds the graph: runs that touch become one region, and doors become edges or hub nodes.
 
-use std::cell::OnceCell;
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 use fearless_simd::Simd;
 use jailbreak_core::internal::{Counter, Spent, Trace, UNREACHED, bits, refill};
 use jailbreak_core::{Grid, Point};
 
-use crate::edges::{Edge, Gap};
+use crate::edges::{Edges, NONE};
 use crate::runs::Runs;
 use crate::sweep::Sweep;
 
@@ -25,14 +23,9 @@ pub(crate) struct Graph {
     pub(crate) owners: Vec<u32>,
     /// For each node, the label that it has before a search: [`UNREACHED`] plus its flags.
     pub(crate) blank_labels: Vec<u32>,
-    /// Each edge is two *halves*, which point opposite ways. Those that leave a node lie together,
-    /// and this tells for each node where they begin.
-    pub(crate) first_halves: Vec<u32>,
-    /// For each half, the node that it leads to.
-    pub(crate) heads: Vec<u32>,
-    /// For each half, where it lies. Only plans and routes ask.
-    gaps: OnceCell<Vec<Gap>>,
-    edges: Vec<Edge>,
+    /// For each node, one of the halves that leave it.
+    pub(crate) anchors: Vec<u32>,
+    pub(crate) edges: Edges,
     /// The nodes that touch the outside, some more than once.
     pub(crate) border: Vec<u32>,
     sweep: Sweep,
@@ -76,30 +69,25 @@ impl Graph {
         self.blank_labels[node as usize] & HUB != 0
     }
 
-    /// The halves that leave `node`.
+    /// Each half that leaves `node`, and the node that it leads to.
     #[inline(always)]
-    pub(crate) fn halves(&self, node: u32) -> Range<usize> {
-        self.first_halves[node as usize] as usize..self.first_halves[node as usize + 1] as usize
+    pub(crate) fn ring(&self, node: u32) -> impl Iterator<Item = (u32, u32)> {
+        let (halves, first) = (self.edges.halves.as_flattened(), self.anchors[node as usize]);
+        let next =
+            move |&half: &u32| Some(halves[half as usize].next).filter(|&next| next != first);
+        let ring = std::iter::successors(Some(first).filter(|&first| first != NONE), next);
+        ring.map(|half| (half, halves[half as usize].to))
     }
 
     /// The cell that a half leaves, and the cell that it enters.
     #[inline(always)]
-    pub(crate) fn cells_of(&self, half: usize) -> [Point; 2] {
-        self.gaps.get_or_init(|| self.sorted_gaps())[half].cells(self.runs.words_per_row)
+    pub(crate) fn cells_of(&self, half: u32) -> [Point; 2] {
+        self.edges.cells_of(half, self.runs.words_per_row)
     }
 
-    #[cold]
-    fn sorted_gaps(&self) -> Vec<Gap> {
-        let mut gaps = vec![Gap::default(); self.heads.len()];
-        let ends = &mut self.first_halves[1..].to_vec();
-        deal(&self.edges, ends, &mut gaps, |edge| [edge.gap, edge.gap.reversed()]);
-        gaps
-    }
-
-    /// Whether a `half` of `node` leads back along a best way, by the `label` of each node.
+    /// Whether a best way comes to `node` from its neighbour `from`, by the `label` of each node.
     #[inline(always)]
-    pub(crate) fn leads_back(&self, node: u32, half: usize, label: impl Fn(u32) -> u32) -> bool {
-        let from = self.heads[half];
+    pub(crate) fn comes_from(&self, node: u32, from: u32, label: impl Fn(u32) -> u32) -> bool {
         let doors = label(node).wrapping_sub(label(from));
         doors <= 1 && (doors == 0) == (self.is_hub(from) && !self.is_hub(node))
     }
@@ -122,24 +110,23 @@ impl Graph {
         }
     }
 
-    /// Sorts the halves by the node that they leave, with a counting sort.
+    /// Turns the pairs of runs into pairs of nodes, threaded onto each node's ring.
     #[inline(always)]
     fn link_edges(&mut self) {
-        refill(&mut self.first_halves, self.blank_labels.len() + 1, 0);
-        let (owners, firsts) = (&self.owners[..], &mut self.first_halves[..]);
-        for Edge { ends, .. } in &mut self.edges {
-            *ends = [owners[ends[0] as usize], owners[ends[1] as usize]];
-            firsts[ends[0] as usize] += 1;
-            firsts[ends[1] as usize] += 1;
+        refill(&mut self.anchors, self.blank_labels.len(), NONE);
+        let (owners, anchors) = (&self.owners[..], &mut self.anchors[..]);
+        for ([there, back], half) in self.edges.halves.iter_mut().zip((0..).step_by(2)) {
+            (there.to, back.to) = (owners[there.to as usize], owners[back.to as usize]);
+            there.next = std::mem::replace(&mut anchors[back.to as usize], half);
+            back.next = std::mem::replace(&mut anchors[there.to as usize], half + 1);
         }
-        let mut halves = 0;
-        for first in firsts.iter_mut() {
-            halves += *first;
-            *first = halves;
+        // Each list ends in `NONE` so far. Closing it makes a ring.
+        for [there, back] in &mut self.edges.halves {
+            there.next =
+                select_unpredictable(there.next == NONE, anchors[back.to as usize], there.next);
+            back.next =
+                select_unpredictable(back.next == NONE, anchors[there.to as usize], back.next);
         }
-        self.heads.resize(halves as usize, 0);
-        deal(&self.edges, firsts, &mut self.heads, |edge| [edge.ends[1], edge.ends[0]]);
-        self.gaps.take();
     }
 
     #[inline(always)]
@@ -159,17 +146,5 @@ impl Graph {
             }
         }
         border.iter().for_each(|&node| blank_labels[node as usize] |= BORDER);
-    }
-}
-
-/// Gives the two halves of each edge their `values`. The `cursors` run from where the halves of each
-/// node end to where they begin.
-#[inline(always)]
-fn deal<T>(edges: &[Edge], cursors: &mut [u32], halves: &mut [T], values: impl Fn(Edge) -> [T; 2]) {
-    for &edge in edges {
-        for (node, value) in edge.ends.into_iter().zip(values(edge)) {
-            cursors[node as usize] -= 1;
-            halves[cursors[node as usize] as usize] = value;
-        }
     }
 }

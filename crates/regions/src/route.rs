@@ -59,9 +59,9 @@ impl Crossings {
         const SEEN: u32 = 2 * UNREACHED;
         self.waiting.push(target);
         while let Some(node) = self.waiting.pop() {
-            for half in graph.halves(node) {
-                if graph.leads_back(node, half, |it| labels[it as usize] & !SEEN) {
-                    let ([here, there], from) = (graph.cells_of(half), graph.heads[half]);
+            for (half, from) in graph.ring(node) {
+                if graph.comes_from(node, from, |it| labels[it as usize] & !SEEN) {
+                    let [here, there] = graph.cells_of(half);
                     self.add(there, here);
                     if labels[from as usize] & SEEN == 0 {
                         labels[from as usize] |= SEEN;

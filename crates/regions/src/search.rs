@@ -9,9 +9,13 @@
 use jailbreak_core::Grid;
 use jailbreak_core::internal::{Contact, Counter, Query, UNREACHED, Waves};
 
+use crate::edges::{Half, NONE};
 use crate::graph::{BORDER, Graph, HUB, TARGET};
 
-/// What is left to do at one node: a range of its halves, and the level that they lead to.
+/// What is left to do at one node: the first half to follow, the one at which its ring is done, and
+/// the level that they lead to.
+///
+/// The half that leads back is left out, so a dead end is never queued.
 pub(crate) type Chore = [u32; 3];
 
 pub(crate) struct Search<'a> {
@@ -44,8 +48,7 @@ impl<'a> Search<'a> {
         query.targets.cells(grid).for_each(|cell| labels[graph.node_at(cell) as usize] |= TARGET);
         let wanted = if query.targets.has_outside() { TARGET | BORDER } else { TARGET };
         let frontier = Frontier {
-            first_halves: &graph.first_halves,
-            heads: &graph.heads,
+            halves: graph.edges.halves.as_flattened(),
             labels,
             queue,
             head: 0,
@@ -85,7 +88,8 @@ impl<'a> Search<'a> {
         self.label_through(level, steps);
         if level <= self.last_level {
             for node in nodes {
-                let blank = self.frontier.label(node, level, 1);
+                let anchor = self.graph.anchors[node as usize];
+                let blank = self.frontier.label(node, level, [anchor; 2], anchor != NONE);
                 if blank > UNREACHED {
                     self.attend_to(node, blank, level);
                 }
@@ -107,9 +111,9 @@ impl<'a> Search<'a> {
         self.note_if_target(node, blank, level);
         if blank & HUB != 0 {
             let graph = self.graph;
-            for &to in &graph.heads[graph.halves(node)] {
+            for (half, to) in graph.ring(node) {
                 if !graph.is_hub(to) {
-                    let blank = self.frontier.label(to, level, 2);
+                    let blank = self.frontier.follow(half, level);
                     self.note_if_target(to, blank, level);
                 }
             }
@@ -127,8 +131,7 @@ impl<'a> Search<'a> {
 
 /// The part of a search that its inner loop needs, which is small enough for registers.
 struct Frontier<'a> {
-    first_halves: &'a [u32],
-    heads: &'a [u32],
+    halves: &'a [Half],
     /// For each node its distance, or its blank label.
     labels: &'a mut [u32],
     queue: &'a mut [Chore],
@@ -147,11 +150,11 @@ impl Frontier<'_> {
             if level > last_level {
                 break;
             }
-            self.queue[self.head][0] = half + 1;
-            self.head += usize::from(half + 1 == end);
+            let Half { to, next } = self.halves[half as usize];
+            self.queue[self.head][0] = next;
+            self.head += usize::from(next == end);
             self.followed += 1;
-            let to = self.heads[half as usize];
-            let blank = self.label(to, level, 2);
+            let blank = self.follow(half, level);
             if blank > UNREACHED {
                 return Some((to, blank, level));
             }
@@ -159,16 +162,21 @@ impl Frontier<'_> {
         None
     }
 
-    /// Labels a node if it is new, without a branch. Returns the label that it had.
-    ///
-    /// It is queued only if it has `least_halves`. For a node that an edge has led to, one is a dead end.
+    /// Labels the far end of `half`.
     #[inline(always)]
-    fn label(&mut self, node: u32, level: u32, least_halves: u32) -> u32 {
-        let (node, before) = (node as usize, self.labels[node as usize]);
-        let (first, end) = (self.first_halves[node], self.first_halves[node + 1]);
-        self.labels[node] = before.min(level);
+    fn follow(&mut self, half: u32, level: u32) -> u32 {
+        let (to, back) = (self.halves[half as usize].to, half ^ 1);
+        let onward = self.halves[back as usize].next;
+        self.label(to, level, [onward, back], onward != back)
+    }
+
+    /// Labels and queues a node if it is new, without a branch. Returns the label that it had.
+    #[inline(always)]
+    fn label(&mut self, node: u32, level: u32, [first, end]: [u32; 2], leads_on: bool) -> u32 {
+        let before = self.labels[node as usize];
+        self.labels[node as usize] = before.min(level);
         self.queue[self.tail] = [first, end, level + 1];
-        self.tail += usize::from((before >= UNREACHED) & (end - first >= least_halves));
+        self.tail += usize::from((before >= UNREACHED) & leads_on);
         before
     }
 }

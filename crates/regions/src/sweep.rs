@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use jailbreak_core::Grid;
 use jailbreak_core::internal::{Block, bits};
 
-use crate::edges::{Edge, Gap};
+use crate::edges::{Edges, Gap};
 use crate::formulas::{edge_ends, first_after, stretch_heads};
 use crate::runs::Runs;
 
@@ -61,7 +61,7 @@ impl Sweep {
         grid: &Grid,
         runs: &Runs,
         parents: &mut Vec<u32>,
-        edges: &mut Vec<Edge>,
+        edges: &mut Edges,
     ) {
         let Self { shaft_tops, merges } = self;
         let (spans, per_row) = (&runs.spans[..], runs.words_per_row);
@@ -95,11 +95,11 @@ impl Sweep {
                 }
                 for bit in bits(events.edges_in_row[lane]) {
                     let (run, gap) = (span.run_at(bit), Gap::new(index, bit, false));
-                    edges.push(Edge { ends: [run, run - 1], gap });
+                    edges.push(run, run - 1, gap);
                 }
                 for bit in bits(events.edges_in_column[lane]) {
                     let (run, gap) = (span.run_at(bit), Gap::new(index, bit, true));
-                    edges.push(Edge { ends: [run, run_above(bit)], gap });
+                    edges.push(run, run_above(bit), gap);
                 }
             }
             if merges.len() > MERGE_BATCH {
