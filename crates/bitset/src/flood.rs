@@ -8,7 +8,7 @@ use jailbreak_core::Grid;
 use jailbreak_core::internal::square::{
     Cells, Square, across, any, beside, beside_in_halves, on_rim, run_on, union,
 };
-use jailbreak_core::internal::{Counter, Ends, TileSet, Tiling};
+use jailbreak_core::internal::{Counter, Ends, TileSet, Tiling, prefetch};
 
 use crate::tile::Tile;
 use crate::tiles::Tiles;
@@ -16,6 +16,9 @@ use crate::trail::Recorder;
 
 /// Cheap steps between two tests for the end of a flood. More help corridors, fewer help doors.
 const QUICK_STEPS: usize = 2;
+/// So many tiles fit the cache of one core. With more, each is fetched a few visits ahead.
+const CACHED_TILES: usize = 2048;
+const VISITS_AHEAD: usize = 3;
 
 /// What one visit to a tile has found.
 #[derive(Clone, Copy)]
@@ -162,6 +165,11 @@ impl Flood {
             }
             let parity = level as usize % 2;
             while let Some(index) = now.pop() {
+                if tiles.len() > CACHED_TILES
+                    && let Some(later) = now.ahead(VISITS_AHEAD)
+                {
+                    fetch(tiles, tiling, later);
+                }
                 touches.touch(simd, grid, tiles, index);
                 let waiting = tiles[index].waiting[parity].load(simd);
                 if let Some(admitted) = observer.admitted(index, level, waiting) {
@@ -207,6 +215,15 @@ impl Flood {
     }
 }
 
+/// A visit needs all of its tile, and the first cache line of those round it.
+#[inline(always)]
+fn fetch(tiles: &[Tile], tiling: Tiling, index: usize) {
+    prefetch(&tiles[index]);
+    for index in tiling.around(index) {
+        prefetch(&tiles[index].unseen);
+    }
+}
+
 /// A vector works on all cells of its tile, whether they change or not.
 #[cold]
 fn trace(counter: &impl Counter, tiling: Tiling, index: usize, open: &Square, reached: Square) {
@@ -236,24 +253,34 @@ fn fill<S: Simd, R: Recorder>(
         quick_steps(&mut walked, room, index, trail, &mut blank);
         *steps += 1;
     }
-    let touched = loop {
-        let sides = beside(walked);
-        trail.stepped(index, sides, &mut blank);
-        if !any(union(sides) & room & !walked) {
-            break union(sides);
-        }
-        walked |= union(sides) & room;
+    let mut touched = step(walked, index, trail, &mut blank);
+    while any(touched & room & !walked) {
+        walked |= touched & room;
         // Most floods end within a few steps. One that has not is likely to be on open floor.
         match R::NEEDS_EACH_STEP {
             true => quick_steps(&mut walked, room, index, trail, &mut blank),
             false => walked = run_on(walked, [room; 4]),
         }
+        touched = step(walked, index, trail, &mut blank);
         *steps += 1;
-    };
+    }
     let reached = (touched | entered | walked) & unseen;
     tile.unseen.store(unseen ^ reached);
     (tile.entered, tile.waiting[parity]) = (Square::EMPTY, Square::EMPTY);
     (walked, reached)
+}
+
+/// The cells beside those `walked`.
+#[inline(always)]
+fn step<S: Simd>(
+    walked: Cells<S>,
+    index: usize,
+    trail: &mut impl Recorder,
+    blank: &mut Cells<S>,
+) -> Cells<S> {
+    let sides = beside(walked);
+    trail.stepped(index, sides, blank);
+    union(sides)
 }
 
 #[inline(always)]

@@ -24,6 +24,7 @@ mod search;
 mod sums;
 mod tile;
 mod tiles;
+mod totals;
 mod trail;
 mod two_ends;
 

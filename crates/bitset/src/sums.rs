@@ -5,7 +5,7 @@
 //! when most can be thrown away, or sooner if they would fill too much memory.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask16x16, mask32x16, u32x16};
+use fearless_simd::{mask32x16, u32x16};
 use jailbreak_core::Point;
 use jailbreak_core::internal::square::{Cells, SIDE, Square, any, rows_of};
 use jailbreak_core::internal::{UNREACHED, bits};
@@ -13,13 +13,14 @@ use jailbreak_core::internal::{UNREACHED, bits};
 use crate::flood::{Flood, Visit};
 use crate::search::Keeper;
 use crate::tile::Tile;
+use crate::totals::Totals;
 
 /// So many notes may wait in any case.
 const BATCH: usize = 4096;
 /// So many notes take about the memory that a tile's totals would.
 const NOTES_PER_TILE: usize = 12;
-/// A level is added up in two digits of so many bits. Three digits add up within 16 bits.
-const DIGIT_BITS: u32 = 14;
+/// The totals of a note are fetched so many notes before its turn.
+const NOTES_AHEAD: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Note {
@@ -33,46 +34,13 @@ pub(crate) struct Sums {
     /// The first `kept` count. The rest is spare room.
     notes: Vec<Note>,
     kept: usize,
+    /// The tiles of the largest map on which the notes have run out of room.
+    overflowed_tiles: usize,
     /// The tiles that have cells in every ball so far.
     overlap: Vec<u32>,
     /// All cells while the first ball grows, and none afterwards.
     first_ball: u16,
-    /// Of the low digit of the levels, and of the high one, which few maps need.
-    totals: [Totals; 2],
-}
-
-/// A sum for each cell of some tiles.
-#[derive(Default)]
-struct Totals {
-    /// For each tile, 0 or one more than the position of its page.
-    slots: Vec<u32>,
-    pages: Vec<[Square; SIDE]>,
-}
-
-impl Totals {
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, tiles: usize, note: &Note, simd: S, digit: u16) {
-        self.slots.resize(tiles, 0);
-        let slot = &mut self.slots[note.tile as usize];
-        if *slot == 0 {
-            self.pages.push([Square::EMPTY; SIDE]);
-            *slot = self.pages.len() as u32;
-        }
-        let page = &mut self.pages[*slot as usize - 1];
-        for row in bits(rows_of(Cells::load_array_ref(simd, &note.cells))) {
-            let (line, cells) = (&mut page[row as usize % SIDE], note.cells[row as usize % SIDE]);
-            let (before, noted) = (line.load(simd), mask16x16::from_bitmask(simd, cells.into()));
-            line.store(noted.select(before + digit, before));
-        }
-    }
-
-    #[inline(always)]
-    fn row<S: Simd>(&self, simd: S, tile: usize, row: usize) -> u32x16<S> {
-        let slot = self.slots.get(tile).and_then(|&slot| (slot as usize).checked_sub(1));
-        let (left, right) =
-            slot.map_or(Square::EMPTY, |slot| self.pages[slot][row]).load(simd).widen();
-        left.combine(right)
-    }
+    totals: Totals,
 }
 
 impl Keeper for Sums {
@@ -99,10 +67,7 @@ impl Sums {
             }
         }
         (self.kept, self.first_ball) = (0, if is_first { !0 } else { 0 });
-        for totals in &mut self.totals {
-            totals.slots.clear();
-            totals.pages.clear();
-        }
+        self.totals.clear();
     }
 
     /// Keeps in common only the cells that `flood` has reached too.
@@ -148,12 +113,13 @@ impl Sums {
     #[cold]
     fn make_room<S: Simd>(&mut self, simd: S, tiles: &[Tile]) {
         // Waiting saves the memory of the totals, unless that has been taken already.
-        let may_wait = self.totals[0].pages.capacity() < tiles.len() / 2;
+        let may_wait = tiles.len() > self.overflowed_tiles;
         let room = BATCH.max(if may_wait { NOTES_PER_TILE * tiles.len() } else { 0 });
         if self.notes.len() < room {
             let more = self.notes.len().clamp(64, BATCH);
             return self.notes.resize(self.notes.len() + more, Note::default());
         }
+        self.overflowed_tiles = self.overflowed_tiles.max(tiles.len());
         // The notes give back their memory as the totals take theirs.
         while self.kept > 0 {
             simd.vectorize(
@@ -168,15 +134,15 @@ impl Sums {
     /// Uses up the notes from `first` on.
     #[inline(always)]
     fn add_up<S: Simd>(&mut self, simd: S, tiles: &[Tile], first: usize) {
-        for note in &self.notes[first..std::mem::replace(&mut self.kept, first)] {
+        let notes = &self.notes[first..std::mem::replace(&mut self.kept, first)];
+        for (nth, note) in notes.iter().enumerate() {
+            if let Some(later) = notes.get(nth + NOTES_AHEAD) {
+                self.totals.fetch(later.tile as usize);
+            }
             let cells = Cells::load_array_ref(simd, &note.cells)
                 & self.common(simd, &tiles[note.tile as usize]);
-            if !any(cells) {
-                continue;
-            }
-            let digits = [note.level % (1 << DIGIT_BITS), note.level >> DIGIT_BITS];
-            for (totals, digit) in self.totals.iter_mut().zip(digits).filter(|(_, it)| *it > 0) {
-                totals.add(tiles.len(), note, simd, digit as u16);
+            if any(cells) {
+                self.totals.add(simd, tiles.len(), note.tile as usize, &note.cells, note.level);
             }
         }
     }
@@ -195,10 +161,10 @@ impl Sums {
         // The order of the tiles decides among equal cells, so it must not hang on the search.
         self.overlap.sort_unstable();
         for index in self.overlap.iter().map(|&index| index as usize) {
-            let (tile, [low, high]) = (&tiles[index], &self.totals);
+            let tile = &tiles[index];
             for row in bits(rows_of(tile.common.load(simd))).map(|row| row as usize % SIDE) {
                 // No level counts a door that the legs meet on, so it is added once.
-                let levels = low.row(simd, index, row) + (high.row(simd, index, row) << DIGIT_BITS);
+                let levels = self.totals.row(simd, index, row);
                 let floor = mask32x16::from_bitmask(simd, tile.floor.0[row].into());
                 let common = mask32x16::from_bitmask(simd, tile.common.0[row].into());
                 let costs =

@@ -1,4 +1,4 @@
-//! Large buffers that are quick to fill for the first time.
+//! Large buffers that are quick to fill for the first time, and to read out of order.
 //!
 //! Fresh memory costs a page fault for each 4 KiB, which can be half of a large map's time. Linux
 //! hands out 2 MiB at a time to those who ask.
@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
+const LINE: usize = 64;
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -36,7 +37,6 @@ pub struct Zeroed<T> {
 impl<T: Pod> Zeroed<T> {
     /// So many zeros.
     pub fn new(count: usize) -> Self {
-        const LINE: usize = 64;
         const { assert!(size_of::<T>().is_multiple_of(8) && align_of::<T>() <= LINE) };
         let needed = count * size_of::<T>() / 8;
         let mut words = vec![0; needed + LINE / 8];
@@ -73,6 +73,23 @@ impl<T: Pod> DerefMut for Zeroed<T> {
         bytemuck::cast_slice_mut(&mut self.words[self.first..])
     }
 }
+
+/// Has the processor start to fetch `item` into its cache.
+#[cfg(target_arch = "x86_64")]
+#[expect(unsafe_code)]
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    for offset in (0..size_of::<T>()).step_by(LINE) {
+        let line = std::ptr::from_ref(item).wrapping_byte_add(offset);
+        // SAFETY: Every x86-64 processor has this instruction, and it is only a hint.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.cast()) };
+    }
+}
+
+/// Stable Rust has no such hint for this processor.
+#[cfg(not(target_arch = "x86_64"))]
+pub fn prefetch<T>(_: &T) {}
 
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]

@@ -48,7 +48,7 @@ pub mod internal {
 
     pub use crate::algorithm::{Entry, Hazard};
     pub use crate::board::Board;
-    pub use crate::buffer::{Zeroed, refill};
+    pub use crate::buffer::{Zeroed, prefetch, refill};
     pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};

@@ -18,6 +18,9 @@ use crate::graph::{BORDER, Graph, HUB, TARGET};
 /// The half that leads back is left out, so a dead end is never queued.
 pub(crate) type Chore = [u32; 3];
 
+/// After so many levels the queue moves back to its start, so that it touches little memory.
+const LEVELS_AT_ONCE: u32 = 256;
+
 pub(crate) struct Search<'a> {
     grid: &'a Grid,
     graph: &'a Graph,
@@ -99,8 +102,15 @@ impl<'a> Search<'a> {
 
     /// Does the chores that lead to `level` or less.
     fn label_through(&mut self, level: u32, steps: &impl Counter) {
-        while let Some((node, blank, level)) = self.frontier.advance(level.min(self.last_level)) {
-            self.attend_to(node, blank, level);
+        while let Some(next) = self.frontier.next_level()
+            && next <= level.min(self.last_level)
+        {
+            let last = level.min(next + LEVELS_AT_ONCE);
+            while let Some((node, blank, level)) = self.frontier.advance(last.min(self.last_level))
+            {
+                self.attend_to(node, blank, level);
+            }
+            self.frontier.drop_done_chores();
         }
         steps.count(std::mem::take(&mut self.frontier.followed));
     }
@@ -141,6 +151,15 @@ struct Frontier<'a> {
 }
 
 impl Frontier<'_> {
+    fn next_level(&self) -> Option<u32> {
+        self.queue[self.head..self.tail].first().map(|&[_, _, level]| level)
+    }
+
+    fn drop_done_chores(&mut self) {
+        self.queue.copy_within(self.head..self.tail, 0);
+        (self.head, self.tail) = (0, self.tail - self.head);
+    }
+
     /// Does chores up to `last_level`, until it labels a node that has flags. Returns that node,
     /// its blank label and its level.
     #[inline(never)]

@@ -274,13 +274,12 @@ fn within<S: Simd>([a, b, c, d]: Sides<S>, cells: Cells<S>) -> Sides<S> {
 /// `cells`, and those of `room` that they lead to by the `free` exits.
 #[inline(always)]
 fn flood<S: Simd>(mut cells: Cells<S>, free: Sides<S>, room: Cells<S>) -> Cells<S> {
-    loop {
-        let next = union(moved(within(free, cells))) & room & !cells;
-        if !any(next) {
-            return cells;
-        }
+    let mut next = union(moved(within(free, cells))) & room & !cells;
+    while any(next) {
         cells = run_on(cells | next, within(moved(free), room));
+        next = union(moved(within(free, cells))) & room & !cells;
     }
+    cells
 }
 
 /// Labels `cells` on the page of their tile.

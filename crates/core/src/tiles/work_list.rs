@@ -90,6 +90,13 @@ impl WorkList<'_> {
         self.ends.tail += usize::from(self.held[index] ^ before);
     }
 
+    /// The tile that will come out after so many others.
+    #[inline(always)]
+    pub fn ahead(&self, others: usize) -> Option<usize> {
+        let nth = self.ends.head + others;
+        (nth < self.ends.tail).then(|| self.ring[nth & (self.ring.len() - 1)] as usize)
+    }
+
     /// Takes the earliest tile out.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<usize> {

@@ -58,7 +58,11 @@ impl Planes {
         let stops = (open & !straight).count_ones();
         let runs = (floor & !(floor << 1) & !in_column).count_ones();
         let (gates, hubs) = ((door & straight).count_ones(), (door & !straight).count_ones());
-        let flooding = (floor & straight).count_ones() + gates * Census::DOOR_IN_CORRIDOR;
+        // A slide gains nothing on the cell just below a stop, which is in another word.
+        let above = self.open.above(block);
+        let slid = in_row | (in_column & !(above << 1 | above >> 1));
+        let flooding =
+            (floor & slid).count_ones() + (door & slid).count_ones() * Census::DOOR_IN_CORRIDOR;
         [open.count_ones(), stops, runs, gates, hubs, flooding.saturating_sub(stops * Census::STOP)]
     }
 }
@@ -114,7 +118,12 @@ mod tests {
                 census.runs += u64::from(!is_door && !follows_floor && !in_column);
                 census.gates += u64::from(is_door && is_straight);
                 census.hubs += u64::from(is_door && !is_straight);
+                let is_below_a_stop = in_column
+                    && grid
+                        .neighbours((row - 1, column))
+                        .any(|at| at.0 == row - 1 && at.1 / 64 == column / 64);
                 match (is_straight, is_door) {
+                    _ if is_below_a_stop => {}
                     (true, true) => flooding += Census::DOOR_IN_CORRIDOR,
                     (true, false) => flooding += 1,
                     (false, _) => sliding += Census::STOP,
