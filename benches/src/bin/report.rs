@@ -13,7 +13,7 @@ use jailbreak_compare::internal::{
 use jailbreak_compare::{Gate, Report};
 
 /// The workload whose searches the README shows.
-const IN_README: &str = "jailbreak-braid-100";
+const IN_README: &str = "jailbreak-rooms-100";
 
 /// Print the ranking of a saved comparison and rebuild its page, without timing again
 #[derive(Parser)]

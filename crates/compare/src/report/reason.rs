@@ -37,10 +37,8 @@ pub(super) fn fact(search: &Search, searches: &Searches) -> Option<String> {
         format!("a tile visit moves {}", cells_for_visit(search))
     } else if search.regions + search.door_nodes > 0 {
         let regions = counted(whole(search.regions), "region");
-        format!(
-            "the floor shrinks to {regions}, beside {}",
-            counted(whole(search.door_nodes), "door")
-        )
+        let nodes = counted(whole(search.regions + search.door_nodes), "node");
+        format!("the floor shrinks to {regions}, in a graph of {nodes}")
     } else if search.stops > 0 {
         format!(
             "ways turn, fork or end at {} of {} open cells",
