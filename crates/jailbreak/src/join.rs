@@ -1,22 +1,20 @@
 //! Joins any number of places, by the means that suits their number.
 //!
-//! The exact search takes a few places at once, but each one more makes it two to three times as
-//! slow. The `steiner` crate takes any number, but may end with a gap. So between the two, that gets
-//! the first try, and the exact search finishes what it leaves open.
+//! The exact search takes a few places at once, but each one more can make it three times as slow.
+//! The `steiner` crate takes any number, but may end with a gap. So between the two, that gets a
+//! short try if the map shrinks to a smaller graph, and the exact search finishes what it leaves open.
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use jailbreak_core::internal::{Draft, GaveUp, Task};
-use jailbreak_steiner::{Status, improve, usual_work};
+use jailbreak_steiner::{Status, improve, shrinks, usual_work};
 
-use crate::{FindError, Finder, Places, Solver, Tree};
+use crate::{FindError, Finder, Grid, Places, Solver, Tree};
 
 /// Up to so many places, the exact search is done before the other has a first bound.
 const ALWAYS_EXACT: usize = 8;
-/// The exact search takes about as long as one step of the other for so many cells of each table.
-const CELLS_PER_STEP: u64 = 16;
 
 /// How long a join may take, and who hears of it meanwhile. See [`Finder::join`] for examples.
 #[derive(Default)]
@@ -122,6 +120,12 @@ impl Finder {
     }
 }
 
+/// About as many steps of the `steiner` crate as the exact search takes where it prunes well. It then
+/// searches few sets of places, but still looks at every way to split each.
+fn exact_work(grid: &Grid, places: usize) -> u64 {
+    grid.area() as u64 * (places * places) as u64 / 2 + 3u64.pow(places as u32) / 4
+}
+
 /// One join under way.
 struct Run<'t, 'o> {
     task: &'t Task<'t>,
@@ -134,15 +138,14 @@ struct Run<'t, 'o> {
 impl Run<'_, '_> {
     fn best_tree(&mut self, solver: &mut dyn Solver) -> Result<Option<Draft>, GaveUp> {
         let (grid, places) = (&self.task.grid, self.task.places.count());
-        if places <= ALWAYS_EXACT
-            && let Ok(best) = self.exact(solver)
-        {
+        let has_few_places = self.task.has_few_places();
+        let exact_comes_first = places <= ALWAYS_EXACT || (has_few_places && !shrinks(grid));
+        if exact_comes_first && let Ok(best) = self.exact(solver) {
             return Ok(best);
         }
         let Some(mut draft) = self.first_tree()? else { return Ok(None) };
-        if places > ALWAYS_EXACT && self.task.has_few_places() {
-            let exact_work = ((grid.area() as u64) << places) / CELLS_PER_STEP;
-            self.improve(&mut draft, exact_work.min(usual_work(grid)));
+        if has_few_places && !exact_comes_first {
+            self.improve(&mut draft, exact_work(grid, places).min(usual_work(grid)));
             if draft.bound < draft.doors.count() as u32
                 && let Ok(best) = self.exact(solver)
             {

@@ -60,6 +60,12 @@ pub fn usual_work(grid: &Grid) -> u64 {
     400_000_000 + for_size
 }
 
+/// Whether the graph of `grid` has clearly fewer nodes than the map has cells, which is what makes a
+/// search for few places quick.
+pub fn shrinks(grid: &Grid) -> bool {
+    count_nodes(grid) <= grid.area() / 4 * 3
+}
+
 /// Improves the doors and the bound of `draft`, until they meet or `watch` breaks off.
 ///
 /// The `places` are floor cells of `grid`, and the draft's doors must connect them. `watch` is called

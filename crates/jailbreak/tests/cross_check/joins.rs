@@ -227,6 +227,23 @@ fn a_proven_tree_has_the_same_doors_whatever_the_time_limit() {
 }
 
 #[test]
+fn a_dozen_places_get_a_try_before_the_exact_search_only_if_the_map_shrinks() {
+    let (doors, places) = hard_map(12);
+    let room = |(row, column)| if row % 6 * (column % 6) == 0 { Cell::Door } else { Cell::Floor };
+    let rooms = Finder::new(Grid::from_fn(89, 83, room).unwrap());
+    for (mut finder, is_tried) in [(doors, false), (rooms, true)] {
+        let mut has_seen_a_try = false;
+        let options = JoinOptions::new().watch(|progress| {
+            has_seen_a_try |= progress.cost.is_some();
+            ControlFlow::Continue(())
+        });
+        let tree = finder.join(&places[..], options).unwrap().unwrap();
+        let best = jailbreak::join(finder.grid(), &places).unwrap().unwrap();
+        assert_eq!((has_seen_a_try, tree.is_exact(), tree.cost()), (is_tried, true, best.cost()));
+    }
+}
+
+#[test]
 fn with_no_time_there_is_still_a_tree_and_a_true_bound() {
     for count in [2, 5, 12, 25] {
         let (mut finder, places) = hard_map(count);
