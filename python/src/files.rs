@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use jailbreak_format::Flags;
-use jailbreak_words::{counted, shown};
+use jailbreak_core::words::{counted, shown};
 use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use jailbreak::ReadError;
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use crate::paths::{STDIN, ensure_stdout_is_not, name};
 use crate::{complaint, note};

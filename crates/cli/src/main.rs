@@ -25,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use jailbreak::internal::Vectors;
-use jailbreak_words::{counted, printable};
+use jailbreak_core::words::{counted, printable};
 
 /// Cheapest paths on grids where floor is free and a door costs 1
 ///

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 use same_file::Handle;
 
 /// The path that stands for standard input.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use jailbreak_judge::files;
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 
 use crate::complaint::complain;
 use crate::paths::{ensure_stdout_is_not, name};

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use jailbreak::{ALGORITHMS, Algorithm, Case, Grid};
-use jailbreak_words::{may_be_formula, printable};
+use jailbreak_core::words::{may_be_formula, printable};
 
 use crate::against::{Against, DEFAULT_THRESHOLD, Earlier, Gate};
 use crate::error::Error;

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use jailbreak_output::Folder;
-use jailbreak_words::{printable, shown};
+use jailbreak_core::words::{printable, shown};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! What a run measured. `record.rs` turns it into files and back.
 
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 
 use crate::job::Job;
 use crate::machine::Machine;

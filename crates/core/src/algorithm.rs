@@ -1,6 +1,6 @@
 //! What a solver's crate exports, so that commands, tests and benchmarks treat all alike.
 
-use jailbreak_simd::Vectors;
+use crate::vectors::Vectors;
 
 use crate::work::Meter;
 use crate::{Case, Solver};

@@ -24,8 +24,11 @@ mod solver;
 mod text;
 mod tiles;
 mod trace;
+mod vectors;
 mod waves;
 mod way_back;
+#[doc(hidden)]
+pub mod words;
 mod work;
 
 pub use algorithm::Algorithm;
@@ -44,8 +47,6 @@ pub use trace::Choice;
 /// What the sibling crates share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jailbreak_simd::Vectors;
-
     pub use crate::algorithm::{Entry, Hazard};
     pub use crate::board::Board;
     pub use crate::buffer::{Zeroed, prefetch, refill};
@@ -61,6 +62,7 @@ pub mod internal {
     pub use crate::solver::walk_by_field;
     pub use crate::tiles::{TileSet, Tiling, square};
     pub use crate::trace::Trace;
+    pub use crate::vectors::Vectors;
     pub use crate::waves::Waves;
     pub use crate::work::{Counter, Meter, Spent};
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use jailbreak_simd::Vectors;
+use crate::vectors::Vectors;
 
 use crate::grid::Stamp;
 use crate::plain_search::plain_search;

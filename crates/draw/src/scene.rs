@@ -4,7 +4,7 @@ use jailbreak_core::internal::UNREACHED;
 use jailbreak_core::{
     Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, Tree,
 };
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 /// A map, and the answer to a question about it.
 #[derive(Debug)]

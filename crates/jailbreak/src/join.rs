@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use jailbreak_core::internal::{Draft, GaveUp, Task};
-use jailbreak_steiner::{Status, improve, shrinks, usual_work};
+use jailbreak_join::{Status, improve, shrinks, usual_work};
 
 use crate::{FindError, Finder, Grid, Places, Solver, Tree};
 

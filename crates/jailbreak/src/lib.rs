@@ -24,7 +24,6 @@
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
-mod auto;
 mod finder;
 mod join;
 
@@ -66,7 +65,7 @@ pub const ALGORITHMS: &[Algorithm] = &[
 /// ```
 /// assert_eq!(jailbreak::DEFAULT.name(), "auto");
 /// ```
-pub const DEFAULT: Algorithm = auto::ALGORITHM;
+pub const DEFAULT: Algorithm = jailbreak_auto::ALGORITHM;
 
 /// The algorithm of that name, if there is one.
 ///

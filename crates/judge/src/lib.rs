@@ -53,6 +53,6 @@ pub enum Error {
 
 impl Error {
     fn unreadable(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
-        Self::Setup(format!("cannot read {}: {cause}", jailbreak_words::shown(path)))
+        Self::Setup(format!("cannot read {}: {cause}", jailbreak_core::words::shown(path)))
     }
 }

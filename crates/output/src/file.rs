@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 
 /// File systems allow 255 bytes, and [`AtomicWriteFile`] adds eight for its temporary name.
 const LONGEST_NAME: usize = 247;

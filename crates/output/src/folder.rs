@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 
 use crate::file::{NewFile, write_file};
 use crate::record::{self, Owner, Written};

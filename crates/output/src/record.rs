@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use jailbreak_output::{Folder, Progress, Written};
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 
 use crate::manifest::{Entry, Manifest};
 

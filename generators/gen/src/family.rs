@@ -11,7 +11,7 @@ use jailbreak::{ALGORITHMS, Case, Problem};
 use jailbreak_corpus::{Disagreement, answers_text};
 use jailbreak_families::{Family, Mix, Size};
 use jailbreak_output::NewFile;
-use jailbreak_words::{counted, shown};
+use jailbreak_core::words::{counted, shown};
 use rayon::prelude::*;
 
 /// `--min-answer` draws so many cells for one case, which takes a second or two, and then gives up.

@@ -13,7 +13,7 @@ use jailbreak::Problem;
 use jailbreak_corpus::Disagreement;
 use jailbreak_families::{cliffs, families};
 use jailbreak_output::with_bar;
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 
 /// Writes a folder of test inputs and their answers, for the problems Jailbreak and Algospot
 #[derive(Parser)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use jailbreak_judge::files;
 use jailbreak_output::recorded_files;
-use jailbreak_words::{printable, shown};
+use jailbreak_core::words::{printable, shown};
 
 use crate::paths::{self, extension};
 

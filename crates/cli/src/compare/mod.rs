@@ -12,7 +12,7 @@ use jailbreak::{ALGORITHMS, Algorithm};
 use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
 use jailbreak_compare::{Comparison, Gate, MapJob};
 use jailbreak_output::{Bar, WAITING, numbered_folder};
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 use workloads::Content;
 
 use crate::maps::file::LegendFlags;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use jailbreak::{Cell, Map, Mask, Point};
 use jailbreak_format::MapFormat;
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 
 use super::file::MapFile;
 use crate::output::Output;

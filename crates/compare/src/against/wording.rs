@@ -1,6 +1,6 @@
 //! What the terminal and the page say about a run against an earlier one.
 
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use super::gate::{Against, Gate, Pair};
 use super::verdict::{Change, Verdict};

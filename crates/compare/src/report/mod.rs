@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use askama::Template;
 use jailbreak_output::Folder;
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 
 use self::gallery::{Gallery, ReadmeGallery};
 use self::page::{Page, ReadmeChart};

@@ -1,6 +1,6 @@
 //! What a run left out: files that it did not take, solvers that it skipped, and what is not ranked.
 
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use super::section::Section;
 use crate::results::Results;

@@ -1,6 +1,6 @@
 //! Says why a solver wins a workload. Every word follows from what was measured there.
 
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use crate::machine::Machine;
 use crate::results::{Entry, Line};

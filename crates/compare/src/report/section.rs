@@ -1,6 +1,6 @@
 //! Sorts the workloads of a run into sections, and says what each is.
 
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use crate::job::{Job, RANKED_SIDE};
 use crate::results::{Line, Origin, Subject};

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
-use jailbreak_simd::Vectors;
+use crate::vectors::Vectors;
 
 use super::{Cell, Grid, Stamp, Stamper};
 

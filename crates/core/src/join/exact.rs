@@ -16,7 +16,7 @@
 //! ends with the first other place that it meets, and most sets have no cell left to search from.
 
 use fearless_simd::dispatch;
-use jailbreak_simd::Vectors;
+use crate::vectors::Vectors;
 
 use super::table::{Sums, Table, Terrain};
 use super::{GaveUp, GoOn};

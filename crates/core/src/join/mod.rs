@@ -2,7 +2,7 @@
 //!
 //! Jailbreak is the case of three places, one of which is the outside. [`exact`] finds a best tree
 //! in time exponential in the places, and [`quick`] finds a good one for any number of them. The
-//! crate `jailbreak-steiner` goes on from there.
+//! crate `jailbreak-join` goes on from there.
 
 mod exact;
 mod given;

@@ -14,7 +14,7 @@ mod steps;
 mod straighten;
 mod tight;
 
-use jailbreak_simd::Vectors;
+use crate::vectors::Vectors;
 
 pub(crate) use self::moves::{Move, manhattan, off_line};
 pub use self::path::{Route, Walk};

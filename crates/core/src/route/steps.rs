@@ -19,7 +19,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
-use jailbreak_simd::Vectors;
+use crate::vectors::Vectors;
 
 use super::moves::{Move, cells_along, manhattan, off_line};
 use super::path::{Route, Walk};

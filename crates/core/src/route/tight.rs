@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask32x16, u32x16};
-use jailbreak_simd::Vectors;
+use crate::vectors::Vectors;
 
 use crate::tiles::square::{SIDE, Square};
 use crate::{Field, Grid, Point};

@@ -8,7 +8,7 @@ use std::io::Read;
 use fearless_simd::dispatch;
 use jailbreak_core::internal::{Vectors, check_size};
 use jailbreak_core::{Case, Grid, Problem};
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use super::rows::{Fault, Rows};
 use super::sides::{clean_sides, is_mistyped_number, is_sides};

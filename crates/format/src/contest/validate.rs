@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use jailbreak_core::internal::can_escape;
 use jailbreak_core::{Cell, Grid, Point, Prison, Problem};
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use super::rows::unknown_cell;
 use crate::ReadError;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 
 use super::value::{Value, is_same};
 use crate::text::tidy::is_variation_selector;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use jailbreak::Problem;
 use jailbreak_output::{Folder, Owner, Progress};
-use jailbreak_words::{counted, shown};
+use jailbreak_core::words::{counted, shown};
 
 pub use self::marks::{Mark, Standing, standings};
 use self::record::{Record, Row, StoredPath};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use askama::Template;
-use jailbreak_words::{counted, printable};
+use jailbreak_core::words::{counted, printable};
 
 use super::marks::Standing;
 

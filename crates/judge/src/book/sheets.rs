@@ -2,7 +2,7 @@
 
 use std::io;
 
-use jailbreak_words::{may_be_formula, printable};
+use jailbreak_core::words::{may_be_formula, printable};
 
 use super::marks::{Mark, Standing};
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use jailbreak::Problem;
 use jailbreak_output::{Progress, in_parallel};
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 
 pub use self::grade::{Grade, Verdict};
 pub use self::roll::{Roll, Search};

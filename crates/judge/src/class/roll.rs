@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use jailbreak_output::recorded_files;
-use jailbreak_words::{printable, shown};
+use jailbreak_core::words::{printable, shown};
 
 use super::students::{Entry, Student, enrol};
 use crate::program::Language;

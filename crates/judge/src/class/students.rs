@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 use serde::{Deserialize, Serialize};
 
 use crate::Submission;

@@ -8,7 +8,7 @@ use jailbreak::Problem;
 use jailbreak::internal::read_answers;
 use jailbreak_corpus::{answers_text, input_text, right_answers};
 use jailbreak_output::{Progress, sha256};
-use jailbreak_words::{counted, shown};
+use jailbreak_core::words::{counted, shown};
 
 use crate::{Error, Input, files};
 

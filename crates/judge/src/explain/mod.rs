@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use jailbreak::Problem;
 use jailbreak_mistakes::Mistake;
 use jailbreak_output::Progress;
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use crate::run::Patience;
 use crate::{Error, Fault, Input, Program, Trial};

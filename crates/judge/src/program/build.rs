@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 
 use super::language::SourceCopy;
 use super::runtime::{JAVA, NODE, node_stack_option};

@@ -268,7 +268,7 @@ fn ensure_tools_work(tools: &Arc<Toolchain>) -> Result<(), Error> {
             let status =
                 if let End::Crashed(status) = end { status } else { "it was stopped".into() };
             let words =
-                stderr.lines().chain(stdout.lines()).take(5).map(jailbreak_words::printable);
+                stderr.lines().chain(stdout.lines()).take(5).map(jailbreak_core::words::printable);
             words.fold(status, |text, line| text + "\n" + &line)
         }
         Err(Error::Rejected(cause)) => cause,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 use tempfile::TempDir;
 
 use crate::Error;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 
 use super::language::{Language, as_utf8};
 use super::scratch::Scratch;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use jailbreak_words::shown;
+use jailbreak_core::words::shown;
 
 use super::language::{Language, Tool};
 use super::scratch::Scratch;

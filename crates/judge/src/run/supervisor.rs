@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 use wait4::{ResUse, Wait4};
 
 use super::messages::{End, Part, Report, Request, Run, Stdin, Usage};

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, ErrorKind, Read};
 
 use jailbreak_core::MapError;
 use jailbreak_core::internal::check_size;
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::numbers::{Family, Numbers};

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 use image::codecs::pnm::{PnmDecoder, PnmSubtype};
 use image::{ImageDecoder, ImageError};
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 
 use super::pixels::Pixels;
 use crate::ReadError;

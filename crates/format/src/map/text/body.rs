@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt::Display;
 
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use super::size::Size;
 use crate::ReadError;

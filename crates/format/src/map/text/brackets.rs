@@ -4,7 +4,7 @@
 
 use jailbreak_core::Point;
 use jailbreak_core::internal::check_size;
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use super::body::empty_row;
 use crate::ReadError;

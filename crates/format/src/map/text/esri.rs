@@ -1,6 +1,6 @@
 //! Esri's ASCII grid: a few lines of `name value`, and then the numbers.
 
-use jailbreak_words::counted;
+use jailbreak_core::words::counted;
 
 use crate::ReadError;
 use crate::error::abridged;

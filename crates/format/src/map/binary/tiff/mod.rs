@@ -6,7 +6,7 @@ mod georeferencing;
 use std::fs::File;
 use std::io::{BufReader, Cursor, ErrorKind, Read, SeekFrom};
 
-use jailbreak_words::printable;
+use jailbreak_core::words::printable;
 use tiff::decoder::{ChunkType, Limits};
 use tiff::tags::{ByteOrder, Tag};
 use tiff::{TiffError, TiffResult, TiffUnsupportedError};

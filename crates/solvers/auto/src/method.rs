@@ -3,16 +3,16 @@
 use jailbreak_core::Algorithm;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Method {
+pub(crate) enum Method {
     Bitset,
     Regions,
     Corridors,
 }
 
 impl Method {
-    pub(super) const ALL: [Self; 3] = [Self::Bitset, Self::Regions, Self::Corridors];
+    pub(crate) const ALL: [Self; 3] = [Self::Bitset, Self::Regions, Self::Corridors];
 
-    pub(super) fn algorithm(self) -> Algorithm {
+    pub(crate) fn algorithm(self) -> Algorithm {
         match self {
             Self::Bitset => jailbreak_bitset::ALGORITHM,
             Self::Regions => jailbreak_regions::ALGORITHM,
@@ -21,7 +21,7 @@ impl Method {
     }
 
     /// What one of the steps that it counts takes, in rough nanoseconds.
-    pub(super) fn step_cost(self) -> u64 {
+    pub(crate) fn step_cost(self) -> u64 {
         match self {
             Self::Bitset => 14,
             Self::Regions => 6,

@@ -2,9 +2,6 @@
 //!
 //! Kernels are written once, generic over [`fearless_simd::Simd`], and compiled for every level.
 //! A [`Vectors`] picks one of those copies at run time, so a plain build is as fast as a native one.
-//!
-//! This crate is internal to `jailbreak` and makes no promise of a stable interface.
-#![doc(hidden)]
 
 use std::sync::LazyLock;
 

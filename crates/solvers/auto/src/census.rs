@@ -11,24 +11,24 @@ use jailbreak_core::internal::{Block, Plane, Vectors};
 const PART: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Census {
+pub(crate) struct Census {
     /// Floor and doors.
-    pub(super) open: u64,
+    pub(crate) open: u64,
     /// Open cells that are not the inside of a straight corridor.
-    pub(super) stops: u64,
+    pub(crate) stops: u64,
     /// Stretches of floor within a row, but for those in a corridor that runs down.
-    pub(super) runs: u64,
+    pub(crate) runs: u64,
     /// Doors inside straight corridors.
-    pub(super) gates: u64,
+    pub(crate) gates: u64,
     /// All other doors.
-    pub(super) hubs: u64,
+    pub(crate) hubs: u64,
     /// The nanoseconds that sliding would save over flooding, in the words where it saves any.
-    pub(super) saved_by_sliding: u64,
+    pub(crate) saved_by_sliding: u64,
 }
 
 /// Memory that a census works in.
 #[derive(Default)]
-pub(super) struct Planes {
+pub(crate) struct Planes {
     open: Plane,
     door: Plane,
 }
@@ -72,9 +72,9 @@ impl Census {
     /// Floor there costs 1.
     const DOOR_IN_CORRIDOR: u64 = 16;
     /// Those of `corridors` for a stop. Most are searched once or twice.
-    pub(super) const STOP: u64 = 64;
+    pub(crate) const STOP: u64 = 64;
 
-    pub(super) fn of(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
+    pub(crate) fn of(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
         dispatch!(vectors.level(), simd => Self::count(simd, grid, planes))
     }
 

@@ -10,12 +10,12 @@ fn is_narrow(grid: &Grid) -> bool {
 }
 
 /// How many words `grid` has, once it is laid on its side if it is narrow.
-pub(super) fn words_at_best(grid: &Grid) -> usize {
+pub(crate) fn words_at_best(grid: &Grid) -> usize {
     if is_narrow(grid) { grid.width() * grid.height().div_ceil(64) } else { grid.words().len() }
 }
 
 /// The transposed prison, if this one is narrow.
-pub(super) fn on_its_side(prison: &Prison) -> Option<Prison> {
+pub(crate) fn on_its_side(prison: &Prison) -> Option<Prison> {
     let grid = Some(prison.grid()).filter(|grid| is_narrow(grid))?;
     Prison::new(grid.transposed(), prison.prisoners().map(|(row, column)| (column, row))).ok()
 }

@@ -2,9 +2,9 @@
 
 use jailbreak_core::Grid;
 
-use super::census::Census;
-use super::method::Method;
-use super::narrow;
+use crate::census::Census;
+use crate::method::Method;
+use crate::narrow;
 
 /// Reading a word of the map and loading it into tiles, which no choice of solver can spare.
 const WORD: u64 = 25;
@@ -20,29 +20,29 @@ const UNCACHED_NODES: u64 = 1 << 21;
 
 /// What a question needs beyond its searches.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Output {
+pub(crate) enum Output {
     /// A number, or the doors behind it.
     Doors,
     Field,
 }
 
 /// The solver that may take over from `bitset`, and the figures from which budgets follow.
-pub(super) struct Estimate {
-    pub(super) rival: Method,
+pub(crate) struct Estimate {
+    pub(crate) rival: Method,
     /// About the most that the rival can take, as long as its memory fits the caches.
-    pub(super) by_rival: u64,
+    pub(crate) by_rival: u64,
     /// What `bitset` may spend, if it is likely to win.
-    pub(super) favourite_budget: Option<u64>,
+    pub(crate) favourite_budget: Option<u64>,
     /// Otherwise, the least with which `auto` takes at most three times as long as `bitset` would.
-    pub(super) long_shot_budget: u64,
+    pub(crate) long_shot_budget: u64,
     /// Whether the search may keep to long corridors, and never come to the stops that were counted.
-    pub(super) may_slide: bool,
+    pub(crate) may_slide: bool,
     /// A typical route by `regions`, once its graph is built.
-    pub(super) next_route: u64,
+    pub(crate) next_route: u64,
 }
 
 impl Estimate {
-    pub(super) fn new(grid: &Grid, census: &Census, output: Output) -> Self {
+    pub(crate) fn new(grid: &Grid, census: &Census, output: Output) -> Self {
         let Census { open, stops, runs, gates, hubs, saved_by_sliding } = *census;
         let words = narrow::words_at_best(grid) as u64;
         let nodes = runs / 4 + gates + 2 * hubs;
@@ -71,7 +71,7 @@ impl Estimate {
 }
 
 /// What every solver pays. A loss of this size is never more than a factor of two.
-pub(super) fn unavoidable(grid: &Grid) -> u64 {
+pub(crate) fn unavoidable(grid: &Grid) -> u64 {
     WORD * grid.words().len() as u64
 }
 

@@ -18,12 +18,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use jailbreak_core::internal::{Counter, Entry, Meter, Query, Spent, Vectors, Walk};
 use jailbreak_core::{Algorithm, Choice, Field, Grid, Maze, Plan, Prison, Scratch, Solver};
 
-use self::census::{Census, Planes};
-use self::costs::{Estimate, Output};
-use self::history::History;
-use self::method::Method;
+use crate::census::{Census, Planes};
+use crate::costs::{Estimate, Output};
+use crate::history::History;
+use crate::method::Method;
 
-pub(crate) const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+/// The default solver, named `auto`.
+pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
 
 static ENTRY: Entry = Entry {
     name: "auto",

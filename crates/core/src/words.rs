@@ -1,7 +1,4 @@
 //! Small helpers for the sentences that the commands print.
-//!
-//! This crate is internal to `jailbreak` and makes no promise of a stable interface.
-#![doc(hidden)]
 
 use std::fmt::Display;
 use std::path::Path;
