@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use jailbreak::{ALGORITHMS, Algorithm, Field, Grid, Point, Scratch, Solver};
-use jailbreak_core::internal::{Board, Counter, Entry, Query, Waves};
+use jailbreak_core::unstable::{Board, Counter, Entry, Query, Waves};
 use pathfinding::prelude::dijkstra_reach;
 
 pub fn contenders() -> impl Iterator<Item = Algorithm> {

@@ -1,7 +1,7 @@
 //! A grid from an array of 0, 1 and −1, and back.
 
 use jailbreak::{Cell, Grid, Mask};
-use jailbreak_core::internal::check_size;
+use jailbreak_core::unstable::check_size;
 use numpy::prelude::*;
 use numpy::{Element, PyArray2};
 use pyo3::prelude::*;

@@ -1,7 +1,7 @@
 //! The extremes of size, of answers and of work.
 
-use jailbreak::internal::{Meter, Vectors};
 use jailbreak::{Cell, Place, Problem};
+use jailbreak_core::unstable::{Meter, Vectors};
 
 use crate::{case_of, solvers};
 

@@ -10,8 +10,8 @@ mod plans;
 mod routes;
 mod walks;
 
-use jailbreak::internal::Vectors;
 use jailbreak::{ALGORITHMS, Case, Cell, Field, Grid, Place, Point, Problem, Scratch, Solver};
+use jailbreak_core::unstable::Vectors;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

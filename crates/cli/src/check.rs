@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use jailbreak::ALGORITHMS;
-use jailbreak::internal::read_answers;
+use jailbreak_format::read_answers;
 use jailbreak_judge::files;
 
 use crate::cases::cases;

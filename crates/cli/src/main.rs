@@ -24,7 +24,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use jailbreak::internal::Vectors;
+use jailbreak_core::unstable::Vectors;
 use jailbreak_core::words::{counted, printable};
 
 /// Cheapest paths on grids where floor is free and a door costs 1

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use jailbreak_judge::files;
 use jailbreak_core::words::printable;
+use jailbreak_judge::files;
 
 use crate::complaint::complain;
 use crate::paths::{ensure_stdout_is_not, name};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use jailbreak::internal::{Meter, Vectors};
 use jailbreak::{Algorithm, Field};
+use jailbreak_core::unstable::{Meter, Vectors};
 
 use crate::clock::Clock;
 use crate::search::Search;

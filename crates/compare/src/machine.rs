@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use jailbreak::Algorithm;
-use jailbreak::internal::Vectors;
+use jailbreak_core::unstable::Vectors;
 use serde::{Deserialize, Serialize};
 
 use crate::clock::Clock;

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use jailbreak_output::Folder;
 use jailbreak_core::words::{printable, shown};
+use jailbreak_output::Folder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! How each solver searched one map of a workload. The page's reasons and pictures come from this.
 
 use jailbreak::Choice;
-use jailbreak::internal::Trace;
+use jailbreak_core::unstable::Trace;
 use serde::{Deserialize, Serialize};
 
 use crate::heat::{heat_picture, map_picture};

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use jailbreak::internal::Hazard;
 use jailbreak::{Algorithm, Field};
+use jailbreak_core::unstable::Hazard;
 
 use crate::check::{Checker, baseline};
 use crate::clock::{Clock, Usage};

@@ -46,7 +46,7 @@ pub use trace::Choice;
 
 /// What the sibling crates share. Like every hidden item, it may change in any release.
 #[doc(hidden)]
-pub mod internal {
+pub mod unstable {
     pub use crate::algorithm::{Entry, Hazard};
     pub use crate::board::Board;
     pub use crate::buffer::{Zeroed, prefetch, refill};
@@ -56,8 +56,8 @@ pub mod internal {
     pub use crate::join::{Draft, GaveUp, Task};
     pub use crate::priced::{PricedRouter, priced_field};
     pub use crate::query::{Ends, Query};
-    pub use crate::reduction::balls::{Balls, Contact};
-    pub use crate::route::{Errand, Steps, Tight, Walk};
+    pub use crate::reduction::three_searches::{Contact, ThreeSearches};
+    pub use crate::route::{StepQuery, Steps, TightEdges, Walk};
     pub use crate::rules::Rules;
     pub use crate::solver::walk_by_field;
     pub use crate::tiles::{TileSet, Tiling, square};

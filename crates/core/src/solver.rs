@@ -309,7 +309,7 @@ macro_rules! searches_by_label {
             targets: &[$crate::Place],
             field: &mut $crate::Field,
         ) {
-            self.label(grid, &$crate::internal::Query::from(&source).to(targets), field);
+            self.label(grid, &$crate::unstable::Query::from(&source).to(targets), field);
         }
 
         fn search_from(
@@ -322,7 +322,7 @@ macro_rules! searches_by_label {
         ) {
             self.label(
                 grid,
-                &$crate::internal::Query::from_starts(starts).to(targets).within(limit),
+                &$crate::unstable::Query::from_starts(starts).to(targets).within(limit),
                 field,
             );
         }

@@ -1,10 +1,10 @@
 //! What there is to draw on a map, and what the legend calls it.
 
-use jailbreak_core::internal::UNREACHED;
+use jailbreak_core::unstable::UNREACHED;
+use jailbreak_core::words::counted;
 use jailbreak_core::{
     Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, Tree,
 };
-use jailbreak_core::words::counted;
 
 /// A map, and the answer to a question about it.
 #[derive(Debug)]

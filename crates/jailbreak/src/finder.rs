@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use jailbreak_core::internal::{Board, PricedRouter, Query, Stamp, Walk, priced_field};
+use jailbreak_core::unstable::{Board, PricedRouter, Query, Stamp, Walk, priced_field};
 
 use crate::{
     Algorithm, Cell, Choice, DEFAULT, Field, FindError, Grid, MapError, Places, Point, Route,

@@ -8,7 +8,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use jailbreak_core::internal::{Draft, GaveUp, Task};
+use jailbreak_core::unstable::{Draft, GaveUp, Task};
 use jailbreak_join::{Status, improve, shrinks, usual_work};
 
 use crate::{FindError, Finder, Grid, Places, Solver, Tree};

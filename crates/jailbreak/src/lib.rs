@@ -27,13 +27,6 @@ struct Readme;
 mod finder;
 mod join;
 
-/// What this workspace's commands share. Like every hidden item, it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use jailbreak_core::internal::{Hazard, Meter, Trace, Vectors};
-    pub use jailbreak_format::{case_text, read_answers};
-}
-
 pub use jailbreak_core::{
     Algorithm, Case, Cell, Choice, Field, FindError, Grid, JoinError, MapError, Mask, Maze, Place,
     Places, Plan, Point, Prison, Problem, Route, Scratch, Solver, Tree, UnknownProblem,

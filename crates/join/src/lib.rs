@@ -40,7 +40,7 @@ mod window;
 
 use std::ops::ControlFlow;
 
-use jailbreak_core::internal::Draft;
+use jailbreak_core::unstable::Draft;
 use jailbreak_core::{Grid, Mask};
 
 use crate::best::Best;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use jailbreak_core::internal::Task;
+use jailbreak_core::unstable::Task;
 use jailbreak_core::{Cell, Grid, Mask, Place};
 
 use crate::ascent::ascend;

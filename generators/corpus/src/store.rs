@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use jailbreak_output::{Folder, Progress, Written};
 use jailbreak_core::words::shown;
+use jailbreak_output::{Folder, Progress, Written};
 
 use crate::manifest::{Entry, Manifest};
 

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use jailbreak_core::Cell::{self, Door, Floor, Wall};
-use jailbreak_core::internal::can_escape;
+use jailbreak_core::unstable::can_escape;
 use jailbreak_core::{Case, Grid, MapError, Maze, Point, Prison, Problem};
 
 use crate::Size;

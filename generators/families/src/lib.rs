@@ -12,7 +12,7 @@ mod mix;
 mod realistic;
 mod sampler;
 
-use jailbreak_core::internal::check_size;
+use jailbreak_core::unstable::check_size;
 use jailbreak_core::{Case, MapError, Problem};
 
 use crate::canvas::Canvas;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use jailbreak_core::internal::{can_escape, flood};
+use jailbreak_core::unstable::{can_escape, flood};
 use jailbreak_core::{Case, Cell, Place, Problem};
 use jailbreak_families::{Unfit, families_for, family};
 

@@ -6,12 +6,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use jailbreak::internal::{case_text, read_answers};
 use jailbreak::{ALGORITHMS, Case, Problem};
+use jailbreak_core::words::{counted, shown};
 use jailbreak_corpus::{Disagreement, answers_text};
 use jailbreak_families::{Family, Mix, Size};
+use jailbreak_format::{case_text, read_answers};
 use jailbreak_output::NewFile;
-use jailbreak_core::words::{counted, shown};
 use rayon::prelude::*;
 
 /// `--min-answer` draws so many cells for one case, which takes a second or two, and then gives up.

@@ -10,10 +10,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use jailbreak::Problem;
+use jailbreak_core::words::printable;
 use jailbreak_corpus::Disagreement;
 use jailbreak_families::{cliffs, families};
 use jailbreak_output::with_bar;
-use jailbreak_core::words::printable;
 
 /// Writes a folder of test inputs and their answers, for the problems Jailbreak and Algospot
 #[derive(Parser)]

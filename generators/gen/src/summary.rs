@@ -4,9 +4,9 @@ use std::io::Write;
 
 use anyhow::Result;
 use jailbreak::Problem;
+use jailbreak_core::words::counted;
 use jailbreak_corpus::{Entry, Test, answers_text, input_text, right_answers};
 use jailbreak_mistakes::mistakes;
-use jailbreak_core::words::counted;
 
 pub(crate) fn write(out: &mut impl Write, problem: Problem, all: &[(Test, Entry)]) -> Result<()> {
     let of_problem = all.iter().filter(|(test, _)| test.problem == problem);

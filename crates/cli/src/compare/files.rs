@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+use jailbreak_core::words::{printable, shown};
 use jailbreak_judge::files;
 use jailbreak_output::recorded_files;
-use jailbreak_core::words::{printable, shown};
 
 use crate::paths::{self, extension};
 

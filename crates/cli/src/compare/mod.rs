@@ -11,8 +11,8 @@ use anyhow::Result;
 use jailbreak::{ALGORITHMS, Algorithm};
 use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
 use jailbreak_compare::{Comparison, Gate, MapJob};
-use jailbreak_output::{Bar, WAITING, numbered_folder};
 use jailbreak_core::words::counted;
+use jailbreak_output::{Bar, WAITING, numbered_folder};
 use workloads::Content;
 
 use crate::maps::file::LegendFlags;

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use jailbreak::{Case, Grid, Legend, Map, Reader};
 use jailbreak_compare::internal::{MOST_FILES, NOT_IN_SAMPLE, sample_key};
-use jailbreak_format::{Flags, is_judges_input};
 use jailbreak_core::words::shown;
+use jailbreak_format::{Flags, is_judges_input};
 
 use super::files::File;
 use crate::maps::file::{LegendFlags, print_notes};

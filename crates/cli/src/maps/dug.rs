@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use jailbreak::{Cell, Map, Mask, Point};
-use jailbreak_format::MapFormat;
 use jailbreak_core::words::shown;
+use jailbreak_format::MapFormat;
 
 use super::file::MapFile;
 use crate::output::Output;

@@ -1,7 +1,7 @@
 //! The page that `judge --out` writes for the author of a submission.
 
-use jailbreak_judge::{Feedback, Grade};
 use jailbreak_core::words::{printable, shown};
+use jailbreak_judge::{Feedback, Grade};
 
 use super::{report, tables};
 

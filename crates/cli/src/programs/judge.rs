@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use jailbreak::Problem;
+use jailbreak_core::words::{counted, printable, shown};
 use jailbreak_judge::{
     Depth, Grade, Gradebook, Mark, Roll, Search, Standing, Suite, Verdict, can_confine, standings,
 };
-use jailbreak_core::words::{counted, printable, shown};
 
 use super::{LimitOptions, feedback, tables, with_progress};
 use crate::{Status, note, print};

@@ -1,9 +1,9 @@
 //! Describes a failure in words, and makes the files that show its input.
 
 use jailbreak::Case;
+use jailbreak_core::words::{counted, printable};
 use jailbreak_draw::Scene;
 use jailbreak_judge::{Clue, Fault, Finding, Input, Limits, Trial, answers_text};
-use jailbreak_core::words::{counted, printable};
 
 /// A longer input, or a taller drawing, would push the verdict out of sight.
 const MAX_INPUT_LINES: usize = 32;

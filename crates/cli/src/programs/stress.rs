@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use jailbreak::Problem;
+use jailbreak_core::words::{printable, shown};
 use jailbreak_judge::files::COUNTEREXAMPLE;
 use jailbreak_judge::{Limits, Outcome, Program, Trial};
 use jailbreak_output::{Folder, Owner, numbered_folder};
-use jailbreak_core::words::{printable, shown};
 
 use super::{LimitOptions, report};
 use crate::{Status, note, picture, print};

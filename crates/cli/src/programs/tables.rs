@@ -1,7 +1,7 @@
 //! What `judge` prints: a line for each test, submission or student, as a table or as JSON.
 
-use jailbreak_judge::{Fault, Finding, Grade, Mark, Standing, Verdict};
 use jailbreak_core::words::{counted, printable, shown};
+use jailbreak_judge::{Fault, Finding, Grade, Mark, Standing, Verdict};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 

@@ -15,8 +15,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use askama::Template;
-use jailbreak_output::Folder;
 use jailbreak_core::words::printable;
+use jailbreak_output::Folder;
 
 use self::gallery::{Gallery, ReadmeGallery};
 use self::page::{Page, ReadmeChart};

@@ -1,8 +1,8 @@
 //! The memory layout of a grid, which only this workspace's crates may rely on.
 
+use crate::vectors::Vectors;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
-use crate::vectors::Vectors;
 
 use super::{Cell, Grid, Stamp, Stamper};
 

@@ -15,8 +15,8 @@
 //! best tree no branch costs more than its set's bound, or that way could replace it. So a search
 //! ends with the first other place that it meets, and most sets have no cell left to search from.
 
-use fearless_simd::dispatch;
 use crate::vectors::Vectors;
+use fearless_simd::dispatch;
 
 use super::table::{Sums, Table, Terrain};
 use super::{GaveUp, GoOn};

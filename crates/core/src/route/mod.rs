@@ -18,8 +18,8 @@ use crate::vectors::Vectors;
 
 pub(crate) use self::moves::{Move, manhattan, off_line};
 pub use self::path::{Route, Walk};
-pub use self::steps::{Errand, Steps};
-pub use self::tight::Tight;
+pub use self::steps::{StepQuery, Steps};
+pub use self::tight::TightEdges;
 use crate::query::Query;
 use crate::{Field, Grid};
 
@@ -34,6 +34,6 @@ pub(crate) fn along_field(
 ) -> Option<Walk> {
     let (doors, _) =
         field.nearest(grid, query.targets).filter(|&(doors, _)| doors <= query.limit)?;
-    let tight = &mut |corner| Tight::in_field(vectors, grid, field, doors, corner);
-    steps.walk(vectors, Errand { grid, query, doors, tight, wants_cells })
+    let tight = &mut |corner| TightEdges::in_field(vectors, grid, field, doors, corner);
+    steps.walk(vectors, StepQuery { grid, query, doors, tight, wants_cells })
 }

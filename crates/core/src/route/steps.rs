@@ -15,15 +15,15 @@
 
 use std::fmt;
 
+use crate::vectors::Vectors;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
-use crate::vectors::Vectors;
 
 use super::moves::{Move, cells_along, manhattan, off_line};
 use super::path::{Route, Walk};
-use super::tight::Tight;
+use super::tight::TightEdges;
 use crate::buffer::Zeroed;
 use crate::grid::bits;
 use crate::query::Query;
@@ -34,7 +34,7 @@ use crate::tiles::{TileSet, Tiling};
 use crate::{Grid, Point};
 
 /// A question whose fewest doors are known.
-pub struct Errand<'a> {
+pub struct StepQuery<'a> {
     /// The map.
     pub grid: &'a Grid,
     /// The sources and the targets.
@@ -42,14 +42,14 @@ pub struct Errand<'a> {
     /// The fewest doors between them.
     pub doors: u32,
     /// The tight moves of the tile at a corner.
-    pub tight: &'a mut dyn FnMut(Point) -> Tight,
+    pub tight: &'a mut dyn FnMut(Point) -> TightEdges,
     /// Whether the counts are not enough.
     pub wants_cells: bool,
 }
 
-impl fmt::Debug for Errand<'_> {
+impl fmt::Debug for StepQuery<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Errand").field("query", self.query).finish_non_exhaustive()
+        f.debug_struct("StepQuery").field("query", self.query).finish_non_exhaustive()
     }
 }
 
@@ -91,19 +91,19 @@ pub struct Steps {
 }
 
 impl Steps {
-    /// There is a way whenever the errand is right about its doors.
-    pub fn walk(&mut self, vectors: Vectors, mut errand: Errand) -> Option<Walk> {
-        let Errand { grid, query, doors, .. } = errand;
+    /// There is a way whenever the question is right about its doors.
+    pub fn walk(&mut self, vectors: Vectors, mut question: StepQuery) -> Option<Walk> {
+        let StepQuery { grid, query, doors, .. } = question;
         let ends = query.lone_ends(grid);
         self.clear(Tiling::of(grid));
         let aim = ends.map(|[source, _]| source);
         let (detours, start) =
-            dispatch!(vectors.level(), simd => self.search(simd, &mut errand, aim))?;
+            dispatch!(vectors.level(), simd => self.search(simd, &mut question, aim))?;
         let steps = match ends {
             Some([from, to]) => manhattan(from, to) as u32 + 2 * detours,
             None => detours,
         };
-        let route = errand.wants_cells.then(|| {
+        let route = question.wants_cells.then(|| {
             let end = ends.map(|[_, target]| target).or_else(|| {
                 cells_along(start, &self.follow([start, start], detours, steps)).last()
             });
@@ -134,17 +134,17 @@ impl Steps {
     fn search<S: Simd>(
         &mut self,
         simd: S,
-        errand: &mut Errand,
+        question: &mut StepQuery,
         aim: Option<Point>,
     ) -> Option<(u32, Point)> {
         let Self { tiling, tiles, slots, exits, detours: pages, lists, with_sources } = self;
         let (tiling, tiles) = (*tiling, &mut tiles[..]);
         let mut lists = lists.each_mut().map(TileSet::edit);
-        tiling.each_with_border(errand.grid, errand.query.sources, |index, cells| {
+        tiling.each_with_border(question.grid, question.query.sources, |index, cells| {
             tiles[index].sources.insert(cells.load(simd));
             with_sources.push(index as u32);
         });
-        tiling.each_with_border(errand.grid, errand.query.targets, |index, cells| {
+        tiling.each_with_border(question.grid, question.query.targets, |index, cells| {
             tiles[index].offered[0].insert(cells.load(simd));
             lists[0].push_if(true, index);
         });
@@ -155,7 +155,7 @@ impl Steps {
             while let Some(index) = lists[now].pop() {
                 if slots[index] == 0 {
                     let corner = tiling.corner(index);
-                    exits.push(Exits::new(simd, (errand.tight)(corner), index, corner, aim));
+                    exits.push(Exits::new(simd, (question.tight)(corner), index, corner, aim));
                     slots[index] = exits.len() as u32;
                 }
                 let slot = slots[index] as usize - 1;
@@ -164,14 +164,14 @@ impl Steps {
                 let offered = std::mem::take(&mut tile.offered[now]).load(simd);
                 let cells = flood(offered & room, load(simd, &exits.free), room);
                 tile.reached.insert(cells);
-                if errand.wants_cells {
+                if question.wants_cells {
                     note(pages, slot, cells, detours);
                 }
                 if any(cells & tile.sources.load(simd)) {
                     let source = tiling.point(index, first(cells & tile.sources.load(simd)));
                     met = Some(met.map_or(source, |earlier| earlier.min(source)));
                     // The cells must not hang on the order of the tiles, so they need the whole level.
-                    if !errand.wants_cells {
+                    if !question.wants_cells {
                         break;
                     }
                 }
@@ -229,12 +229,12 @@ impl Exits {
     #[inline(always)]
     fn new<S: Simd>(
         simd: S,
-        tight: Tight,
+        tight: TightEdges,
         index: usize,
         corner: Point,
         aim: Option<Point>,
     ) -> Self {
-        let Tight { known, entered_from: all } = tight;
+        let TightEdges { known, entered_from: all } = tight;
         let (mut free, mut leaves_at_a_cost) = ([Square::EMPTY; 4], [true; 4]);
         if let Some((row, column)) = aim {
             // How many of the tile's rows or columns come before a line of the map.

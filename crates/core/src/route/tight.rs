@@ -1,8 +1,8 @@
 //! The moves that a way with the fewest doors may make, one tile at a time.
 
+use crate::vectors::Vectors;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask32x16, u32x16};
-use crate::vectors::Vectors;
 
 use crate::tiles::square::{SIDE, Square};
 use crate::{Field, Grid, Point};
@@ -12,14 +12,14 @@ use crate::{Field, Grid, Point};
 /// Those of every best way must be among them. Others do no harm, as long as some distance, true or
 /// not, grows along each by just the cost of the cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tight {
+pub struct TightEdges {
     /// The cells that have such a distance, and are no farther than the targets.
     pub known: Square,
     /// The cells that a tight move enters from the right, the left, below and above.
     pub entered_from: [Square; 4],
 }
 
-impl Tight {
+impl TightEdges {
     /// Those of the tile at `corner`, on ways of at most `doors`.
     pub(super) fn in_field(
         vectors: Vectors,

@@ -6,9 +6,9 @@ use std::fmt;
 use std::io::Read;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{Vectors, check_size};
-use jailbreak_core::{Case, Grid, Problem};
+use jailbreak_core::unstable::{Vectors, check_size};
 use jailbreak_core::words::counted;
+use jailbreak_core::{Case, Grid, Problem};
 
 use super::rows::{Fault, Rows};
 use super::sides::{clean_sides, is_mistyped_number, is_sides};

@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
-use jailbreak_core::internal::{Rules, Vectors, Word};
-use jailbreak_core::{Cell, Point, Problem};
+use jailbreak_core::unstable::{Rules, Vectors, Word};
 use jailbreak_core::words::counted;
+use jailbreak_core::{Cell, Point, Problem};
 
 use crate::error::visible;
 use crate::text::lines::{SLACK, end_mark};

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 
-use jailbreak_core::internal::can_escape;
-use jailbreak_core::{Cell, Grid, Point, Prison, Problem};
+use jailbreak_core::unstable::can_escape;
 use jailbreak_core::words::counted;
+use jailbreak_core::{Cell, Grid, Point, Prison, Problem};
 
 use super::rows::unknown_cell;
 use crate::ReadError;

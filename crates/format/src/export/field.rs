@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use jailbreak_core::Field;
-use jailbreak_core::internal::UNREACHED;
+use jailbreak_core::unstable::UNREACHED;
 
 use super::Speller;
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Cursor, Write};
 
-use jailbreak_core::internal::Word;
+use jailbreak_core::unstable::Word;
 use jailbreak_core::{Cell, Grid, Mask};
 use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
 use png::BitDepth;

@@ -1,7 +1,7 @@
 //! Keeps track of a file's values, and refuses the file if they leave its meaning open.
 
-use jailbreak_core::{Cell, Mask, Point};
 use jailbreak_core::words::counted;
+use jailbreak_core::{Cell, Mask, Point};
 
 use super::label::Label;
 use super::meanings::{Kind, Meaning, Meanings, Reason, flag_for};

@@ -1,7 +1,7 @@
 //! Which character or value stands for which cell, as far as a person has said.
 
 use jailbreak_core::Cell;
-use jailbreak_core::internal::Vectors;
+use jailbreak_core::unstable::Vectors;
 
 use super::label::{Label, LegendError, Pattern};
 use crate::text::tidy::is_variation_selector;

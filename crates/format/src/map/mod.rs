@@ -19,7 +19,7 @@ mod value;
 use std::fs::File;
 use std::io::Read;
 
-use jailbreak_core::internal::Vectors;
+use jailbreak_core::unstable::Vectors;
 use jailbreak_core::{Cell, Grid, Mask, Point};
 
 #[cfg(feature = "tiff")]

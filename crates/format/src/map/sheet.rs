@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
-use jailbreak_core::internal::{Vectors, Word, bits, check_size};
+use jailbreak_core::unstable::{Vectors, Word, bits, check_size};
 use jailbreak_core::{Cell, Grid, Mask};
 
 use super::census::{Census, Position};

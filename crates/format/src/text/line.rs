@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use jailbreak_core::internal::check_size;
+use jailbreak_core::unstable::check_size;
 
 use super::fields::is_digits;
 use super::tidy;

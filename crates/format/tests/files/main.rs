@@ -10,8 +10,8 @@ mod text_maps;
 
 use std::io::{self, Read};
 
-use jailbreak::internal::Vectors;
 use jailbreak::{Legend, Map};
+use jailbreak_core::unstable::Vectors;
 use jailbreak_format::Flags;
 
 /// Hands out a few bytes at a time, as a pipe may.

@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::io::{self, Read};
 
-use jailbreak::internal::Vectors;
 use jailbreak::{Case, Cell, Grid, Problem, Reader, parse, validate};
+use jailbreak_core::unstable::Vectors;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use jailbreak::Problem;
-use jailbreak_output::{Folder, Owner, Progress};
 use jailbreak_core::words::{counted, shown};
+use jailbreak_output::{Folder, Owner, Progress};
 
 pub use self::marks::{Mark, Standing, standings};
 use self::record::{Record, Row, StoredPath};

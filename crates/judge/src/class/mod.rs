@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jailbreak::Problem;
-use jailbreak_output::{Progress, in_parallel};
 use jailbreak_core::words::shown;
+use jailbreak_output::{Progress, in_parallel};
 
 pub use self::grade::{Grade, Verdict};
 pub use self::roll::{Roll, Search};

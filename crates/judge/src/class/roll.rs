@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use jailbreak_output::recorded_files;
 use jailbreak_core::words::{printable, shown};
+use jailbreak_output::recorded_files;
 
 use super::students::{Entry, Student, enrol};
 use crate::program::Language;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jailbreak::Problem;
-use jailbreak::internal::read_answers;
-use jailbreak_corpus::{answers_text, input_text, right_answers};
-use jailbreak_output::{Progress, sha256};
 use jailbreak_core::words::{counted, shown};
+use jailbreak_corpus::{answers_text, input_text, right_answers};
+use jailbreak_format::read_answers;
+use jailbreak_output::{Progress, sha256};
 
 use crate::{Error, Input, files};
 

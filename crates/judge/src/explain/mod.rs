@@ -10,9 +10,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jailbreak::Problem;
+use jailbreak_core::words::counted;
 use jailbreak_mistakes::Mistake;
 use jailbreak_output::Progress;
-use jailbreak_core::words::counted;
 
 use crate::run::Patience;
 use crate::{Error, Fault, Input, Program, Trial};

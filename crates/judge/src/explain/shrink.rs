@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use jailbreak_core::internal::can_escape;
+use jailbreak_core::unstable::can_escape;
 use jailbreak_core::{Case, Cell, Grid, Point};
 
 use crate::Error;

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 use jailbreak_core::Grid;
-use jailbreak_core::internal::{Block, Plane, Vectors};
+use jailbreak_core::unstable::{Block, Plane, Vectors};
 
 /// A large map is counted in parts of so many words, since touching fresh memory is slow.
 const PART: usize = 1 << 12;

@@ -78,7 +78,7 @@ pub(crate) fn unavoidable(grid: &Grid) -> u64 {
 #[cfg(test)]
 mod tests {
     use jailbreak_core::Problem;
-    use jailbreak_core::internal::Vectors;
+    use jailbreak_core::unstable::Vectors;
 
     use super::*;
 

@@ -15,7 +15,7 @@ mod narrow;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use jailbreak_core::internal::{Counter, Entry, Meter, Query, Spent, Vectors, Walk};
+use jailbreak_core::unstable::{Counter, Entry, Meter, Query, Spent, Vectors, Walk};
 use jailbreak_core::{Algorithm, Choice, Field, Grid, Maze, Plan, Prison, Scratch, Solver};
 
 use crate::census::{Census, Planes};

@@ -3,7 +3,7 @@
 //! That is all that a tight move needs, since the distances of neighbours differ by less.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::square::{Cells, Square, across, beside};
+use jailbreak_core::unstable::square::{Cells, Square, across, beside};
 
 /// The two low bits of the level of each cell of a tile. They are valid where a flood has walked.
 pub(crate) type Levels = [Square; 2];

@@ -5,10 +5,10 @@
 
 use fearless_simd::prelude::*;
 use jailbreak_core::Grid;
-use jailbreak_core::internal::square::{
+use jailbreak_core::unstable::square::{
     Cells, Square, across, any, beside, beside_in_halves, on_rim, run_on, union,
 };
-use jailbreak_core::internal::{Counter, Ends, TileSet, Tiling, prefetch};
+use jailbreak_core::unstable::{Counter, Ends, TileSet, Tiling, prefetch};
 
 use crate::tile::Tile;
 use crate::tiles::Tiles;

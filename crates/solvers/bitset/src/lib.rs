@@ -15,13 +15,13 @@
 //! +----+----+----+
 //! ```
 
-mod balls;
 mod distances;
 mod flood;
 mod loader;
 mod paint;
 mod search;
 mod sums;
+mod three_searches;
 mod tile;
 mod tiles;
 mod totals;
@@ -29,16 +29,16 @@ mod trail;
 mod two_ends;
 
 use fearless_simd::{Simd, dispatch};
-use jailbreak_core::internal::{
-    Balls, Counter, Entry, Errand, Query, Spent, Tiling, Vectors, Walk,
+use jailbreak_core::unstable::{
+    Counter, Entry, Query, Spent, StepQuery, ThreeSearches, Tiling, Vectors, Walk,
 };
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Prison, Scratch, Solver};
 
-use crate::balls::TileBalls;
 use crate::flood::Flood;
 use crate::paint::{Pages, Painter};
 use crate::search::search;
 use crate::sums::Sums;
+use crate::three_searches::TileSearches;
 use crate::trail::Trail;
 use crate::two_ends::TwoEnds;
 
@@ -80,15 +80,15 @@ impl<C: Counter> Bitset<C> {
     }
 
     #[inline(always)]
-    fn balls<'a, S: Simd, R>(
+    fn searches<'a, S: Simd, R>(
         &'a mut self,
         simd: S,
         grid: &'a Grid,
         trails: &'a mut [R; 3],
-    ) -> TileBalls<'a, S, C, R> {
+    ) -> TileSearches<'a, S, C, R> {
         self.turn_to(grid);
         let Self { flood, sums, counter, .. } = self;
-        TileBalls { simd, grid, flood, sums, trails, counter, grown: 0 }
+        TileSearches { simd, grid, flood, sums, trails, counter, grown: 0 }
     }
 }
 
@@ -115,16 +115,16 @@ impl<C: Counter> Solver for Bitset<C> {
         let doors = dispatch!(vectors.level(), simd => two_ends.search(simd, flood, (grid, query), counter))?;
         let Some(doors) = doors else { return Ok(None) };
         let tight = &mut |corner| dispatch!(vectors.level(), simd => two_ends.tight(simd, flood, grid, corner));
-        Ok(scratch.steps().walk(*vectors, Errand { grid, query, doors, tight, wants_cells }))
+        Ok(scratch.steps().walk(*vectors, StepQuery { grid, query, doors, tight, wants_cells }))
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        dispatch!(self.vectors.level(), simd => self.balls(simd, prison.grid(), &mut [(); 3]).answer(prison))
+        dispatch!(self.vectors.level(), simd => self.searches(simd, prison.grid(), &mut [(); 3]).answer(prison))
     }
 
     fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
         let mut trails = std::mem::take(&mut self.trails);
-        let plan = dispatch!(self.vectors.level(), simd => self.balls(simd, prison.grid(), &mut trails).plan(prison));
+        let plan = dispatch!(self.vectors.level(), simd => self.searches(simd, prison.grid(), &mut trails).plan(prison));
         self.trails = trails;
         plan
     }

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u64x2};
-use jailbreak_core::internal::square::{SIDE, transposed};
-use jailbreak_core::internal::{TileSet, Tiling};
+use jailbreak_core::unstable::square::{SIDE, transposed};
+use jailbreak_core::unstable::{TileSet, Tiling};
 use jailbreak_core::{Grid, Point};
 
 use crate::tile::Tile;

@@ -10,8 +10,8 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u16x8, u32x8};
 use jailbreak_core::Field;
-use jailbreak_core::internal::square::{Cells, SIDE, Square, any, transposed};
-use jailbreak_core::internal::{Tiling, Zeroed};
+use jailbreak_core::unstable::square::{Cells, SIDE, Square, any, transposed};
+use jailbreak_core::unstable::{Tiling, Zeroed};
 
 use crate::flood::Visit;
 use crate::search::Keeper;

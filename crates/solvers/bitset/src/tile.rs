@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::square::{Cells, Square};
+use jailbreak_core::unstable::square::{Cells, Square};
 
 /// One tile. With all zeros it is solid, which the spare tiles round the map stay.
 #[derive(Clone, Copy, Pod, Zeroable)]

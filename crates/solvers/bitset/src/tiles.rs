@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use jailbreak_core::Grid;
-use jailbreak_core::internal::{Ends, TileSet, Tiling, Zeroed};
+use jailbreak_core::unstable::{Ends, TileSet, Tiling, Zeroed};
 
 use crate::loader::Loader;
 use crate::tile::Tile;

@@ -5,8 +5,8 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x16, u32x16};
-use jailbreak_core::internal::square::{Cells, SIDE, Square, rows_of};
-use jailbreak_core::internal::{Zeroed, bits, prefetch};
+use jailbreak_core::unstable::square::{Cells, SIDE, Square, rows_of};
+use jailbreak_core::unstable::{Zeroed, bits, prefetch};
 
 const DIGIT_BITS: u32 = 14;
 

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 use jailbreak_core::Point;
-use jailbreak_core::internal::square::{Cells, SIDE, Sides, Square};
-use jailbreak_core::internal::{Tiling, refill};
+use jailbreak_core::unstable::square::{Cells, SIDE, Sides, Square};
+use jailbreak_core::unstable::{Tiling, refill};
 
 /// Hears of every step of a search. With `()` the calls compile to nothing.
 pub(crate) trait Recorder {

@@ -12,8 +12,8 @@
 //! So the forward flood goes on to T, through only the doors that bring it nearer.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::square::{Cells, any};
-use jailbreak_core::internal::{Counter, Ends, Query, Spent, Tight, Zeroed};
+use jailbreak_core::unstable::square::{Cells, any};
+use jailbreak_core::unstable::{Counter, Ends, Query, Spent, TightEdges, Zeroed};
 use jailbreak_core::{Grid, Point};
 
 use crate::distances::{Distances, Levels};
@@ -201,12 +201,12 @@ impl TwoEnds {
         forward: &mut Flood,
         grid: &Grid,
         corner: Point,
-    ) -> Tight {
+    ) -> TightEdges {
         let (tiling, index) = (forward.tiles.tiling, forward.tiles.tiling.index(corner));
         forward.tiles.touches.touch(simd, grid, &mut forward.tiles.all, index);
         let here = self.distances(simd, forward, index);
         let before = here.less(here.known & !forward.tiles.all[index].floor.load(simd));
-        let mut tight = Tight::default();
+        let mut tight = TightEdges::default();
         tight.known.store(here.known);
         let [right, left, below, above] = tiling.around(index);
         tight.entered_from[0]

@@ -14,7 +14,7 @@ mod search;
 mod stops;
 
 use fearless_simd::{Simd, dispatch};
-use jailbreak_core::internal::{Balls, Counter, Entry, Query, UNREACHED, Vectors, Waves};
+use jailbreak_core::unstable::{Counter, Entry, Query, ThreeSearches, UNREACHED, Vectors, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Mask, Maze, Plan, Point, Prison, Scratch, Solver};
 
 use crate::search::{Memory, Slides};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fearless_simd::Simd;
-use jailbreak_core::internal::{Balls, Contact, Counter, UNREACHED, bits};
+use jailbreak_core::unstable::{Contact, Counter, ThreeSearches, UNREACHED, bits};
 use jailbreak_core::{Field, Grid, Mask, Place, Point};
 
 use crate::stops::{Heading, Stops};
@@ -171,7 +171,7 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
     }
 }
 
-impl<S: Simd, C: Counter> Balls for Slides<'_, S, C> {
+impl<S: Simd, C: Counter> ThreeSearches for Slides<'_, S, C> {
     type Spot = Point;
 
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<Point>> {

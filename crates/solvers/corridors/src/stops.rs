@@ -1,6 +1,6 @@
 //! Finds and numbers the *stops*: open cells that are not the inside of a straight corridor.
 
-use jailbreak_core::internal::bits;
+use jailbreak_core::unstable::bits;
 use jailbreak_core::{Grid, Point};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,7 +11,7 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::internal::{Board, Counter, Entry, Query, UNREACHED, Waves};
+use jailbreak_core::unstable::{Board, Counter, Entry, Query, UNREACHED, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
 
 /// 0-1 BFS, named `deque`.

@@ -12,7 +12,7 @@
 
 use std::cmp::Reverse;
 
-use jailbreak_core::internal::{Board, Counter, Entry, Query, Waves};
+use jailbreak_core::unstable::{Board, Counter, Entry, Query, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
 use priority_queue::PriorityQueue;
 use rustc_hash::FxBuildHasher;

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::Simd;
-use jailbreak_core::internal::{Counter, Spent, Trace, UNREACHED, bits, refill};
+use jailbreak_core::unstable::{Counter, Spent, Trace, UNREACHED, bits, refill};
 use jailbreak_core::{Grid, Point};
 
 use crate::edges::{Edges, NONE};

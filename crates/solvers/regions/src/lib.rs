@@ -10,7 +10,6 @@
 //! . * . . .      a * c c c
 //! ```
 
-mod balls;
 mod edges;
 mod formulas;
 mod graph;
@@ -19,17 +18,19 @@ mod route;
 mod runs;
 mod search;
 mod sweep;
+mod three_searches;
 
 use fearless_simd::dispatch;
-use jailbreak_core::internal::{
-    Balls, Counter, Entry, Errand, Hazard, Query, Spent, Vectors, Walk, Waves, walk_by_field,
+use jailbreak_core::unstable::{
+    Counter, Entry, Hazard, Query, Spent, StepQuery, ThreeSearches, Vectors, Walk, Waves,
+    walk_by_field,
 };
 use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
 
-use crate::balls::GraphBalls;
 use crate::graph::Graph;
 use crate::route::Crossings;
 use crate::search::{Chore, Search};
+use crate::three_searches::GraphSearches;
 
 /// Region contraction, named `regions`.
 pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
@@ -79,10 +80,10 @@ impl<C: Counter> Regions<C> {
     }
 
     /// Pinned doors would change which of several best plans is found, so there are none.
-    fn balls<'a>(&'a mut self, grid: &'a Grid) -> Option<GraphBalls<'a, C>> {
+    fn searches<'a>(&'a mut self, grid: &'a Grid) -> Option<GraphSearches<'a, C>> {
         self.contract(grid, std::iter::empty(), |graph| !graph.runs.has_pins()).ok()?;
         let Self { graph, labels, queue, steps, .. } = self;
-        Some(GraphBalls { grid, graph, labels, queue, steps, grown: 0 })
+        Some(GraphSearches { grid, graph, labels, queue, steps, grown: 0 })
     }
 
     /// Runs one search of the graph. Returns the distance of a target, if it met one.
@@ -154,17 +155,17 @@ impl<C: Counter> Solver for Regions<C> {
         let Self { vectors, graph, crossings, scratch, .. } = self;
         let tight =
             &mut |corner| dispatch!(vectors.level(), _ => crossings.tight(graph, grid, corner));
-        Ok(scratch.steps().walk(*vectors, Errand { grid, query, doors, tight, wants_cells }))
+        Ok(scratch.steps().walk(*vectors, StepQuery { grid, query, doors, tight, wants_cells }))
     }
 
     fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        let (level, mut balls) = (self.vectors.level(), self.balls(prison.grid())?);
-        dispatch!(level, _ => balls.answer(prison))
+        let (level, mut searches) = (self.vectors.level(), self.searches(prison.grid())?);
+        dispatch!(level, _ => searches.answer(prison))
     }
 
     fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
-        let (level, mut balls) = (self.vectors.level(), self.balls(prison.grid())?);
-        dispatch!(level, _ => balls.plan(prison))
+        let (level, mut searches) = (self.vectors.level(), self.searches(prison.grid())?);
+        dispatch!(level, _ => searches.plan(prison))
     }
 
     fn algospot(&mut self, maze: &Maze) -> u32 {

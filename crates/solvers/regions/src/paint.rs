@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u8x32, u32x8};
-use jailbreak_core::internal::{UNREACHED, bits};
+use jailbreak_core::unstable::{UNREACHED, bits};
 use jailbreak_core::{Field, Grid};
 
 use crate::graph::Graph;

@@ -8,13 +8,13 @@
 //! * a * b > d T        The edge into c is left closed.
 //! ```
 
-use jailbreak_core::internal::square::{SIDE, Square};
-use jailbreak_core::internal::{Tight, Tiling, UNREACHED, Zeroed};
+use jailbreak_core::unstable::square::{SIDE, Square};
+use jailbreak_core::unstable::{TightEdges, Tiling, UNREACHED, Zeroed};
 use jailbreak_core::{Grid, Point};
 
 use crate::graph::Graph;
 
-/// The sides from which a cell can be entered, in the order of [`Tight`].
+/// The sides from which a cell can be entered, in the order of [`TightEdges`].
 const RIGHT: usize = 0;
 const LEFT: usize = 1;
 const BELOW: usize = 2;
@@ -74,7 +74,7 @@ impl Crossings {
 
     /// These moves, and those within regions, in the tile at `corner`.
     #[inline(always)]
-    pub(crate) fn tight(&self, graph: &Graph, grid: &Grid, corner: Point) -> Tight {
+    pub(crate) fn tight(&self, graph: &Graph, grid: &Grid, corner: Point) -> TightEdges {
         let ((top, left), per_row) = (corner, grid.words_per_row());
         let (floor, ground) = (graph.runs.floor.words(), graph.runs.ground.words());
         let (shift, word) = (left % 64, left / 64);
@@ -100,6 +100,6 @@ impl Crossings {
             entered_from[ABOVE].0[row] |= floors[row + 1] & grounds[row];
         }
         // No move leads to a wall, so that needs no mask.
-        Tight { known: Square([!0; SIDE]), entered_from }
+        TightEdges { known: Square([!0; SIDE]), entered_from }
     }
 }

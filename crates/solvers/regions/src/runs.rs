@@ -15,7 +15,7 @@
 //! ground is a *shaft*, which has no number and belongs to the run at its top.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::{Block, Plane, bits};
+use jailbreak_core::unstable::{Block, Plane, bits};
 use jailbreak_core::{Grid, Point};
 
 use crate::formulas::{Cells, chains_from};

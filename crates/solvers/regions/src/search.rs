@@ -7,7 +7,7 @@
 //! no processor can predict where those end.
 
 use jailbreak_core::Grid;
-use jailbreak_core::internal::{Contact, Counter, Query, UNREACHED, Waves};
+use jailbreak_core::unstable::{Contact, Counter, Query, UNREACHED, Waves};
 
 use crate::edges::{Half, NONE};
 use crate::graph::{BORDER, Graph, HUB, TARGET};

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 use jailbreak_core::Grid;
-use jailbreak_core::internal::{Block, bits};
+use jailbreak_core::unstable::{Block, bits};
 
 use crate::edges::{Edges, Gap};
 use crate::formulas::{edge_ends, first_after, stretch_heads};

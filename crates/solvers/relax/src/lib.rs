@@ -12,7 +12,7 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::internal::{Board, Counter, Entry, Hazard, Query, Waves};
+use jailbreak_core::unstable::{Board, Counter, Entry, Hazard, Query, Waves};
 use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
 
 /// FIFO relaxation, named `relax`.

@@ -21,7 +21,7 @@ use crate::ReadError;
 #[cfg(any(feature = "png", feature = "pnm", feature = "tiff"))]
 fn sides(height: u32, width: u32) -> Result<[usize; 2], ReadError> {
     let sides = [height as usize, width as usize];
-    jailbreak_core::internal::check_size(sides[0], sides[1]).map(|()| sides).map_err(|error| {
+    jailbreak_core::unstable::check_size(sides[0], sides[1]).map(|()| sides).map_err(|error| {
         ReadError::binary(format_args!("the picture is {width} wide and {height} high: {error}"))
     })
 }

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, ErrorKind, Read};
 
 use jailbreak_core::MapError;
-use jailbreak_core::internal::check_size;
+use jailbreak_core::unstable::check_size;
 use jailbreak_core::words::printable;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 

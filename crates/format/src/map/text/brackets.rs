@@ -3,7 +3,7 @@
 //! A row is a list of values or a string. All rows are in one list, or each stands on its own line.
 
 use jailbreak_core::Point;
-use jailbreak_core::internal::check_size;
+use jailbreak_core::unstable::check_size;
 use jailbreak_core::words::counted;
 
 use super::body::empty_row;

@@ -1,6 +1,6 @@
 //! Rows in which each character is a cell.
 
-use jailbreak_core::internal::check_size;
+use jailbreak_core::unstable::check_size;
 
 use super::body::{Body, Row, check_shape};
 use super::size::Size;

@@ -1,6 +1,6 @@
 //! Tables: a cell is a number or a character, with a separator or spaces between every two.
 
-use jailbreak_core::internal::check_size;
+use jailbreak_core::unstable::check_size;
 
 use super::body::{Body, Row, check_shape};
 use super::characters::IF_SPACE_IS_FLOOR;

@@ -1,7 +1,7 @@
 //! Jailbreak without distance fields: each tile keeps the cells that every search has reached.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::internal::{Balls, Contact, Counter, Query};
+use jailbreak_core::unstable::{Contact, Counter, Query, ThreeSearches};
 use jailbreak_core::{Grid, Mask, Place, Point};
 
 use crate::flood::Flood;
@@ -9,7 +9,7 @@ use crate::search::search;
 use crate::sums::Sums;
 use crate::trail::Recorder;
 
-pub(crate) struct TileBalls<'a, S, C, R> {
+pub(crate) struct TileSearches<'a, S, C, R> {
     pub(crate) simd: S,
     pub(crate) grid: &'a Grid,
     pub(crate) flood: &'a mut Flood,
@@ -19,7 +19,7 @@ pub(crate) struct TileBalls<'a, S, C, R> {
     pub(crate) grown: usize,
 }
 
-impl<S: Simd, C: Counter, R: Recorder> Balls for TileBalls<'_, S, C, R> {
+impl<S: Simd, C: Counter, R: Recorder> ThreeSearches for TileSearches<'_, S, C, R> {
     type Spot = Point;
 
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<Point>> {

@@ -27,7 +27,7 @@ pub struct Contact<Spot> {
 }
 
 /// Up to three searches of one map that remember where they have been.
-pub trait Balls {
+pub trait ThreeSearches {
     /// What the solver searches over: a cell, or a node that stands for many.
     type Spot: Copy;
 
@@ -78,14 +78,17 @@ struct Legs<Spot> {
 }
 
 #[inline(always)]
-fn best_legs<B: Balls + ?Sized>(balls: &mut B, prison: &Prison) -> Option<Legs<B::Spot>> {
+fn best_legs<B: ThreeSearches + ?Sized>(
+    searches: &mut B,
+    prison: &Prison,
+) -> Option<Legs<B::Spot>> {
     let [a, b] = prison.prisoners().map(Place::At);
-    let first = balls.grow(a, [b, Place::Outside], UNREACHED)?;
+    let first = searches.grow(a, [b, Place::Outside], UNREACHED)?;
     let second = if first.outside {
-        Some(balls.grow(b, [a, Place::Outside], UNREACHED)?)
+        Some(searches.grow(b, [a, Place::Outside], UNREACHED)?)
     } else {
         // A is known to be this far away, so only a nearer way out is news.
-        balls.grow(b, [a, Place::Outside], first.distance).filter(|second| second.outside)
+        searches.grow(b, [a, Place::Outside], first.distance).filter(|second| second.outside)
     };
 
     let paths = |other: Contact<B::Spot>, nth: usize| {
@@ -94,14 +97,14 @@ fn best_legs<B: Balls + ?Sized>(balls: &mut B, prison: &Prison) -> Option<Legs<B
         Legs { cost: first.distance + other.distance, ends }
     };
     let two_paths = match second {
-        Some(second) if !balls.overlap() => return Some(paths(second, 1)),
+        Some(second) if !searches.overlap() => return Some(paths(second, 1)),
         Some(second) => {
             let exits = [first, second].into_iter().filter(|contact| contact.outside);
-            balls.grow(Place::Outside, [a, b], exits.map(|exit| exit.distance).min()?);
+            searches.grow(Place::Outside, [a, b], exits.map(|exit| exit.distance).min()?);
             paths(second, 1)
         }
-        None => paths(balls.grow(Place::Outside, [a, b], UNREACHED)?, 2),
+        None => paths(searches.grow(Place::Outside, [a, b], UNREACHED)?, 2),
     };
-    let fork = balls.meeting_below(two_paths.cost);
+    let fork = searches.meeting_below(two_paths.cost);
     Some(fork.map_or(two_paths, |(cost, spot)| Legs { cost, ends: [Some(spot); 3] }))
 }

@@ -1,12 +1,12 @@
 //! The three searches of one contracted map, and the ways back through it.
 
-use jailbreak_core::internal::{Balls, Contact, Counter, Query, UNREACHED, Waves};
+use jailbreak_core::unstable::{Contact, Counter, Query, ThreeSearches, UNREACHED, Waves};
 use jailbreak_core::{Grid, Mask, Place};
 
 use crate::graph::{Graph, HUB};
 use crate::search::{Chore, Search};
 
-pub(crate) struct GraphBalls<'a, C> {
+pub(crate) struct GraphSearches<'a, C> {
     pub(crate) grid: &'a Grid,
     pub(crate) graph: &'a Graph,
     pub(crate) labels: &'a mut [Vec<u32>; 3],
@@ -15,7 +15,7 @@ pub(crate) struct GraphBalls<'a, C> {
     pub(crate) grown: usize,
 }
 
-impl<C: Counter> Balls for GraphBalls<'_, C> {
+impl<C: Counter> ThreeSearches for GraphSearches<'_, C> {
     type Spot = u32;
 
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<u32>> {
