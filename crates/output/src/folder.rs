@@ -2,14 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use jailbreak_core::words::shown;
 
-use crate::file::{NewFile, write_file};
+use crate::file::{NewFile, cannot_write};
 use crate::record::{self, Owner, Written};
+use crate::swap::{Swap, clear_leftovers, swap_all};
+
+/// After a dot, the names of files that wait to be put in place start with this.
+const STAGED: &str = "jailbreak-staged-";
 
 /// Hears that the run has to wait. Any [`Progress`](crate::Progress) will do.
 type Waiting<'a> = &'a dyn Fn(&str, usize, usize);
@@ -101,60 +105,75 @@ impl Folder {
         Ok(outdated)
     }
 
-    /// Writes all of `files` in order, or none if anything is in the way. Other files stay ours.
+    /// Writes all of `files` together, or none. Other files stay ours.
     pub fn write(&mut self, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<()> {
-        let new: BTreeSet<Written> =
-            files.iter().map(|(name, new)| Written::new(name.as_ref(), new.as_ref())).collect();
-        new.iter().try_for_each(Written::ensure_inside)?;
-        let outdated = self.outdated(files)?;
-        // The record goes first, so that old and new files are both ours after an interruption.
-        self.ours.extend(new.iter().cloned());
-        self.save_record()?;
-        for (name, content) in outdated {
-            let path = self.path.join(name);
-            let parent = path.parent().unwrap_or(&self.path);
-            fs::create_dir_all(parent).with_context(|| cannot_write_to(parent))?;
-            write_file(&path, content)?;
-        }
-        let names: BTreeSet<&str> = new.iter().map(|file| file.path.as_str()).collect();
-        self.ours.retain(|file| new.contains(file) || !names.contains(file.path.as_str()));
-        self.save_record()
+        self.replace(files, |_| false)
     }
 
     /// Removes those of our files whose names are stale. One that has been changed stays.
     pub fn remove(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<()> {
-        for Written { path: name, .. } in self.ours.iter().filter(|file| is_stale(&file.path)) {
-            if let Found::Ours(_) = self.find(name)? {
-                let path = self.path.join(name);
-                fs::remove_file(&path)
-                    .with_context(|| format!("cannot remove {}", shown(&path)))?;
-                // This fails, as it should, for a subfolder that is not empty.
-                for parent in path.ancestors().skip(1).take(name.matches('/').count()) {
-                    let _ = fs::remove_dir(parent);
-                }
+        self.replace(&[("", ""); 0], is_stale)
+    }
+
+    /// Writes `files`, and in the same step removes those of our other files that are stale.
+    ///
+    /// A failure changes nothing. A kill never leaves old files beside new ones, and never loses the
+    /// first of `files`. In a folder [`without_record`](Self::without_record), that one is the list.
+    pub fn replace(
+        &mut self,
+        files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+        is_stale: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        let new: BTreeSet<Written> =
+            files.iter().map(|(name, new)| Written::new(name.as_ref(), new.as_ref())).collect();
+        new.iter().try_for_each(Written::ensure_inside)?;
+        let names: BTreeSet<&str> = new.iter().map(|file| file.path.as_str()).collect();
+        let old_names = self.ours.iter().map(|file| file.path.clone());
+        let stale: BTreeSet<String> =
+            old_names.filter(|name| !names.contains(name.as_str()) && is_stale(name)).collect();
+        let outdated = self.outdated(files)?;
+
+        let paths = self.ours.iter().chain(&new).map(|file| self.path.join(&file.path));
+        let folders: BTreeSet<PathBuf> = paths.filter_map(|it| Some(it.parent()?.into())).collect();
+        folders.iter().for_each(|folder| clear_leftovers(folder, STAGED));
+
+        let swaps = self.stage(&outdated, &stale)?;
+        // The record goes first, so that old and new files are both ours after a kill.
+        self.ours.extend(new.iter().cloned());
+        self.save_record()?;
+        swap_all(&swaps)?;
+        drop(swaps);
+        for name in &stale {
+            // This fails, as it should, for a subfolder that is not empty.
+            for parent in self.path.join(name).ancestors().skip(1).take(name.matches('/').count()) {
+                _ = fs::remove_dir(parent);
             }
         }
-        self.ours.retain(|file| !is_stale(&file.path));
+        self.ours.retain(|file| {
+            new.contains(file)
+                || !(names.contains(file.path.as_str()) || stale.contains(&file.path))
+        });
         self.save_record()
     }
 
-    /// Writes `files`, of which the first lists the others, and removes what is neither among them
-    /// nor kept. It is for a folder [`without_record`](Self::without_record).
-    ///
-    /// Old files go before the list changes. So after an interruption all that is there matches
-    /// the list, and a new input never lies beside an old answer.
-    pub fn replace_listed(
-        &mut self,
-        files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
-        is_kept: impl Fn(&str) -> bool,
-    ) -> Result<()> {
-        let outdated = self.outdated(files)?;
-        self.remove(|name| match files.iter().position(|(new, _)| new.as_ref() == name) {
-            Some(0) => false,
-            Some(_) => outdated.iter().any(|&(old, _)| old == name),
-            None => !is_kept(name),
-        })?;
-        self.write(files)
+    /// Writes the new files under temporary names, which is the part that may well fail.
+    fn stage(&self, files: &[(&str, &[u8])], stale: &BTreeSet<String>) -> Result<Vec<Swap>> {
+        let mut swaps = Vec::new();
+        let beside = |target: &Path, nth: usize| target.with_file_name(format!(".{STAGED}{nth}"));
+        for (name, content) in files {
+            let target = self.path.join(name);
+            let staged = beside(&target, swaps.len());
+            swaps.push(Swap::replace(target.clone(), staged.clone()));
+            write_in_place_of(&target, &staged, content).with_context(|| cannot_write(&target))?;
+        }
+        for name in stale {
+            if let Found::Ours(_) = self.find(name)? {
+                let target = self.path.join(name);
+                let aside = beside(&target, swaps.len());
+                swaps.push(Swap::remove(target, aside));
+            }
+        }
+        Ok(swaps)
     }
 
     fn find(&self, name: &str) -> Result<Found> {
@@ -182,6 +201,17 @@ impl Folder {
             self.command
         )
     }
+}
+
+/// Writes `staged` with the mode of `target`. A target that is read-only is refused.
+fn write_in_place_of(target: &Path, staged: &Path, content: &[u8]) -> io::Result<()> {
+    target.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut file = File::create_new(staged)?;
+    if target.exists() {
+        file.set_permissions(File::options().write(true).open(target)?.metadata()?.permissions())?;
+    }
+    file.write_all(content)?;
+    file.sync_all()
 }
 
 /// Makes the first of `stem-1`, `stem-2` and so on that is free.
@@ -274,13 +304,31 @@ mod tests {
     }
 
     #[test]
-    fn old_and_new_files_are_both_ours_after_an_interruption() {
+    fn a_failed_write_leaves_the_earlier_run_whole() {
         let root = tempdir().unwrap();
-        open(root.path()).write(&[("a", "1"), ("b", "1")]).unwrap();
-        // `c/d` fails, because by then `c` is a file.
-        open(root.path()).write(&[("a", "2"), ("c", ""), ("c/d", ""), ("b", "2")]).unwrap_err();
+        open(root.path()).write(&[("a", "1"), ("b", "1"), ("stale", "1")]).unwrap();
+        // `c` fails, because by then it is a folder.
+        let files = [("a", "2"), ("b", "2"), ("c/d", ""), ("c", "")];
+        open(root.path()).replace(&files, |_| true).unwrap_err();
         let read = |name| open(root.path()).read(name).unwrap().unwrap();
-        assert_eq!([read("a"), read("b")], [b"2", b"1"]);
+        assert_eq!([read("a"), read("b"), read("stale")], [b"1"; 3]);
+    }
+
+    #[test]
+    fn after_a_kill_old_and_new_files_are_both_ours_and_the_leftovers_go() {
+        let root = tempdir().unwrap();
+        let mut killed = open(root.path());
+        killed.write(&[("a", "1"), ("sub/b", "1")]).unwrap();
+        let swaps = killed.stage(&[("a", b"2"), ("sub/b", b"2")], &BTreeSet::new()).unwrap();
+        killed.adopt([Written::new("a", b"2"), Written::new("sub/b", b"2")]);
+        killed.save_record().unwrap();
+        fs::write(root.path().join("a"), "2").unwrap();
+        std::mem::forget(swaps);
+        drop(killed);
+
+        open(root.path()).write(&[("a", "3"), ("sub/b", "3")]).unwrap();
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 3);
+        assert_eq!(fs::read_dir(root.path().join("sub")).unwrap().count(), 1);
     }
 
     #[test]

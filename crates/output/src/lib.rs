@@ -7,9 +7,10 @@ mod file;
 mod folder;
 mod progress;
 mod record;
+mod swap;
 mod versioned;
 
-pub use crate::file::NewFile;
+pub use crate::file::{NewFile, finish_together};
 pub use crate::folder::{Folder, WAITING, numbered_folder};
 pub use crate::progress::{Bar, Progress, in_parallel, with_bar};
 pub use crate::record::{Owner, Written, recorded_files, sha256};

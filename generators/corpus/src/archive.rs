@@ -28,7 +28,7 @@ pub(crate) fn save(out: &Path, name: &str, files: &Files, progress: Progress) ->
     let packed = pack(files)?;
     let mut all = vec![(zip, &packed)];
     all.extend(files.iter().map(|(path, content)| (inside(path), content)));
-    folder.replace_listed(&all, |_| false)
+    folder.replace(&all, |_| true)
 }
 
 /// The same files give the same bytes: nothing of the clock or the platform goes in.

@@ -10,9 +10,6 @@ const KIND: Versioned = Versioned { format: "jailbreak-corpus", version: 1 };
 pub(crate) struct Manifest {
     generator: String,
     pub(crate) tests: Vec<Entry>,
-    /// Left by an interrupted run before 0.1.2: the earlier files that it was about to remove.
-    #[serde(default, skip_serializing)]
-    replacing: Vec<Written>,
 }
 
 /// What the manifest says of one test.
@@ -36,7 +33,7 @@ impl Entry {
 impl Manifest {
     pub(crate) fn new(tests: Vec<Entry>) -> Self {
         let generator = concat!("gen ", env!("CARGO_PKG_VERSION")).to_owned();
-        Self { generator, tests, replacing: Vec::new() }
+        Self { generator, tests }
     }
 
     pub(crate) fn parse(text: &[u8]) -> Result<Self> {
@@ -45,9 +42,9 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Every file that `gen` may have left in the corpus.
+    /// The files of every test.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Written> {
-        self.tests.iter().flat_map(Entry::files).chain(&self.replacing)
+        self.tests.iter().flat_map(Entry::files)
     }
 
     pub(crate) fn to_json(&self) -> Result<String> {

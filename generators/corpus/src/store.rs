@@ -42,5 +42,5 @@ pub(crate) fn save(out: &Path, pairs: &[Pair], whole: bool, progress: Progress) 
     for Pair { entry, texts } in pairs {
         files.extend(entry.files().map(|file| file.path.as_str()).into_iter().zip(texts));
     }
-    folder.replace_listed(&files, |name| manifest.files().any(|file| file.path == name))
+    folder.replace(&files, |name| manifest.files().all(|file| file.path != name))
 }
