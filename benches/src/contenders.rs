@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use jailbreak::{ALGORITHMS, Algorithm, Field, Grid, Point, Scratch, Solver};
-use jailbreak_core::unstable::{Board, Counter, Entry, Query, Waves};
+use jailbreak::{ALGORITHMS, Algorithm, Board, Counter, Driver, Field, Grid, Point, Query, Solver};
 use pathfinding::prelude::dijkstra_reach;
 
 pub fn contenders() -> impl Iterator<Item = Algorithm> {
@@ -15,91 +14,71 @@ pub fn contender(name: &str) -> Option<Algorithm> {
     contenders().find(|algorithm| algorithm.name() == name)
 }
 
-const STD_HEAP: Algorithm = Algorithm::of(&Entry {
-    name: "std-heap",
-    method: "Dijkstra's algorithm on the standard BinaryHeap, which keeps no index. Otherwise it is \
+const STD_HEAP: Algorithm = Algorithm::new("std-heap", || Driver::new(StdHeap::default()))
+    .described(
+        "Dijkstra's algorithm on the standard BinaryHeap, which keeps no index. Otherwise it is \
              dijkstra, so the gap between them is what the index costs.",
-    work: "queue pops",
-    hazard: None,
-    build: |_| Box::<StdHeap<()>>::default(),
-    build_metered: |_, pops| Box::new(StdHeap { pops, ..StdHeap::default() }),
-});
+    )
+    .counting("queue pops");
 
 #[derive(Default)]
-struct StdHeap<C> {
+struct StdHeap {
     board: Board,
     heap: BinaryHeap<(Reverse<u32>, u32)>,
-    scratch: Scratch,
-    pops: C,
 }
 
-impl<C: Counter> Solver for StdHeap<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
-        let Self { board, heap, scratch, pops } = self;
-        if scratch.is_new(grid) {
-            board.load(grid);
-        }
-        board.aim_at(grid, query.targets);
-        field.reset(grid);
-        heap.clear();
-        let mut limit = query.limit;
-        for wave in Waves::new(grid, query).iter() {
-            if wave.distance > limit {
-                break;
-            }
-            for start in wave.cells() {
-                if field.get(start).is_none() {
-                    field.set(start, wave.distance);
-                    heap.push((Reverse(wave.distance), field.index(start) as u32));
-                }
-            }
+impl Solver for StdHeap {
+    fn load(&mut self, grid: &Grid) {
+        self.board.load(grid);
+    }
 
-            // The first label is final, so the heap never holds a stale entry.
-            let (labels, mut last_level) = (field.labels_mut(), limit.min(wave.until - 1));
-            while let Some(&(Reverse(distance), at)) = heap.peek()
-                && distance <= last_level
-            {
-                heap.pop();
-                pops.step_on(|| board.point(at as usize));
-                if board.is_target(at as usize) {
-                    (limit, last_level) = (distance, distance);
-                }
-                for to in board.around(at as usize) {
-                    if let Some(cost) = board.cost(to)
-                        && distance + cost < labels[to]
-                    {
-                        labels[to] = distance + cost;
-                        heap.push((Reverse(distance + cost), to as u32));
-                    }
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, pops: &impl Counter) {
+        let Self { board, heap } = self;
+        let distances = board.begin(grid, query, field);
+        let mut limit = query.limit;
+        heap.clear();
+        heap.extend(
+            query.starts(grid).map(|(at, distance)| (Reverse(distance), board.index(at) as u32)),
+        );
+        while let Some((Reverse(distance), at)) = heap.pop()
+            && distance <= limit
+        {
+            let at = at as usize;
+            // Only a start can be stale, since any other cell's first label is final.
+            if distance > distances[at] {
+                continue;
+            }
+            pops.step_on(|| board.point(at));
+            distances[at] = distance;
+            if board.is_target(at) {
+                limit = distance;
+            }
+            for to in board.around(at) {
+                if let Some(cost) = board.cost(to)
+                    && distance + cost < distances[to]
+                {
+                    distances[to] = distance + cost;
+                    heap.push((Reverse(distance + cost), to as u32));
                 }
             }
         }
     }
-
-    jailbreak_core::searches_by_label!();
 }
 
-const PATHFINDING: Algorithm = Algorithm::of(&Entry {
-    name: "pathfinding",
-    method: "The pathfinding crate's dijkstra_reach, with (row, column) nodes and a successor \
+const PATHFINDING: Algorithm = Algorithm::new("pathfinding", || Driver::new(Pathfinding))
+    .described(
+        "The pathfinding crate's dijkstra_reach, with (row, column) nodes and a successor \
              function. It keeps its own hash map, and stops after the level of the nearest target.",
-    work: "queue pops",
-    hazard: None,
-    build: |_| Box::<Pathfinding<()>>::default(),
-    build_metered: |_, pops| Box::new(Pathfinding { pops, ..Pathfinding::default() }),
-});
+    )
+    .counting("queue pops");
 
-#[derive(Default)]
-struct Pathfinding<C> {
-    scratch: Scratch,
-    pops: C,
-}
+struct Pathfinding;
 
-impl<C: Counter> Solver for Pathfinding<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+impl Solver for Pathfinding {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, pops: &impl Counter) {
         // The crate wants one start, so a node off the map leads to ours.
         const START: Point = (usize::MAX / 2, 0);
-        let first_steps = Vec::from_iter(Waves::new(grid, query).starts());
+        let first_steps = Vec::from_iter(query.starts(grid));
         let successors = |&at: &Point| {
             let steps = grid.neighbours(at).map(|to| (to, u32::from(grid.is_door(to))));
             steps.chain(if at == START { &first_steps[..] } else { &[] }.iter().copied())
@@ -110,7 +89,7 @@ impl<C: Counter> Solver for Pathfinding<C> {
             if reached.total_cost > limit {
                 break;
             }
-            self.pops.step_on(|| reached.node);
+            pops.step_on(|| reached.node);
             field.set(reached.node, reached.total_cost);
             if query.targets.has_cell(reached.node) || (to_outside && grid.on_border(reached.node))
             {
@@ -118,6 +97,4 @@ impl<C: Counter> Solver for Pathfinding<C> {
             }
         }
     }
-
-    jailbreak_core::searches_by_label!();
 }

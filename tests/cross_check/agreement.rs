@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
-use jailbreak::{Case, Cell, Field, Grid, Place, Point, Problem, Solver};
+use jailbreak::{Case, Cell, Driver, Field, Grid, Place, Point, Problem, Query};
 use jailbreak_families::{Sampler, families_for};
 use proptest::prelude::*;
 
 use crate::{case_of, cases, deque, edge_side, place, seeded, solvers};
 
-fn textbook() -> Box<dyn Solver> {
+fn textbook() -> Driver {
     jailbreak::algorithm("relax").unwrap().solver()
 }
 
@@ -28,7 +28,7 @@ fn unpruned(case: &Case) -> Option<u32> {
     ringed.points().filter_map(|at| Some(sum(at)? - 2 * u32::from(ringed.is_door(at)))).min()
 }
 
-fn assert_all_match_unpruned(solvers: &mut [(String, Box<dyn Solver>)], case: &Case) {
+fn assert_all_match_unpruned(solvers: &mut [(String, Driver)], case: &Case) {
     let expected = unpruned(case);
     for (name, solver) in solvers {
         assert_eq!(solver.solve(case), expected, "{name}: {case:?}");
@@ -59,7 +59,7 @@ fn whole_fields_agree_and_pruned_ones_hold_what_they_promise() {
         let mut pruned = Field::default();
         for (name, solver) in &mut *solvers.borrow_mut() {
             prop_assert!(solver.distances(grid, source) == whole, "{}", name);
-            solver.search(grid, source, &targets, &mut pruned);
+            solver.search(grid, &Query::from(&source).to(&targets[..]), &mut pruned);
             for at in grid.points() {
                 let may_be_missed = pruned.get(at).is_none() && nearest.is_some() && whole.get(at) > nearest;
                 prop_assert!(may_be_missed || pruned.get(at) == whole.get(at), "{} at {:?}", name, at);
@@ -83,7 +83,7 @@ fn a_search_from_many_starts_gives_the_least_of_their_own_searches() {
         let (reach, expected) = (limit.min(nearest.unwrap_or(limit)), Vec::from_iter(grid.points().map(least)));
         let mut field = Field::default();
         for (name, solver) in &mut *solvers.borrow_mut() {
-            solver.search_from(grid, &starts, &targets, limit, &mut field);
+            solver.search(grid, &Query::from_starts(&starts).to(&targets[..]).within(limit), &mut field);
             for ((at, label), &expected) in grid.points().zip(field.rows().flatten()).zip(&expected) {
                 prop_assert!(label == expected || (label.is_none() && expected > Some(reach)), "{} at {:?}", name, at);
             }

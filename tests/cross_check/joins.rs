@@ -61,7 +61,7 @@ fn unpruned(grid: &Grid, places: &[Point]) -> Option<u32> {
             Some((at, parts.iter().filter_map(sum).min()? - u32::from(grid.is_door(at))))
         }));
         let mut field = Field::default();
-        solver.search_from(grid, &starts, &[], u32::MAX, &mut field);
+        solver.search(grid, &jailbreak::Query::from_starts(&starts), &mut field);
         fields.push(field);
     }
     fields.last()?.get(*places.last()?)
@@ -98,7 +98,7 @@ fn small_maps_match_the_oracle_alone_and_across_tile_edges() {
             (grid, places) = walled_in(&grid, corner, &places);
         }
         for (name, solver) in &mut *solvers.borrow_mut() {
-            prop_assert_eq!(checked_cost(&grid, &places, solver.join(&grid, &places).unwrap()), expected, "{}", name);
+            prop_assert_eq!(checked_cost(&grid, &places, jailbreak_core::unstable::exact_join(solver, &grid, &places).unwrap()), expected, "{}", name);
         }
         let quick = checked_cost(&grid, &places, jailbreak::join_quick(&grid, &places));
         prop_assert!(quick.is_some() == expected.is_some() && quick >= expected);
@@ -112,7 +112,8 @@ fn two_prisoners_and_the_outside_are_jailbreak() {
         for case in (0..count).map(|_| sampler.any(sides.clone())) {
             let places = [at(&case.ends()), vec![Place::Outside]].concat();
             for (name, solver) in &mut solvers {
-                let tree = solver.join(case.grid(), &places).unwrap();
+                let tree =
+                    jailbreak_core::unstable::exact_join(solver, case.grid(), &places).unwrap();
                 assert_eq!(
                     checked_cost(case.grid(), &places, tree),
                     solver.solve(&case),
@@ -133,7 +134,11 @@ fn pruning_changes_no_answer_on_any_family() {
             let (grid, cells) = (case.grid(), scattered(&case, 4 + round % 5));
             let (places, count) = (at(&cells), solvers.len());
             let (name, solver) = &mut solvers[round % count];
-            let cost = checked_cost(grid, &places, solver.join(grid, &places).unwrap());
+            let cost = checked_cost(
+                grid,
+                &places,
+                jailbreak_core::unstable::exact_join(solver, grid, &places).unwrap(),
+            );
             assert!(
                 cells.len() == 1 || cost == unpruned(grid, &cells),
                 "{name}: {cells:?} in {grid:?}"

@@ -10,25 +10,37 @@ mod plans;
 mod routes;
 mod walks;
 
-use jailbreak::{ALGORITHMS, Case, Cell, Field, Grid, Place, Point, Problem, Scratch, Solver};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use jailbreak::{
+    ALGORITHMS, Case, Cell, Counter, Driver, Field, Grid, Place, Point, Problem, Query, Solver,
+};
 use jailbreak_core::unstable::Vectors;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// A solver as one was written for version 0.1.0: one search, and nothing overridden.
-struct Released(Box<dyn Solver>, Scratch);
+/// A solver as an outsider writes one: on the grid itself, with no shortcut and no early stop.
+struct Outsider;
 
-impl Solver for Released {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        self.0.search(grid, source, targets, field);
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.1
+impl Solver for Outsider {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, _: &impl Counter) {
+        field.reset(grid);
+        let mut offers: BinaryHeap<_> =
+            query.starts(grid).map(|(at, distance)| (Reverse(distance), at)).collect();
+        while let Some((Reverse(distance), at)) = offers.pop() {
+            if field.get(at).is_none() {
+                field.set(at, distance);
+                let unlabelled = grid.neighbours(at).filter(|&to| field.get(to).is_none());
+                offers.extend(
+                    unlabelled.map(|to| (Reverse(distance + u32::from(grid.is_door(to))), to)),
+                );
+            }
+        }
     }
 }
 
-fn deque() -> Box<dyn Solver> {
+fn deque() -> Driver {
     jailbreak::algorithm("deque").unwrap().solver()
 }
 
@@ -75,7 +87,7 @@ fn are_doors_in_order(grid: &Grid, doors: &[Point]) -> bool {
 }
 
 /// Each algorithm at each level that this processor has, and one from outside.
-fn solvers() -> Vec<(String, Box<dyn Solver>)> {
+fn solvers() -> Vec<(String, Driver)> {
     let levels = Vectors::available();
     let pairs = ALGORITHMS.iter().flat_map(|algorithm| {
         // These use no vectors, so every level runs the same code.
@@ -87,7 +99,7 @@ fn solvers() -> Vec<(String, Box<dyn Solver>)> {
         .map(|(algorithm, &level)| {
             (format!("{} on {}", algorithm.name(), level.name()), algorithm.solver_on(level))
         })
-        .chain([("released".to_owned(), Box::new(Released(deque(), Scratch::default())) as _)])
+        .chain([("an outsider".to_owned(), Driver::new(Outsider))])
         .collect()
 }
 

@@ -1,12 +1,12 @@
 use std::cell::RefCell;
 
-use jailbreak::{Case, Place, Problem, Solver};
+use jailbreak::{Case, Driver, Place, Problem};
 use jailbreak_families::Sampler;
 use proptest::prelude::*;
 
 use crate::{are_doors_in_order, cases, deque, is_walk, oracle, seeded, solvers};
 
-fn assert_sound(name: &str, solver: &mut dyn Solver, case: &Case) {
+fn assert_sound(name: &str, solver: &mut Driver, case: &Case) {
     let (grid, plan) = (case.grid(), solver.plan(case));
     assert_eq!(
         plan.as_ref().map(|plan| plan.doors().len() as u32),
@@ -39,7 +39,7 @@ fn plans_for_random_maps_open_as_many_doors_as_the_answer_and_work() {
     let solvers = RefCell::new(solvers());
     proptest!(seeded(1500), |(case in cases(1..=18_usize))| {
         for (name, solver) in &mut *solvers.borrow_mut() {
-            assert_sound(name, &mut **solver, &case);
+            assert_sound(name, solver, &case);
         }
     });
 }
@@ -51,9 +51,7 @@ fn so_do_plans_for_every_family() {
         let mut sampler = Sampler::new(problem, 1, "plans");
         for (count, sides) in [(1000, 1..=12), (60, 13..=100)] {
             for case in (0..count).map(|_| sampler.any(sides.clone())) {
-                solvers
-                    .iter_mut()
-                    .for_each(|(name, solver)| assert_sound(name, &mut **solver, &case));
+                solvers.iter_mut().for_each(|(name, solver)| assert_sound(name, solver, &case));
             }
         }
     }

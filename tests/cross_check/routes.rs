@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use jailbreak::{Grid, Place, Problem, Route, Solver};
+use jailbreak::{Driver, Grid, Place, Problem, Route};
 use proptest::prelude::*;
 
 use crate::{are_doors_in_order, cases, deque, edge_side, is_walk, offset, oracle, place};
@@ -20,18 +20,13 @@ pub fn checked(route: &Route, grid: &Grid, from: &[Place], to: &[Place]) {
     assert!(oracle::leads(grid, doors, from, to));
 }
 
-fn checked_cost(solver: &mut dyn Solver, grid: &Grid, from: &[Place], to: &[Place]) -> Option<u32> {
+fn checked_cost(solver: &mut Driver, grid: &Grid, from: &[Place], to: &[Place]) -> Option<u32> {
     let route = solver.route(grid, from, to)?;
     checked(&route, grid, from, to);
     Some(route.cost())
 }
 
-fn least_in_field(
-    solver: &mut dyn Solver,
-    grid: &Grid,
-    from: &[Place],
-    to: &[Place],
-) -> Option<u32> {
+fn least_in_field(solver: &mut Driver, grid: &Grid, from: &[Place], to: &[Place]) -> Option<u32> {
     let field = solver.field(grid, from);
     to.iter().flat_map(|&target| grid.cells_of(target)).filter_map(|at| field.get(at)).min()
 }
@@ -59,8 +54,8 @@ fn small_maps_match_the_oracle_alone_and_across_tile_edges() {
             (grid, from) = walled_in(&grid, corner, &from);
         }
         for (name, solver) in &mut *solvers.borrow_mut() {
-            prop_assert_eq!(checked_cost(&mut **solver, &grid, &from, &to), expected, "{}", name);
-            prop_assert_eq!(least_in_field(&mut **solver, &grid, &from, &to), expected, "{}", name);
+            prop_assert_eq!(checked_cost(solver, &grid, &from, &to), expected, "{}", name);
+            prop_assert_eq!(least_in_field(solver, &grid, &from, &to), expected, "{}", name);
         }
     });
 }
@@ -72,7 +67,7 @@ fn larger_maps_match_a_whole_field() {
         let (grid, from, to) = (case.grid(), places(case.grid(), &from), places(case.grid(), &to));
         let expected = least_in_field(&mut *deque(), grid, &from, &to);
         for (name, solver) in &mut *solvers.borrow_mut() {
-            prop_assert_eq!(checked_cost(&mut **solver, grid, &from, &to), expected, "{}", name);
+            prop_assert_eq!(checked_cost(solver, grid, &from, &to), expected, "{}", name);
         }
     });
 }

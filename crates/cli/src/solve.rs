@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use jailbreak::{Case, Plan, Problem, Solver};
+use jailbreak::{Case, Driver, Plan, Problem};
 use jailbreak_format::Speller;
 
 use crate::Status;
@@ -67,12 +67,12 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
 /// Prints what `append` makes of each case's number and the result of `job`.
 fn each_case<T: Send>(
     options: &Options,
-    job: impl Fn(&mut dyn Solver, &Case) -> T + Sync,
+    job: impl Fn(&mut Driver, &Case) -> T + Sync,
     mut append: impl FnMut(&mut Vec<u8>, u64, T) + Send,
 ) -> Result<()> {
     let hire = || -> Worker<Case, T> {
         let (mut solver, job) = (options.solver.algorithm.solver(), &job);
-        Box::new(move |case| job(&mut *solver, &case))
+        Box::new(move |case| job(&mut solver, &case))
     };
     for file in &options.files {
         let read = |source: &mut (dyn Read + Send), ask: Ask<Case>| {

@@ -1,10 +1,10 @@
 //! Enters a solver of your own in the comparison. Copy this file to your crate's `src/main.rs`,
 //! depend on `jailbreak` and `jailbreak-compare`, and run it with `cargo run --release`.
 
-use jailbreak::{Algorithm, Field, Grid, Place, Point, Scratch, Solver};
+use jailbreak::{Algorithm, Counter, Driver, Field, Grid, Point, Query, Solver};
 use jailbreak_compare::{Comparison, Error};
 
-const MINE: Algorithm = Algorithm::new("two-stacks", || Box::<TwoStacks>::default())
+const MINE: Algorithm = Algorithm::new("two-stacks", || Driver::new(TwoStacks::default()))
     .described("One stack for the cells at this distance, and one for the next.");
 
 fn main() -> Result<(), Error> {
@@ -19,35 +19,31 @@ fn main() -> Result<(), Error> {
 struct TwoStacks {
     /// The cells at an even distance that wait to be visited, and those at an odd one.
     stacks: [Vec<Point>; 2],
-    scratch: Scratch,
 }
 
 impl Solver for TwoStacks {
     // It ignores the targets and labels the whole map, which is allowed.
-    fn search(&mut self, grid: &Grid, source: Place, _targets: &[Place], field: &mut Field) {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, pops: &impl Counter) {
         field.reset(grid);
-        let label = |stacks: &mut [Vec<Point>; 2], field: &mut Field, point, distance: u32| {
-            field.set(point, distance);
-            stacks[distance as usize % 2].push(point);
+        let mut label = |stacks: &mut [Vec<Point>; 2], point, distance: u32| {
+            if field.get(point).is_none() {
+                field.set(point, distance);
+                stacks[distance as usize % 2].push(point);
+            }
         };
-        for (point, distance) in grid.starts(source) {
-            label(&mut self.stacks, field, point, distance);
-        }
+        let mut starts = query.starts(grid).peekable();
         let mut distance = 0;
-        while self.stacks.iter().any(|stack| !stack.is_empty()) {
+        while starts.peek().is_some() || self.stacks.iter().any(|stack| !stack.is_empty()) {
+            while let Some((point, _)) = starts.next_if(|start| start.1 == distance) {
+                label(&mut self.stacks, point, distance);
+            }
             while let Some(point) = self.stacks[distance as usize % 2].pop() {
+                pops.step_on(|| point);
                 for next in grid.neighbours(point) {
-                    if field.get(next).is_none() {
-                        let cost = u32::from(grid.is_door(next));
-                        label(&mut self.stacks, field, next, distance + cost);
-                    }
+                    label(&mut self.stacks, next, distance + u32::from(grid.is_door(next)));
                 }
             }
             distance += 1;
         }
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        &mut self.scratch
     }
 }

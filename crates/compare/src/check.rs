@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use jailbreak::{Algorithm, Field, Solver};
+use jailbreak::{Algorithm, Driver, Field};
 
 use crate::clock::Clock;
 use crate::task::{Answer, Task};
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn check(
         &mut self,
         name: &'static str,
-        (solver, field): (&mut dyn Solver, &mut Field),
+        (solver, field): (&mut Driver, &mut Field),
         limit: Duration,
     ) -> Result<Duration> {
         let subject = &self.workload.subject;
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             if self.right.len() == index {
                 let (baseline, mut field) =
                     (own_baseline.get_or_insert_with(|| baseline().solver()), Field::default());
-                let answer = task.run(&mut **baseline, &mut field).with_context(cannot)?;
+                let answer = task.run(baseline, &mut field).with_context(cannot)?;
                 self.right.push((answer, field));
             }
             if let Some(difference) = difference(task, (answer, field), &self.right[index]) {

@@ -38,8 +38,7 @@ pub(crate) fn count(
             return Err(Overrun::Time);
         }
         let which = usize::from(index == drawn);
-        let run =
-            || meters[which].within(most_steps, || task.run(&mut *solvers[which], &mut field));
+        let run = || meters[which].within(most_steps, || task.run(&mut solvers[which], &mut field));
         let (answer, taken) = Clock::for_one_thread().time(run);
         let _ = answer.ok_or(Overrun::Steps)?;
         time += taken;
@@ -57,6 +56,6 @@ pub(crate) fn count(
 pub(crate) fn steps(task: &Task, algorithm: Algorithm) -> u64 {
     let meter = Meter::default();
     let mut solver = algorithm.metered(Vectors::detect(), meter.clone());
-    let _ = task.run(&mut *solver, &mut Field::default());
+    let _ = task.run(&mut solver, &mut Field::default());
     meter.read()
 }

@@ -75,8 +75,7 @@ impl Machine {
     pub fn here(algorithms: &[Algorithm], benchmarks: usize) -> Result<Self> {
         let note = |algorithm: &Algorithm| {
             let [name, method, work_unit] =
-                [algorithm.name(), algorithm.method(), algorithm.work().unwrap_or_default()]
-                    .map(String::from);
+                [algorithm.name(), algorithm.method(), algorithm.work()].map(String::from);
             SolverNote { name, method, work_unit }
         };
         Ok(Self {

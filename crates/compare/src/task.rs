@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use jailbreak::{Case, Cell, Field, Grid, JoinError, Maze, Place, Point, Prison, Solver};
+use jailbreak::{Case, Cell, Driver, Field, Grid, JoinError, Maze, Place, Point, Prison, Query};
 
 use crate::job::{JOINED_PLACES, Job};
 
@@ -20,16 +20,12 @@ pub(crate) type Answer = Option<(u32, Option<u32>)>;
 
 impl Task {
     /// A field is left in `field`. Each task pays for loading its map, even if the last had the same.
-    pub(crate) fn run(
-        &self,
-        solver: &mut dyn Solver,
-        field: &mut Field,
-    ) -> Result<Answer, JoinError> {
-        solver.scratch().forget_map();
+    pub(crate) fn run(&self, solver: &mut Driver, field: &mut Field) -> Result<Answer, JoinError> {
+        solver.forget_map();
         Ok(match self {
             Self::Solve(case) => solver.solve(case).map(|doors| (doors, None)),
             Self::Field(grid, source) => {
-                solver.search(grid, Place::At(*source), &[], field);
+                solver.search(grid, &Query::from(&Place::At(*source)), field);
                 None
             }
             Self::Route(grid, [from, to]) => {
@@ -38,7 +34,8 @@ impl Task {
             }
             Self::Join(grid, points) => {
                 let places: Vec<Place> = points.iter().copied().map(Place::At).collect();
-                solver.join(grid, &places)?.map(|tree| (tree.cost(), None))
+                jailbreak_core::unstable::exact_join(solver, grid, &places)?
+                    .map(|tree| (tree.cost(), None))
             }
         })
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jailbreak::{Algorithm, Field};
-use jailbreak_core::unstable::Hazard;
+use jailbreak_core::Hazard;
 
 use crate::check::{Checker, baseline};
 use crate::clock::{Clock, Usage};
@@ -97,7 +97,7 @@ impl<'a> Trial<'a> {
             Err(reason) => (Err(Skip { reason, trial_ns: None }), None),
             Ok(work) => {
                 let runner = self.check(algorithm, limits)?;
-                let is_wanted = algorithm.work().is_some() && (runner.is_ok() || limits.must_count);
+                let is_wanted = runner.is_ok() || limits.must_count;
                 let count = || count(self.workload, algorithm, u64::MAX, limits.counting()).ok();
                 (runner, work.or_else(|| is_wanted.then(count)?))
             }
@@ -192,8 +192,8 @@ impl<'a> Trial<'a> {
         }
         let mut runner = self.workload.runner(solver, field);
         runner.pass_time = pass;
-        // Only a solver from outside may use threads, whose work this thread's clock would miss.
-        let has_helpers = algorithm.work().is_none() && usage.had_helpers();
+        // A solver may use threads, whose work this thread's clock would miss.
+        let has_helpers = usage.had_helpers();
         Ok(Ok(if has_helpers { runner.on_wall_clock() } else { runner }))
     }
 }

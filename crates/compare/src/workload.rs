@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use jailbreak::{Case, Field, Grid, Solver};
+use jailbreak::{Case, Driver, Field, Grid};
 use jailbreak_families::Family;
 use jailbreak_output::sha256;
 
@@ -117,9 +117,9 @@ impl Workload {
     }
 
     /// `solver` at work on these tasks, one a step. It leaves whole fields in `field`.
-    pub fn runner(&self, mut solver: Box<dyn Solver>, mut field: Field) -> Runner<'_> {
+    pub fn runner(&self, mut solver: Driver, mut field: Field) -> Runner<'_> {
         let runner = Runner::new(self.subject.maps, self.tasks.len(), move |index| {
-            let answer = black_box(&self.tasks[index]).run(&mut *solver, &mut field);
+            let answer = black_box(&self.tasks[index]).run(&mut solver, &mut field);
             black_box((&answer, &field));
         });
         runner.with_passes_in_sample(self.passes_in_sample())

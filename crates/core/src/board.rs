@@ -1,8 +1,7 @@
-//! The map at one byte a cell, laid out like a [`Field`], for searches that go cell by cell.
+//! The map in the layout of a [`Field`], so that one index serves both.
 
 use crate::buffer::refill;
-use crate::query::Ends;
-use crate::{Field, Grid, Point};
+use crate::{Field, Grid, Point, Query};
 
 const DOOR: u8 = 1;
 const OPEN: u8 = 2;
@@ -19,7 +18,10 @@ static BITS_AS_BYTES: [u64; 256] = {
     table
 };
 
-/// What a cell-by-cell search needs to know of each index of its field.
+/// The map at one byte a cell, for a [`Solver`](crate::Solver) that goes cell by cell.
+///
+/// It numbers the cells, and has a ring of walls round them. So a search keeps its distances in a
+/// plain slice, and never asks whether it has left the map.
 #[derive(Debug, Default)]
 pub struct Board {
     cells: Vec<u8>,
@@ -28,7 +30,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// Takes the cells of `grid`.
+    /// Takes the cells of `grid`. Call it from [`Solver::load`](crate::Solver::load).
     pub fn load(&mut self, grid: &Grid) {
         self.stride = Field::stride_for(grid);
         self.targets.clear();
@@ -49,14 +51,30 @@ impl Board {
         self.cells.truncate(size);
     }
 
-    /// Marks the targets of the next search, in place of the last one's.
-    pub fn aim_at(&mut self, grid: &Grid, targets: Ends) {
+    /// Begins a search of the loaded `grid`: marks the targets of `query`, and resets `field`.
+    ///
+    /// Returns the distances of that field by index. All are [`UNREACHED`](crate::UNREACHED).
+    #[inline]
+    pub fn begin<'f>(&mut self, grid: &Grid, query: &Query, field: &'f mut Field) -> &'f mut [u32] {
+        self.mark_targets(grid, query);
+        field.reset(grid);
+        // With one length for the cells and the distances, an index is checked once.
+        &mut field.labels_mut()[..self.size()]
+    }
+
+    fn mark_targets(&mut self, grid: &Grid, query: &Query) {
         self.targets.drain(..).for_each(|at| self.cells[at as usize] &= !TARGET);
-        targets.cells_and_border(grid).for_each(|(row, column)| {
-            let at = (row + 1) * self.stride + column;
+        query.targets(grid).for_each(|target| {
+            let at = self.index(target);
             self.cells[at] |= TARGET;
             self.targets.push(at as u32);
         });
+    }
+
+    /// The index of a cell.
+    #[inline]
+    pub fn index(&self, (row, column): Point) -> usize {
+        (row + 1) * self.stride + column
     }
 
     /// The cell at an index.
@@ -65,7 +83,7 @@ impl Board {
         (at / self.stride - 1, at % self.stride)
     }
 
-    /// How many indices there are, here and in the field.
+    /// How many indices there are.
     #[inline]
     pub fn size(&self) -> usize {
         self.cells.len()

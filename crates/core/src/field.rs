@@ -11,7 +11,8 @@ use crate::buffer::refill;
 use crate::query::Ends;
 use crate::{Grid, Point};
 
-/// Above every distance, yet small enough that three of them add up without overflow.
+/// The distance of a cell that has none yet. It is above every other, yet small enough that three
+/// of them add up without overflow.
 pub const UNREACHED: u32 = 1 << 29;
 
 /// Lets a vector store that begins in the last row run past its end.
@@ -103,7 +104,9 @@ impl Field {
     /// If `point` is off the grid of the last [`reset`](Self::reset).
     #[inline]
     pub fn set(&mut self, point: Point, distance: u32) {
-        let index = self.checked_index(point).expect("a search labels only cells of its grid");
+        let index = self
+            .checked_index(point)
+            .expect("a search must reset its field to the grid, and label only cells of that");
         self.labels[index] = distance;
     }
 

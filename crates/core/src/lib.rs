@@ -6,6 +6,8 @@ mod algorithm;
 mod board;
 mod branches;
 mod buffer;
+mod choice;
+mod driver;
 mod error;
 mod field;
 mod flood;
@@ -13,7 +15,6 @@ mod grid;
 mod join;
 mod mask;
 mod places;
-mod plain_search;
 mod priced;
 mod problem;
 mod query;
@@ -31,38 +32,40 @@ mod way_back;
 pub mod words;
 mod work;
 
-pub use algorithm::Algorithm;
+pub use algorithm::{Algorithm, Hazard};
+pub use board::Board;
+pub use choice::{Choice, Reason};
+pub use driver::Driver;
 pub use error::FindError;
-pub use field::Field;
+pub use field::{Field, UNREACHED};
 pub use grid::{Cell, Grid, MapError, Place, Point};
 pub use join::{JoinError, Tree};
 pub use mask::Mask;
 pub use places::Places;
 pub use problem::{Case, Maze, Prison, Problem, UnknownProblem};
+pub use query::Query;
 pub use reduction::plan::Plan;
 pub use route::Route;
-pub use solver::{Scratch, Solver};
-pub use trace::Choice;
+pub use solver::Solver;
+pub use work::Counter;
 
-/// What the sibling crates share. Like every hidden item, it may change in any release.
-#[doc(hidden)]
+/// What the shortcuts of solvers are built from, and what the sibling crates share.
+///
+/// Anything here may change in any release.
 pub mod unstable {
-    pub use crate::algorithm::{Entry, Hazard};
-    pub use crate::board::Board;
     pub use crate::buffer::{Zeroed, prefetch, refill};
-    pub use crate::field::UNREACHED;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};
-    pub use crate::join::{Draft, GaveUp, Task};
+    pub use crate::join::{Draft, GaveUp, Task, exact_join};
     pub use crate::priced::{PricedRouter, priced_field};
-    pub use crate::query::{Ends, Query};
+    pub use crate::query::Ends;
     pub use crate::reduction::three_searches::{Contact, ThreeSearches};
-    pub use crate::route::{StepQuery, Steps, TightEdges, Walk};
+    pub use crate::route::{RouteQuery, TightEdges, Walk};
     pub use crate::rules::Rules;
-    pub use crate::solver::walk_by_field;
+    pub use crate::solver::{NoShortcut, Shortcut};
     pub use crate::tiles::{TileSet, Tiling, square};
     pub use crate::trace::Trace;
     pub use crate::vectors::Vectors;
     pub use crate::waves::Waves;
-    pub use crate::work::{Counter, Meter, Spent};
+    pub use crate::work::{Meter, Spent};
 }

@@ -1,5 +1,6 @@
-//! The one spelling of a search below the [`Solver`](crate::Solver) trait.
+//! The question that a [`Solver`](crate::Solver) is asked.
 
+use crate::waves::Waves;
 use crate::{Grid, Mask, Place, Places, Point};
 
 /// Some places, borrowed. Those on walls or off the map reach nothing, and are never reached.
@@ -69,11 +70,6 @@ impl<'a> Ends<'a> {
         let mut cells = self.cells(grid);
         cells.next().filter(|&first| !self.has_outside() && cells.all(|cell| cell == first))
     }
-
-    /// Each of them, for the methods that take a slice.
-    pub fn to_vec(self, grid: &Grid) -> Vec<Place> {
-        self.listed.iter().copied().chain(self.masked_cells(grid).map(Place::At)).collect()
-    }
 }
 
 impl<'a> From<&'a [Place]> for Ends<'a> {
@@ -103,23 +99,27 @@ impl<'a> From<&'a Places> for Ends<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Query<'a> {
     /// These start at distance 0, even on a door. But from outside, a door on the border costs 1.
+    #[doc(hidden)]
     pub sources: Ends<'a>,
     /// More cells to start from, each with a distance of its own.
+    #[doc(hidden)]
     pub starts: &'a [(Point, u32)],
     /// With none, only the limit ends the search.
+    #[doc(hidden)]
     pub targets: Ends<'a>,
-    /// The greatest distance of interest.
+    /// The greatest distance of interest, or [`u32::MAX`] for any.
     pub limit: u32,
 }
 
 impl<'a> Query<'a> {
-    /// A search of the whole map from `sources`.
+    /// A search of the whole map from `sources`: a `&Place`, a `&[Place]` or a `&Places`.
     #[inline]
     pub fn from(sources: impl Into<Ends<'a>>) -> Self {
         Self { sources: sources.into(), starts: &[], targets: Ends::default(), limit: u32::MAX }
     }
 
-    /// A search of the whole map from cells that each have a distance.
+    /// A search of the whole map from cells that each have a distance. One that is a wall, lies off
+    /// the map or has a distance of 2²⁸ or more reaches nothing.
     #[inline]
     pub fn from_starts(starts: &'a [(Point, u32)]) -> Self {
         Self { starts, ..Self::from(Ends::default()) }
@@ -137,13 +137,30 @@ impl<'a> Query<'a> {
         Self { limit, ..self }
     }
 
+    /// The open cells where the search begins, each with its distance, the nearest first.
+    ///
+    /// A start is not charged for its own cell. A cell may come twice, and there may be a cheaper
+    /// way to it from another start. For the outside, the starts are the cells of the border.
+    #[inline]
+    pub fn starts(&self, grid: &'a Grid) -> impl Iterator<Item = (Point, u32)> + use<'a> {
+        Waves::new(grid, self).into_starts()
+    }
+
+    /// The open cells at which the search may end. For the outside, these are the border's.
+    #[inline]
+    pub fn targets(&self, grid: &Grid) -> impl Iterator<Item = Point> {
+        self.targets.cells_and_border(grid)
+    }
+
     /// Whether nothing lets it stop early.
+    #[doc(hidden)]
     #[inline]
     pub fn is_whole(&self) -> bool {
         self.targets.is_empty() && self.limit == u32::MAX
     }
 
     /// The source and the target, if each is just one open cell.
+    #[doc(hidden)]
     pub fn lone_ends(&self, grid: &Grid) -> Option<[Point; 2]> {
         Some([self.sources.lone_cell(grid)?, self.targets.lone_cell(grid)?])
     }

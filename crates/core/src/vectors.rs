@@ -21,6 +21,12 @@ pub struct Vectors {
 #[error("JAILBREAK_SIMD is {0:?}; it must be baseline, avx2 or avx512")]
 pub struct UnknownLevel(String);
 
+impl Default for Vectors {
+    fn default() -> Self {
+        Self::detect()
+    }
+}
+
 impl Vectors {
     /// Every level that this build can run on this processor, narrowest first.
     ///

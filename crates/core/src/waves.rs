@@ -61,6 +61,11 @@ impl<'a> Waves<'a> {
         masked.chain(self.sorted.iter().copied())
     }
 
+    #[inline]
+    pub(crate) fn into_starts(self) -> impl Iterator<Item = (Point, u32)> {
+        self.sources.masked_cells(self.grid).map(|cell| (cell, 0)).chain(self.sorted)
+    }
+
     /// Each wave in turn. The first is at distance 0, and may be empty.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Wave<'_>> {

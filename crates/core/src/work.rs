@@ -11,9 +11,11 @@ use crate::{Grid, Point};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spent;
 
-/// Counts a kernel's steps. With `()` the calls compile to nothing.
+/// Counts the steps of a [`Solver`](crate::Solver). Where nobody counts, the calls compile to nothing.
+///
+/// A step is whatever unit of work suits the algorithm, such as a pop from its queue.
 pub trait Counter: Send {
-    /// Notes that `steps` more were taken.
+    /// Counts steps that belong to no one cell, and so are in no picture.
     #[inline(always)]
     fn count(&self, _steps: usize) {}
 
@@ -24,28 +26,33 @@ pub trait Counter: Send {
     }
 
     /// [`is_spent`](Self::is_spent), for the `?` operator.
+    #[doc(hidden)]
     #[inline(always)]
     fn check(&self) -> Result<(), Spent> {
         if self.is_spent() { Err(Spent) } else { Ok(()) }
     }
 
     /// How many more steps the budget allows. A hot loop keeps its own count against this.
+    #[doc(hidden)]
     #[inline(always)]
     fn left(&self) -> u64 {
         u64::MAX
     }
 
     /// Lifts the budget, since the answer is known and the rest of the work is worth finishing.
+    #[doc(hidden)]
     #[inline(always)]
     fn lift_budget(&self) {}
 
     /// The trace that this counter keeps, if any.
+    #[doc(hidden)]
     #[inline(always)]
     fn shared_trace(&self) -> Option<&Arc<Mutex<Trace>>> {
         None
     }
 
     /// Lets `note` add to the trace, if there is one.
+    #[doc(hidden)]
     #[inline(always)]
     fn note(&self, note: impl FnOnce(&mut Trace)) {
         if let Some(Ok(mut trace)) = self.shared_trace().map(|trace| trace.lock()) {
@@ -53,7 +60,7 @@ pub trait Counter: Send {
         }
     }
 
-    /// Counts one step on a cell, which is worked out only for a trace.
+    /// Counts one step on a cell. `cell` is called only where a picture of the search is drawn.
     #[inline(always)]
     fn step_on(&self, cell: impl FnOnce() -> Point) {
         self.count(1);

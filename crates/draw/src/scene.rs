@@ -1,9 +1,8 @@
 //! What there is to draw on a map, and what the legend calls it.
 
-use jailbreak_core::unstable::UNREACHED;
 use jailbreak_core::words::counted;
 use jailbreak_core::{
-    Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, Tree,
+    Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, Tree, UNREACHED,
 };
 
 /// A map, and the answer to a question about it.

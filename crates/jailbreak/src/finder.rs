@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use jailbreak_core::unstable::{Board, PricedRouter, Query, Stamp, Walk, priced_field};
+use jailbreak_core::unstable::{PricedRouter, Stamp, Walk, priced_field};
+use jailbreak_core::{Board, Query};
 
 use crate::{
-    Algorithm, Cell, Choice, DEFAULT, Field, FindError, Grid, MapError, Places, Point, Route,
-    Solver,
+    Algorithm, Cell, Choice, DEFAULT, Driver, Field, FindError, Grid, MapError, Places, Point,
+    Route,
 };
 
 /// What a door costs, and how many a way may open. The default asks for the fewest doors.
@@ -56,7 +57,7 @@ impl Options {
 /// thread a clone.
 pub struct Finder {
     pub(crate) grid: Arc<Grid>,
-    pub(crate) solver: Box<dyn Solver>,
+    pub(crate) solver: Driver,
     algorithm: Algorithm,
     router: PricedRouter,
     /// For fields with a door cost, and the map that it holds.
@@ -163,10 +164,10 @@ impl Finder {
                 field = priced_field(grid, board, (&sources).into(), cost)?;
             }
             (None, Some(limit)) => {
-                self.solver.label(grid, &Query::from(&sources).within(limit), &mut field);
+                self.solver.search(grid, &Query::from(&sources).within(limit), &mut field);
                 field.cut_off(limit);
             }
-            (None, None) => self.solver.label(grid, &Query::from(&sources), &mut field),
+            (None, None) => self.solver.search(grid, &Query::from(&sources), &mut field),
         }
         Ok(field)
     }
@@ -194,11 +195,11 @@ impl Finder {
         let Self { grid, solver, router, doors_left, .. } = self;
         let query = Query::from(sources).to(targets).within(options.limit.unwrap_or(u32::MAX));
         let Some(cost) = options.door_cost else {
-            return Ok(solver.walk(grid, &query, wants_cells).expect("this solver has no budget"));
+            return Ok(solver.walk(grid, &query, wants_cells));
         };
         let mut route = router.route(grid, &query, cost, None)?;
         if route.as_ref().is_some_and(|route| route.cost() > query.limit) {
-            solver.label(grid, &Query::from(targets).within(query.limit), doors_left);
+            solver.search(grid, &Query::from(targets).within(query.limit), doors_left);
             route = router.route(grid, &query, cost, Some(doors_left))?;
         }
         Ok(route.map(|route| Walk {

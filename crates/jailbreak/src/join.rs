@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use jailbreak_core::unstable::{Draft, GaveUp, Task};
 use jailbreak_join::{Status, improve, shrinks, usual_work};
 
-use crate::{FindError, Finder, Grid, Places, Solver, Tree};
+use crate::{Driver, FindError, Finder, Grid, Places, Tree};
 
 /// Up to so many places, the exact search is done before the other has a first bound.
 const ALWAYS_EXACT: usize = 8;
@@ -73,7 +73,7 @@ impl Finder {
     /// Few doors that connect all of `places`, with a proven bound, or `None` if no doors do.
     ///
     /// A door under a place is charged. Ways leave the map only if the outside is one of the places.
-    /// With no time limit, the tree is a best one wherever [`Solver::join`] would find one. With some
+    /// With no time limit, the tree is a best one wherever [`join`](crate::join) would find one. With some
     /// hundred places it mostly still is, and otherwise [`Tree::bound`] tells how far off it can be.
     ///
     /// ```
@@ -114,7 +114,7 @@ impl Finder {
         let Some(task) = Task::new(&self.grid, &places) else { return Ok(None) };
         let progress = JoinProgress { bound: task.doors_under_places, ..JoinProgress::default() };
         let mut run = Run { task: &task, options, start, progress, is_cancelled: false };
-        let draft = if quick { run.first_tree() } else { run.best_tree(&mut *self.solver) };
+        let draft = if quick { run.first_tree() } else { run.best_tree(&mut self.solver) };
         let draft = draft.map_err(|GaveUp| FindError::Cancelled)?;
         Ok(draft.map(|Draft { doors, bound }| task.tree(&doors, (!quick).then_some(bound))))
     }
@@ -136,7 +136,7 @@ struct Run<'t, 'o> {
 }
 
 impl Run<'_, '_> {
-    fn best_tree(&mut self, solver: &mut dyn Solver) -> Result<Option<Draft>, GaveUp> {
+    fn best_tree(&mut self, solver: &mut Driver) -> Result<Option<Draft>, GaveUp> {
         let (grid, places) = (&self.task.grid, self.task.places.count());
         let has_few_places = self.task.has_few_places();
         let exact_comes_first = places <= ALWAYS_EXACT || (has_few_places && !shrinks(grid));
@@ -164,7 +164,7 @@ impl Run<'_, '_> {
         self.task.quick(&mut || self.report())
     }
 
-    fn exact(&mut self, solver: &mut dyn Solver) -> Result<Option<Draft>, GaveUp> {
+    fn exact(&mut self, solver: &mut Driver) -> Result<Option<Draft>, GaveUp> {
         self.report_and_check_time()?;
         self.task.exact(solver, &mut |done, all| {
             self.progress.groups = Some((done, all));

@@ -5,7 +5,7 @@
 //! questions about one map, and has more [`Options`].
 //!
 //! For the two contest problems, read cases with [`parse`] or a [`Reader`], or make a [`Prison`] or
-//! a [`Maze`] of a grid. Then call [`solve`] or [`solve_batch`], or take a [`Solver`] from one of
+//! a [`Maze`] of a grid. Then call [`solve`] or [`solve_batch`], or take a [`Driver`] from one of
 //! the [`ALGORITHMS`] for plans.
 //!
 //! ```
@@ -28,8 +28,9 @@ mod finder;
 mod join;
 
 pub use jailbreak_core::{
-    Algorithm, Case, Cell, Choice, Field, FindError, Grid, JoinError, MapError, Mask, Maze, Place,
-    Places, Plan, Point, Prison, Problem, Route, Scratch, Solver, Tree, UnknownProblem,
+    Algorithm, Board, Case, Cell, Choice, Counter, Driver, Field, FindError, Grid, Hazard,
+    JoinError, MapError, Mask, Maze, Place, Places, Plan, Point, Prison, Problem, Query, Reason,
+    Route, Solver, Tree, UNREACHED, UnknownProblem,
 };
 pub use jailbreak_format::{
     Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,
@@ -42,7 +43,15 @@ pub use crate::join::{JoinOptions, JoinProgress};
 
 /// Every algorithm. The commands, the cross-checks and the benchmarks all read this list.
 ///
-/// See [`Algorithm`] for an example. Later releases may add to it.
+/// Later releases may add to it.
+///
+/// ```
+/// let case = &jailbreak::parse("3 1\n010\n")?[0];
+/// for algorithm in jailbreak::ALGORITHMS {
+///     assert_eq!(algorithm.solver().solve(case), Some(1), "{}", algorithm.name());
+/// }
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
 pub const ALGORITHMS: &[Algorithm] = &[
     DEFAULT,
     jailbreak_bitset::ALGORITHM,
@@ -73,7 +82,7 @@ pub fn algorithm(name: &str) -> Option<Algorithm> {
 
 /// The answer to one case by the default solver, or `None` if a prisoner is walled in.
 ///
-/// For many cases, keep a [`Solver`] or use [`solve_batch`]: both reuse their memory.
+/// For many cases, keep a [`Driver`] or use [`solve_batch`]: both reuse their memory.
 ///
 /// ```
 /// assert_eq!(jailbreak::solve(&jailbreak::parse("2 2\n01\n10\n")?[0]), Some(1));
@@ -96,7 +105,7 @@ pub fn solve_batch(cases: &[Case], algorithm: Algorithm) -> Vec<Option<u32>> {
 
 /// A way from any of `sources` to any of `targets` with the fewest doors, and then the fewest steps.
 ///
-/// See [`Solver::route`] for the rules, and [`Route`] for an example.
+/// See [`Driver::route`] for the rules, and [`Route`] for an example.
 pub fn route(grid: &Grid, sources: &[Place], targets: &[Place]) -> Option<Route> {
     DEFAULT.solver().route(grid, sources, targets)
 }
@@ -110,9 +119,9 @@ pub fn field(grid: &Grid, sources: &[Place]) -> Field {
 
 /// The fewest doors that connect all of `places`, by the default solver.
 ///
-/// See [`Solver::join`] for the rules, and [`Tree`] for an example. [`Finder::join`] takes more places.
+/// See [`Finder::join`] for the rules, and [`Tree`] for an example. [`Finder::join`] takes more places.
 pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
-    DEFAULT.solver().join(grid, places)
+    jailbreak_core::unstable::exact_join(&mut DEFAULT.solver(), grid, places)
 }
 
 /// Few doors that connect any number of `places`, though perhaps not the fewest.

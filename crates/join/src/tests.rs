@@ -51,7 +51,7 @@ fn on_maps(
             places.pop();
             places.push(Place::Outside);
         }
-        let exact = solver.join(&grid, &places).unwrap();
+        let exact = jailbreak_core::unstable::exact_join(&mut solver, &grid, &places).unwrap();
         let Some(exact) = exact.filter(|_| !places.is_empty()) else { continue };
 
         let task = Task::new(&grid, &places[..].into()).unwrap();

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use jailbreak::{Algorithm, Field, Grid, Place, Scratch, Solver};
+use jailbreak::{Algorithm, Counter, Driver, Field, Grid, Place, Query, Solver};
 use jailbreak_compare::internal::{Results, Skip};
 use jailbreak_compare::{Comparison, Gate};
 use tempfile::tempdir;
@@ -129,22 +129,18 @@ fn nothing_in_common_is_an_error_and_the_page_says_so() {
 /// How often `Repeating` does each search.
 static REPEATS: AtomicU32 = AtomicU32::new(1);
 
-struct Repeating(Box<dyn Solver>);
+struct Repeating(Driver);
 
 impl Solver for Repeating {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
-        (0..REPEATS.load(Relaxed)).for_each(|_| self.0.search(grid, source, targets, field));
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        self.0.scratch()
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, _: &impl Counter) {
+        (0..REPEATS.load(Relaxed)).for_each(|_| self.0.search(grid, query, field));
     }
 }
 
 /// The slowdowns are far beyond any noise, so this does not hang on the machine.
 #[test]
 fn a_slowdown_fails_the_run_only_if_it_is_still_there_when_timed_again() {
-    let mine = Algorithm::new("mine", || Box::new(Repeating(jailbreak::DEFAULT.solver())));
+    let mine = Algorithm::new("mine", || Driver::new(Repeating(jailbreak::DEFAULT.solver())));
     let comparison = Comparison::of([mine]).map("stripes", stripes(100)).seconds(0.5);
     let (before, after) = (tempdir().unwrap(), tempdir().unwrap());
     comparison.run(&before).unwrap();

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use jailbreak::{Algorithm, Cell, Field, Grid, Place, Scratch, Solver};
+use jailbreak::{Algorithm, Cell, Counter, Driver, Field, Grid, Place, Query, Solver};
 use jailbreak_compare::internal::{
     Against, Earlier, Entry, Job, Line, Machine, Origin, Results, Skip, Subject, open_folder,
     write_report,
@@ -257,48 +257,40 @@ fn of_many_files_it_takes_a_sample_and_says_so_in_a_line() {
 }
 
 /// Right, but its very first search takes longer than a whole run.
-struct SlowStarter(Box<dyn Solver>);
+struct SlowStarter(Driver);
 
 impl Solver for SlowStarter {
-    fn search(&mut self, grid: &Grid, source: Place, targets: &[Place], field: &mut Field) {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, _: &impl Counter) {
         static IS_FIRST: AtomicBool = AtomicBool::new(true);
         let (start, is_first) = (Instant::now(), IS_FIRST.swap(false, Ordering::Relaxed));
         while is_first && start.elapsed() < Duration::from_millis(400) {}
-        self.0.search(grid, source, targets, field);
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        self.0.scratch()
+        self.0.search(grid, query, field);
     }
 }
 
 #[test]
 fn one_slow_turn_takes_no_solver_out_of_the_ranking() {
-    let slow = Algorithm::new("mine", || Box::new(SlowStarter(jailbreak::DEFAULT.solver())));
+    let slow = Algorithm::new("mine", || Driver::new(SlowStarter(jailbreak::DEFAULT.solver())));
     let comparison = Comparison::of([slow]).map("a", stripes(100)).seconds(0.3);
     assert_has(&comparison.run(tempdir().unwrap()).unwrap().to_string(), &["1. mine"]);
 }
 
 /// Right, but for the last cell that it labels.
-struct OffByOne(Box<dyn Solver>);
+struct OffByOne(Driver);
 
 impl Solver for OffByOne {
-    fn search(&mut self, grid: &Grid, source: Place, _: &[Place], field: &mut Field) {
-        self.0.search(grid, source, &[], field);
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, _: &impl Counter) {
+        self.0.search(grid, query, field);
         let (at, distance) =
             grid.points().filter_map(|at| Some((at, field.get(at)?))).last().unwrap();
         field.set(at, distance + 1);
-    }
-
-    fn scratch(&mut self) -> &mut Scratch {
-        self.0.scratch()
     }
 }
 
 #[test]
 fn a_wrong_solver_fails_the_run() {
     let wrong = Comparison::of([Algorithm::new("mine", || {
-        Box::new(OffByOne(jailbreak::DEFAULT.solver()))
+        Driver::new(OffByOne(jailbreak::DEFAULT.solver()))
     })]);
     let maze = jailbreak::parse("3 1\n010\n").unwrap();
     for (comparison, message) in [

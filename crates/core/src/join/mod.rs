@@ -16,7 +16,7 @@ mod ways;
 
 pub use self::task::{Draft, Task};
 pub use self::tree::Tree;
-use crate::{Grid, Place, Solver};
+use crate::{Driver, Grid, Place};
 
 /// The most separate places that an exact join takes.
 const MAX_PLACES: usize = 16;
@@ -44,20 +44,17 @@ pub enum JoinError {
     TooMuchMemory,
 }
 
-pub(crate) fn exact(
-    solver: &mut (impl Solver + ?Sized),
+/// A best tree by the exact search alone.
+pub fn exact_join(
+    solver: &mut Driver,
     grid: &Grid,
     places: &[Place],
-    progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Option<Tree>, JoinError> {
     let Some(task) = Task::new(grid, &places.into()) else { return Ok(None) };
     if !task.has_few_places() {
         return Err(JoinError::TooManyPlaces);
     }
-    let mut never_stop = |done, all| {
-        progress(done, all);
-        Ok(())
-    };
+    let mut never_stop = |_, _| Ok(());
     let draft = task.exact(solver, &mut never_stop).map_err(|GaveUp| JoinError::TooMuchMemory)?;
     Ok(draft.map(|draft| task.tree(&draft.doors, Some(draft.bound))))
 }

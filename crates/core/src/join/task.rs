@@ -5,7 +5,7 @@ use super::patches::Patches;
 use super::{BUDGET_GIB, GaveUp, GoOn, MAX_PLACES, Tree, exact, quick};
 use crate::grid::Word;
 use crate::query::Query;
-use crate::{Cell, Field, Grid, Mask, Places, Point, Solver};
+use crate::{Cell, Driver, Field, Grid, Mask, Places, Point};
 
 /// The question behind a [`Tree`].
 #[derive(Debug)]
@@ -66,15 +66,15 @@ impl<'a> Task<'a> {
     /// A best tree for few places. `progress` is told how many steps are done, and out of how many.
     pub fn exact(
         &self,
-        solver: &mut (impl Solver + ?Sized),
+        solver: &mut Driver,
         progress: &mut dyn FnMut(usize, usize) -> Result<(), GaveUp>,
     ) -> Result<Option<Draft>, GaveUp> {
         assert!(self.has_few_places());
         let mut places: Vec<Point> = self.places.iter().collect();
         places.reverse();
-        let vectors = solver.scratch().vectors();
+        let vectors = solver.vectors();
         let search = &mut |grid: &Grid, query: &Query, field: &mut Field| {
-            solver.label(grid, query, field);
+            solver.search(grid, query, field);
         };
         let cells = exact::doors(search, &self.grid, places, BUDGET_GIB << 30, vectors, progress)?;
         Ok(cells.map(|cells| {

@@ -3,22 +3,14 @@
 use crate::field::UNREACHED;
 use crate::mask::Mask;
 use crate::way_back::way_back;
-use crate::{Field, Grid, Place, Plan, Point, Prison, Solver};
+use crate::{Driver, Field, Grid, Place, Plan, Point, Prison, Query};
 
-pub(crate) fn answer<S: Solver + ?Sized>(
-    solver: &mut S,
-    prison: &Prison,
-    fields: &mut [Field; 3],
-) -> Option<u32> {
+pub(crate) fn answer(solver: &mut Driver, prison: &Prison, fields: &mut [Field; 3]) -> Option<u32> {
     let two_paths = two_paths(search(solver, prison, fields)?);
     Some(meeting_below(two_paths, prison.grid(), fields).map_or(two_paths, |(cost, _)| cost))
 }
 
-pub(crate) fn plan<S: Solver + ?Sized>(
-    solver: &mut S,
-    prison: &Prison,
-    fields: &mut [Field; 3],
-) -> Option<Plan> {
+pub(crate) fn plan(solver: &mut Driver, prison: &Prison, fields: &mut [Field; 3]) -> Option<Plan> {
     let (grid, terminals, nearest) =
         (prison.grid(), terminals(prison), search(solver, prison, fields)?);
     let legs = match meeting_below(two_paths(nearest), grid, fields) {
@@ -49,15 +41,11 @@ fn terminals(prison: &Prison) -> [Place; 3] {
 }
 
 /// Searches from each terminal. Returns how far each is from the nearer of the other two.
-fn search<S: Solver + ?Sized>(
-    solver: &mut S,
-    prison: &Prison,
-    fields: &mut [Field; 3],
-) -> Option<[u32; 3]> {
+fn search(solver: &mut Driver, prison: &Prison, fields: &mut [Field; 3]) -> Option<[u32; 3]> {
     let (grid, terminals, mut nearest) = (prison.grid(), terminals(prison), [0; 3]);
     for (index, field) in fields.iter_mut().enumerate() {
         let others = [terminals[(index + 1) % 3], terminals[(index + 2) % 3]];
-        solver.search(grid, terminals[index], &others, field);
+        solver.search(grid, &Query::from(&terminals[index]).to(&others[..]), field);
         nearest[index] = field.nearest(grid, others[..].into())?.0;
     }
     Some(nearest)

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::branches::Branches;
 use crate::mask::Mask;
-use crate::{Maze, Place, Point, Prison, Route};
+use crate::{Driver, Maze, Place, Point, Prison, Route};
 
 /// One best way to solve a case.
 ///
@@ -34,7 +34,7 @@ impl Plan {
         Self(Kind::Prison(walks, OnceLock::new()))
     }
 
-    pub(crate) fn of_maze<S: crate::Solver + ?Sized>(solver: &mut S, maze: &Maze) -> Option<Self> {
+    pub(crate) fn of_maze(solver: &mut Driver, maze: &Maze) -> Option<Self> {
         let [start, goal] = maze.corners().map(Place::At);
         solver.route(maze.grid(), &[start], &[goal]).map(Kind::Maze).map(Self)
     }

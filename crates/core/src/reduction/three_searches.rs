@@ -1,13 +1,12 @@
 //! The three-search reduction for solvers that need no fields, with sharper pruning.
 //!
-//! A *ball* is the set of cells that one search has reached. Two paths through a terminal give a
-//! first answer. Three legs beat it only if each leg, without the meeting cell, is *strictly* shorter
-//! than the way from its terminal to the nearest other one. So a ball may stop the moment it touches
-//! a terminal, need not grow to a distance that another ball has measured from the far end, and the
-//! third is often not needed at all.
+//! Two paths through a terminal give a first answer. Three legs beat it only if each leg, without the
+//! meeting cell, is *strictly* shorter than the way from its terminal to the nearest other one. So a
+//! search may stop the moment it touches a terminal, need not go to a distance that another search
+//! has measured from the far end, and the third is often not needed at all.
 //!
 //! ```text
-//!  ( A )   ( B )     Both balls touch the outside and do not overlap:
+//!  ( A )   ( B )     Both searches touch the outside and do not overlap:
 //! ---------------    no cell is near enough to both to be the meeting cell.
 //! ```
 
@@ -15,7 +14,7 @@ use crate::field::UNREACHED;
 use crate::mask::Mask;
 use crate::{Place, Plan, Prison};
 
-/// Where a ball touched another terminal.
+/// Where a search touched another terminal.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact<Spot> {
     /// The doors on the way there.
@@ -33,7 +32,7 @@ pub trait ThreeSearches {
 
     /// Searches from `source` for the nearest of `targets`, which may be missed from `limit` on.
     ///
-    /// Let m be the lesser of those two distances. The ball must hold every cell nearer than m,
+    /// Let m be the lesser of those two distances. The search must reach every cell nearer than m,
     /// and every door next to such a cell.
     fn grow(
         &mut self,
@@ -42,13 +41,13 @@ pub trait ThreeSearches {
         limit: u32,
     ) -> Option<Contact<Self::Spot>>;
 
-    /// Whether some cell lies in every ball so far.
+    /// Whether every search so far has reached some one cell.
     fn overlap(&self) -> bool;
 
-    /// The cheapest meeting in all three balls and its cost, if that is below `bound`.
+    /// The cheapest meeting that all three searches reached, and its cost, if that is below `bound`.
     fn meeting_below(&mut self, bound: u32) -> Option<(u32, Self::Spot)>;
 
-    /// Marks the doors of a cheapest way from `spot` back to the source of the `nth` ball.
+    /// Marks the doors of a cheapest way from `spot` back to the source of the `nth` search.
     /// It may mark floor too.
     fn mark_way_back(&self, nth: usize, spot: Self::Spot, marks: &mut Mask);
 
@@ -71,7 +70,7 @@ pub trait ThreeSearches {
     }
 }
 
-/// A tree that joins the terminals: its cost, and where each ball's leg ends, if it has one.
+/// A tree that joins the terminals: its cost, and where each search's leg ends, if it has one.
 struct Legs<Spot> {
     cost: u32,
     ends: [Option<Spot>; 3],

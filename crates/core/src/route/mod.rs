@@ -18,22 +18,37 @@ use crate::vectors::Vectors;
 
 pub(crate) use self::moves::{Move, manhattan, off_line};
 pub use self::path::{Route, Walk};
-pub use self::steps::{StepQuery, Steps};
+use self::steps::StepQuery;
+pub(crate) use self::steps::Steps;
 pub use self::tight::TightEdges;
 use crate::query::Query;
-use crate::{Field, Grid};
+use crate::{Field, Grid, Point};
 
-/// The best way for `query`, which `field` must hold the answer to.
-pub(crate) fn along_field(
-    vectors: Vectors,
-    steps: &mut Steps,
-    grid: &Grid,
-    query: &Query,
-    field: &Field,
-    wants_cells: bool,
-) -> Option<Walk> {
-    let (doors, _) =
-        field.nearest(grid, query.targets).filter(|&(doors, _)| doors <= query.limit)?;
-    let tight = &mut |corner| TightEdges::in_field(vectors, grid, field, doors, corner);
-    steps.walk(vectors, StepQuery { grid, query, doors, tight, wants_cells })
+/// A question for a route, with the memory of the search for its steps.
+#[derive(Debug)]
+pub struct RouteQuery<'a> {
+    /// The map.
+    pub grid: &'a Grid,
+    /// The sources, the targets and the limit.
+    pub query: &'a Query<'a>,
+    /// Whether the counts are not enough.
+    pub wants_cells: bool,
+    pub(crate) vectors: Vectors,
+    pub(crate) step_search: &'a mut Steps,
+}
+
+impl RouteQuery<'_> {
+    /// The best way, given its doors and the tight edges of the tile at any corner.
+    pub fn along(self, doors: u32, tight: &mut dyn FnMut(Point) -> TightEdges) -> Option<Walk> {
+        let Self { grid, query, wants_cells, vectors, step_search } = self;
+        step_search.walk(vectors, StepQuery { grid, query, doors, tight, wants_cells })
+    }
+
+    /// The best way, given the field of its query.
+    pub(crate) fn along_field(self, field: &Field) -> Option<Walk> {
+        let Self { grid, query, vectors, .. } = self;
+        let (doors, _) =
+            field.nearest(grid, query.targets).filter(|&(doors, _)| doors <= query.limit)?;
+        self.along(doors, &mut |corner| TightEdges::in_field(vectors, grid, field, doors, corner))
+    }
 }

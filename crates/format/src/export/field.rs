@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use jailbreak_core::Field;
-use jailbreak_core::unstable::UNREACHED;
+use jailbreak_core::{Field, UNREACHED};
 
 use super::Speller;
 

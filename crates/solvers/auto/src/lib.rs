@@ -15,8 +15,10 @@ mod narrow;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use jailbreak_core::unstable::{Counter, Entry, Meter, Query, Spent, Vectors, Walk};
-use jailbreak_core::{Algorithm, Choice, Field, Grid, Maze, Plan, Prison, Scratch, Solver};
+use jailbreak_core::unstable::{Meter, RouteQuery, Shortcut, Vectors, Walk};
+use jailbreak_core::{
+    Algorithm, Choice, Counter, Driver, Field, Grid, Maze, Plan, Prison, Query, Reason, Solver,
+};
 
 use crate::census::{Census, Planes};
 use crate::costs::{Estimate, Output};
@@ -24,17 +26,16 @@ use crate::history::History;
 use crate::method::Method;
 
 /// The default solver, named `auto`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+pub const ALGORITHM: Algorithm = Algorithm::new("auto", driver)
+    .described(
+        "The default. It tries bitset, and changes to regions or corridors if that takes too \
+         long, as it does in narrow passages.",
+    )
+    .counting("weighted steps");
 
-static ENTRY: Entry = Entry {
-    name: "auto",
-    method: "The default. It tries bitset, and changes to regions or corridors if that takes too \
-             long, as it does in narrow passages.",
-    work: "weighted steps",
-    hazard: None,
-    build: |vectors| Box::new(Auto::new(vectors, ())),
-    build_metered: |vectors, steps| Box::new(Auto::new(vectors, steps)),
-};
+fn driver() -> Driver {
+    Driver::new(Auto::default())
+}
 
 /// On a few tiles there is too little to gain to pay for the census.
 const SMALL: usize = 512;
@@ -49,12 +50,12 @@ const LEAST_FIRST_TRY: u64 = 20_000;
 const MAX_STAKE: u64 = 10;
 
 /// A question, which any of the three solvers can be asked.
-type Job<'a, T> = &'a mut dyn FnMut(Method, &mut dyn Solver) -> T;
+type Job<'a, T> = &'a mut dyn FnMut(Method, &mut Driver) -> T;
 
-struct Auto<C> {
+struct Auto {
     vectors: Vectors,
     /// In the order of [`Method`].
-    solvers: [Box<dyn Solver>; 3],
+    solvers: [Driver; 3],
     /// Counts the steps of all three solvers.
     meter: Meter,
     /// That of the current map, once it has been needed.
@@ -65,33 +66,44 @@ struct Auto<C> {
     history: History,
     has_failed: bool,
     choice: Option<Choice>,
-    scratch: Scratch,
-    steps: C,
+    /// What the current question has cost so far, in rough nanoseconds.
+    cost: u64,
 }
 
-impl<C: Counter> Auto<C> {
-    fn new(vectors: Vectors, steps: C) -> Self {
-        let meter = Meter::beside(&steps);
-        let solvers = Method::ALL.map(|method| method.algorithm().metered(vectors, meter.clone()));
-        let (census, rent_paid, planes, history, has_failed, choice, scratch) = Default::default();
+impl Default for Auto {
+    fn default() -> Self {
+        let vectors = Vectors::detect();
+        let meter = Meter::default();
         Self {
             vectors,
-            solvers,
+            solvers: Method::ALL.map(|method| method.algorithm().metered(vectors, meter.clone())),
             meter,
-            census,
-            rent_paid,
-            planes,
-            history,
-            has_failed,
-            choice,
-            scratch,
-            steps,
+            census: None,
+            rent_paid: 0,
+            planes: Planes::default(),
+            history: History::default(),
+            has_failed: false,
+            choice: None,
+            cost: 0,
         }
+    }
+}
+
+impl Auto {
+    /// Answers one question, and tells `steps` what all the tries have cost.
+    fn counted<T>(&mut self, steps: &impl Counter, answer: impl FnOnce(&mut Self) -> T) -> T {
+        if steps.shared_trace().is_some() {
+            self.meter = Meter::beside(steps);
+            self.solvers.iter_mut().for_each(|solver| solver.set_meter(self.meter.clone()));
+        }
+        (self.has_failed, self.cost) = (false, 0);
+        let answer = answer(self);
+        steps.count(self.cost as usize);
+        answer
     }
 
     /// What `job` gives with the first solver that gets through it within its budget.
     fn run<T>(&mut self, grid: &Grid, output: Output, job: Job<T>) -> T {
-        self.turn_to(grid);
         let mut steps = || {
             self.small_map(grid, job)?;
             self.easy_like_the_last(grid, job)?;
@@ -107,7 +119,6 @@ impl<C: Counter> Auto<C> {
 
     /// The same for a route, of which many may be asked on one map.
     fn run_route<T>(&mut self, grid: &Grid, query: &Query, job: Job<T>) -> T {
-        self.turn_to(grid);
         let mut steps = || {
             self.small_map(grid, job)?;
             self.near_route(grid, job)?;
@@ -120,14 +131,6 @@ impl<C: Counter> Auto<C> {
             self.rival(&estimate, job)
         };
         steps().break_value().expect("the rival has no budget")
-    }
-
-    fn turn_to(&mut self, grid: &Grid) {
-        self.has_failed = false;
-        if self.scratch.is_new(grid) {
-            (self.census, self.rent_paid) = (None, 0);
-            self.solvers.iter_mut().for_each(|solver| solver.scratch().forget_map());
-        }
     }
 
     fn small_map<T>(&mut self, grid: &Grid, job: Job<T>) -> ControlFlow<T> {
@@ -255,58 +258,71 @@ impl<C: Counter> Auto<C> {
         reason: &'static str,
         job: Job<T>,
     ) -> ControlFlow<T> {
-        let (before, solver) = (self.meter.read(), &mut *self.solvers[method as usize]);
+        let (before, solver) = (self.meter.read(), &mut self.solvers[method as usize]);
         let result = self.meter.within(budget / method.step_cost(), || job(method, solver));
-        self.steps.count(((self.meter.read() - before) * method.step_cost()) as usize);
-        self.choice = Some(Choice::new(method.algorithm().name(), reason, self.has_failed));
+        self.cost += (self.meter.read() - before) * method.step_cost();
+        self.choice =
+            Some(Choice::new(method.algorithm().name(), Reason::new(reason, []), self.has_failed));
         self.has_failed |= result.is_none();
         result.map_or(Continue(()), Break)
     }
 }
 
-impl<C: Counter> Solver for Auto<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
-        self.run(grid, Output::Field, &mut |_, solver| solver.label(grid, query, field));
+impl Solver for Auto {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter) {
+        self.counted(steps, |auto| {
+            auto.run(grid, Output::Field, &mut |_, solver| solver.search(grid, query, field));
+        });
     }
 
-    fn walk(
-        &mut self,
-        grid: &Grid,
-        query: &Query,
-        wants_cells: bool,
-    ) -> Result<Option<Walk>, Spent> {
-        self.run_route(grid, query, &mut |_, solver| solver.walk(grid, query, wants_cells))
+    fn load(&mut self, _: &Grid) {
+        (self.census, self.rent_paid) = (None, 0);
+        self.solvers.iter_mut().for_each(Driver::forget_map);
     }
 
-    fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        let meter = self.meter.clone();
-        self.run(prison.grid(), Output::Doors, &mut |method, solver| {
-            // Tiles are square, so they gain nothing from a turn.
-            let turned = (method != Method::Bitset).then(|| narrow::on_its_side(prison)).flatten();
-            meter.note(|trace| trace.is_transposed = turned.is_some());
-            solver.jailbreak(turned.as_ref().unwrap_or(prison))
-        })
+    fn jailbreak(&mut self, prison: &Prison, steps: &impl Counter) -> Shortcut<Option<u32>> {
+        Ok(self.counted(steps, |auto| {
+            auto.run(prison.grid(), Output::Doors, &mut |method, solver| {
+                // Tiles are square, so they gain nothing from a turn.
+                let turned =
+                    (method != Method::Bitset).then(|| narrow::on_its_side(prison)).flatten();
+                steps.note(|trace| trace.is_transposed = turned.is_some());
+                solver.jailbreak(turned.as_ref().unwrap_or(prison))
+            })
+        }))
     }
 
-    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
+    fn algospot(&mut self, maze: &Maze, steps: &impl Counter) -> Shortcut<u32> {
+        let reason = "a maze has no solid walls, and so no narrow passages";
+        let answer = self.counted(steps, |auto| {
+            auto.attempt(Method::Bitset, u64::MAX, reason, &mut |_, solver| solver.algospot(maze))
+        });
+        Ok(answer.break_value().expect("there is no budget"))
+    }
+
+    fn plan(&mut self, prison: &Prison, steps: &impl Counter) -> Shortcut<Option<Plan>> {
         // Each solver has its own favourite among equal plans, so earlier maps must not sway the choice.
         self.history = History::default();
-        self.run(prison.grid(), Output::Doors, &mut |_, solver| solver.jailbreak_plan(prison))
+        Ok(self.counted(steps, |auto| {
+            auto.run(prison.grid(), Output::Doors, &mut |_, solver| solver.plan_escape(prison))
+        }))
     }
 
-    fn algospot(&mut self, maze: &Maze) -> u32 {
-        self.turn_to(maze.grid());
-        let reason = "a maze has no solid walls, and so no narrow passages";
-        let answer =
-            self.attempt(Method::Bitset, u64::MAX, reason, &mut |_, solver| solver.algospot(maze));
-        answer.break_value().expect("there is no budget")
+    fn route(&mut self, route: RouteQuery, steps: &impl Counter) -> Shortcut<Option<Walk>> {
+        let RouteQuery { grid, query, wants_cells, .. } = route;
+        Ok(self.counted(steps, |auto| {
+            auto.run_route(grid, query, &mut |_, solver| solver.walk(grid, query, wants_cells))
+        }))
+    }
+
+    fn set_vectors(&mut self, vectors: Vectors) {
+        self.vectors = vectors;
+        self.solvers.iter_mut().for_each(|solver| solver.set_vectors(vectors));
     }
 
     fn choice(&self) -> Option<Choice> {
         self.choice
     }
-
-    jailbreak_core::searches_by_label!();
 }
 
 #[cfg(test)]
@@ -316,7 +332,7 @@ mod tests {
 
     use super::*;
 
-    type Job = fn(&mut dyn Solver, &Prison);
+    type Job = fn(&mut Driver, &Prison);
 
     /// The weights are rough, so this allows three times the best work where the design gives two.
     #[test]
@@ -339,7 +355,7 @@ mod tests {
                 for (name, methods, job) in jobs {
                     let work = |algorithm: Algorithm| {
                         let meter = Meter::default();
-                        job(&mut *algorithm.metered(Vectors::detect(), meter.clone()), &prison);
+                        job(&mut algorithm.metered(Vectors::detect(), meter.clone()), &prison);
                         meter.read()
                     };
                     let costs = methods.iter().map(|&one| work(one.algorithm()) * one.step_cost());

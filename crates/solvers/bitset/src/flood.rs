@@ -4,11 +4,11 @@
 //! them. It *reaches* that floor and the doors round it, which then wait for level k + 1.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::Grid;
 use jailbreak_core::unstable::square::{
     Cells, Square, across, any, beside, beside_in_halves, on_rim, run_on, union,
 };
-use jailbreak_core::unstable::{Counter, Ends, TileSet, Tiling, prefetch};
+use jailbreak_core::unstable::{Ends, TileSet, Tiling, prefetch};
+use jailbreak_core::{Counter, Grid};
 
 use crate::tile::Tile;
 use crate::tiles::Tiles;
@@ -224,13 +224,14 @@ fn fetch(tiles: &[Tile], tiling: Tiling, index: usize) {
     }
 }
 
-/// A vector works on all cells of its tile, whether they change or not.
+/// A visit costs the same however many cells it reaches, so it is one step, on the first of them.
 #[cold]
 fn trace(counter: &impl Counter, tiling: Tiling, index: usize, open: &Square, reached: Square) {
     counter.note(|trace| {
-        trace.tile_visits += 1;
-        trace.cells_reached += reached.cells().count() as u64;
-        open.cells().for_each(|cell| trace.work_on(tiling.point(index, cell)));
+        let cells = || reached.cells().map(|cell| tiling.point(index, cell));
+        cells().for_each(|cell| trace.reach(cell));
+        let any_cell = open.cells().map(|cell| tiling.point(index, cell));
+        cells().chain(any_cell).take(1).for_each(|cell| trace.work_on(cell));
     });
 }
 

@@ -1,9 +1,9 @@
 //! Runs a flood for a [`Query`]: it sets the targets, and takes in the starts wave by wave.
 
 use fearless_simd::prelude::*;
+use jailbreak_core::unstable::Waves;
 use jailbreak_core::unstable::square::{Square, any, first};
-use jailbreak_core::unstable::{Counter, Query, Waves};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::{Counter, Grid, Point, Query};
 
 use crate::flood::{Bounds, Flood, Halt, Observer, Visit};
 use crate::tile::Tile;

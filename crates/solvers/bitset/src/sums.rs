@@ -6,9 +6,9 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
-use jailbreak_core::Point;
+use jailbreak_core::unstable::bits;
 use jailbreak_core::unstable::square::{Cells, SIDE, Square, any, rows_of};
-use jailbreak_core::unstable::{UNREACHED, bits};
+use jailbreak_core::{Point, UNREACHED};
 
 use crate::flood::{Flood, Visit};
 use crate::search::Keeper;

@@ -1,8 +1,8 @@
 //! Jailbreak without distance fields: each tile keeps the cells that every search has reached.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::unstable::{Contact, Counter, Query, ThreeSearches};
-use jailbreak_core::{Grid, Mask, Place, Point};
+use jailbreak_core::unstable::{Contact, ThreeSearches};
+use jailbreak_core::{Counter, Grid, Mask, Place, Point, Query};
 
 use crate::flood::Flood;
 use crate::search::search;

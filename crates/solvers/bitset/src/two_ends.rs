@@ -13,8 +13,8 @@
 
 use fearless_simd::prelude::*;
 use jailbreak_core::unstable::square::{Cells, any};
-use jailbreak_core::unstable::{Counter, Ends, Query, Spent, TightEdges, Zeroed};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::unstable::{Ends, Spent, TightEdges, Zeroed};
+use jailbreak_core::{Counter, Grid, Point, Query};
 
 use crate::distances::{Distances, Levels};
 use crate::flood::{Bounds, Flood, Halt, Observer, Visit};

@@ -14,64 +14,57 @@ mod search;
 mod stops;
 
 use fearless_simd::{Simd, dispatch};
-use jailbreak_core::unstable::{Counter, Entry, Query, ThreeSearches, UNREACHED, Vectors, Waves};
-use jailbreak_core::{Algorithm, Field, Grid, Mask, Maze, Plan, Point, Prison, Scratch, Solver};
+use jailbreak_core::unstable::{Shortcut, ThreeSearches, Vectors, Waves};
+use jailbreak_core::{
+    Algorithm, Counter, Driver, Field, Grid, Mask, Maze, Plan, Point, Prison, Query, Solver,
+    UNREACHED,
+};
 
 use crate::search::{Memory, Slides};
 
 /// Sliding along corridors, named `corridors`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+pub const ALGORITHM: Algorithm = Algorithm::new("corridors", driver)
+    .described(
+        "Dijkstra's algorithm on the cells where a way turns, forks or ends. It slides along \
+         straight corridors in one step, and stops the moment that the answer is certain.",
+    )
+    .counting("queue pops");
 
-static ENTRY: Entry = Entry {
-    name: "corridors",
-    method: "Dijkstra's algorithm on the cells where a way turns, forks or ends. It slides along \
-             straight corridors in one step, and stops the moment that the answer is certain.",
-    work: "queue pops",
-    hazard: None,
-    build: |vectors| Box::new(Corridors::new(vectors, ())),
-    build_metered: |vectors, pops| Box::new(Corridors::new(vectors, pops)),
-};
+fn driver() -> Driver {
+    Driver::new(Corridors::default())
+}
 
-struct Corridors<C> {
+#[derive(Default)]
+struct Corridors {
     /// The wider levels bring the instructions that count and scan bits.
     vectors: Vectors,
     memory: Memory,
-    scratch: Scratch,
-    pops: C,
 }
 
-impl<C: Counter> Corridors<C> {
-    fn new(vectors: Vectors, pops: C) -> Self {
-        Self { vectors, memory: Memory::default(), scratch: Scratch::default(), pops }
-    }
-
+impl Corridors {
     /// Searches may start and end only on the border and on `terminals`.
     #[inline(always)]
-    fn slides<'a, S: Simd>(
+    fn slides<'a, S: Simd, C: Counter>(
         &'a mut self,
         simd: S,
         grid: &'a Grid,
         terminals: impl Iterator<Item = Point>,
+        pops: &'a C,
     ) -> Slides<'a, S, C> {
-        let Self { memory, scratch, pops, .. } = self;
-        if scratch.is_new(grid) {
-            memory.stops.load(grid);
-        }
-        memory.stops.pin(terminals);
-        pops.note(|trace| trace.stops = memory.stops.count as u64);
-        Slides::new(simd, memory, grid, pops)
+        self.memory.stops.pin(terminals);
+        Slides::new(simd, &mut self.memory, grid, pops)
     }
 }
 
-impl<C: Counter> Solver for Corridors<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
+impl Solver for Corridors {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, pops: &impl Counter) {
         let (waves, mut targets) = (Waves::new(grid, query), Mask::new(grid));
-        query.targets.cells_and_border(grid).for_each(|cell| targets.insert(cell));
+        query.targets(grid).for_each(|cell| targets.insert(cell));
         let terminals = waves.starts().map(|(cell, _)| cell).chain(query.targets.cells(grid));
         let mut until = query.limit.saturating_add(1).min(UNREACHED);
         field.reset(grid);
         dispatch!(self.vectors.level(), simd => {
-            let mut slides = self.slides(simd, grid, terminals);
+            let mut slides = self.slides(simd, grid, terminals, pops);
             slides.start(waves.starts());
             if let Some((distance, _)) = slides.advance(until, |cell| targets.contains(cell)) {
                 until = distance + 1;
@@ -81,26 +74,36 @@ impl<C: Counter> Solver for Corridors<C> {
         });
     }
 
-    fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        let ends = prison.prisoners().into_iter();
-        dispatch!(self.vectors.level(), simd => self.slides(simd, prison.grid(), ends).answer(prison))
+    fn load(&mut self, grid: &Grid) {
+        dispatch!(self.vectors.level(), _ => self.memory.stops.load(grid));
     }
 
-    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
-        let ends = prison.prisoners().into_iter();
-        dispatch!(self.vectors.level(), simd => self.slides(simd, prison.grid(), ends).plan(prison))
+    fn jailbreak(&mut self, prison: &Prison, pops: &impl Counter) -> Shortcut<Option<u32>> {
+        let (grid, ends) = (prison.grid(), prison.prisoners().into_iter());
+        Ok(
+            dispatch!(self.vectors.level(), simd => self.slides(simd, grid, ends, pops).answer(prison)),
+        )
     }
 
-    fn algospot(&mut self, maze: &Maze) -> u32 {
+    fn algospot(&mut self, maze: &Maze, pops: &impl Counter) -> Shortcut<u32> {
         let [start, goal] = maze.corners();
         let met = dispatch!(self.vectors.level(), simd => {
-            let mut slides = self.slides(simd, maze.grid(), std::iter::empty());
+            let mut slides = self.slides(simd, maze.grid(), std::iter::empty(), pops);
             slides.start(std::iter::once((start, 0)));
             slides.advance(UNREACHED, |at| at == goal)
         });
         // A maze has no solid walls, so only a search that is out of budget misses the goal.
-        met.map_or(0, |(distance, _)| distance)
+        Ok(met.map_or(0, |(distance, _)| distance))
     }
 
-    jailbreak_core::searches_by_label!();
+    fn plan(&mut self, prison: &Prison, pops: &impl Counter) -> Shortcut<Option<Plan>> {
+        let (grid, ends) = (prison.grid(), prison.prisoners().into_iter());
+        Ok(
+            dispatch!(self.vectors.level(), simd => self.slides(simd, grid, ends, pops).plan(prison)),
+        )
+    }
+
+    fn set_vectors(&mut self, vectors: Vectors) {
+        self.vectors = vectors;
+    }
 }

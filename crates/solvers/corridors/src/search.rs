@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fearless_simd::Simd;
-use jailbreak_core::unstable::{Contact, Counter, ThreeSearches, UNREACHED, bits};
-use jailbreak_core::{Field, Grid, Mask, Place, Point};
+use jailbreak_core::unstable::{Contact, ThreeSearches, bits};
+use jailbreak_core::{Counter, Field, Grid, Mask, Place, Point, UNREACHED};
 
 use crate::stops::{Heading, Stops};
 

@@ -11,93 +11,67 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::unstable::{Board, Counter, Entry, Query, UNREACHED, Waves};
-use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
+use jailbreak_core::{Algorithm, Board, Counter, Driver, Field, Grid, Query, Solver, UNREACHED};
 
 /// 0-1 BFS, named `deque`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+pub const ALGORITHM: Algorithm = Algorithm::new("deque", driver)
+    .described(
+        "0-1 BFS: floor to the front of a deque, doors to the back. \
+         It stops at the distance of the nearest target.",
+    )
+    .counting("queue pops");
 
-static ENTRY: Entry = Entry {
-    name: "deque",
-    method: "0-1 BFS: floor to the front of a deque, doors to the back. \
-             It stops at the distance of the nearest target.",
-    work: "queue pops",
-    hazard: None,
-    build: |_| Box::<Deque<()>>::default(),
-    build_metered: |_, pops| Box::new(Deque { pops, ..Deque::default() }),
-};
+fn driver() -> Driver {
+    Driver::new(Deque::default())
+}
 
 #[derive(Default)]
-struct Deque<C> {
+struct Deque {
     board: Board,
-    queue: VecDeque<u32>,
-    scratch: Scratch,
-    pops: C,
+    queue: VecDeque<usize>,
 }
 
-impl<C: Counter> Solver for Deque<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
-        let Self { board, queue, scratch, pops } = self;
-        if scratch.is_new(grid) {
-            board.load(grid);
-        }
-        board.aim_at(grid, query.targets);
-        field.reset(grid);
-        queue.clear();
+impl Solver for Deque {
+    fn load(&mut self, grid: &Grid) {
+        self.board.load(grid);
+    }
+
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, pops: &impl Counter) {
+        let Self { board, queue } = self;
+        let distances = board.begin(grid, query, field);
         let mut limit = query.limit;
-        for wave in Waves::new(grid, query).iter() {
-            if wave.distance > limit {
-                break;
+        queue.clear();
+
+        // The deque has no place for a far start, so each joins when the search has come that far.
+        let mut starts = query.starts(grid).peekable();
+        while let Some((start, distance)) = starts.next_if(|&(_, distance)| distance <= limit) {
+            let start = board.index(start);
+            if distances[start] == UNREACHED {
+                distances[start] = distance;
+                queue.push_front(start);
             }
-            for start in wave.cells() {
-                if field.get(start).is_none() {
-                    field.set(start, wave.distance);
-                    queue.push_front(field.index(start) as u32);
-                }
-            }
 
-            let last_level = limit.min(wave.until - 1);
-            limit = spread(board, queue, field.labels_mut(), last_level, pops).unwrap_or(limit);
-        }
-    }
-
-    jailbreak_core::searches_by_label!();
-}
-
-/// Empties the queue up to `last_level`, or up to the level of a target.
-/// Returns that level, if it met a target.
-#[inline(never)]
-fn spread(
-    board: &Board,
-    queue: &mut VecDeque<u32>,
-    labels: &mut [u32],
-    mut last_level: u32,
-    pops: &impl Counter,
-) -> Option<u32> {
-    // With one length for both, an index is checked once.
-    let labels = &mut labels[..board.size()];
-    let mut met = None;
-    while let Some(at) = queue.pop_front() {
-        let distance = labels[at as usize];
-        if distance > last_level {
-            queue.push_front(at);
-            break;
-        }
-        pops.step_on(|| board.point(at as usize));
-        if board.is_target(at as usize) {
-            (met, last_level) = (Some(distance), distance);
-        }
-        for to in board.around(at as usize) {
-            if let Some(cost) = board.cost(to)
-                && labels[to] == UNREACHED
+            let next_start = starts.peek().map_or(UNREACHED, |&(_, distance)| distance);
+            while let Some(at) =
+                queue.pop_front_if(|at| distances[*at] < next_start && distances[*at] <= limit)
             {
-                labels[to] = distance + cost;
-                match cost {
-                    0 => queue.push_front(to as u32),
-                    _ => queue.push_back(to as u32),
+                pops.step_on(|| board.point(at));
+                let distance = distances[at];
+                if board.is_target(at) {
+                    limit = distance;
+                }
+                for to in board.around(at) {
+                    if let Some(cost) = board.cost(to)
+                        && distances[to] == UNREACHED
+                    {
+                        distances[to] = distance + cost;
+                        match cost {
+                            0 => queue.push_front(to),
+                            _ => queue.push_back(to),
+                        }
+                    }
                 }
             }
         }
     }
-    met
 }

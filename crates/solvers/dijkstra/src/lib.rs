@@ -12,71 +12,58 @@
 
 use std::cmp::Reverse;
 
-use jailbreak_core::unstable::{Board, Counter, Entry, Query, Waves};
-use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
+use jailbreak_core::{Algorithm, Board, Counter, Driver, Field, Grid, Query, Solver};
 use priority_queue::PriorityQueue;
 use rustc_hash::FxBuildHasher;
 
 /// Dijkstra's algorithm, named `dijkstra`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+pub const ALGORITHM: Algorithm = Algorithm::new("dijkstra", driver)
+    .described(
+        "Dijkstra's algorithm on the priority-queue crate's indexed binary heap, with a cheap \
+         hasher. It stops at the distance of the nearest target.",
+    )
+    .counting("queue pops");
 
-static ENTRY: Entry = Entry {
-    name: "dijkstra",
-    method: "Dijkstra's algorithm on the priority-queue crate's indexed binary heap, with a cheap \
-             hasher. It stops at the distance of the nearest target.",
-    work: "queue pops",
-    hazard: None,
-    build: |_| Box::<Dijkstra<()>>::default(),
-    build_metered: |_, pops| Box::new(Dijkstra { pops, ..Dijkstra::default() }),
-};
-
-#[derive(Default)]
-struct Dijkstra<C> {
-    board: Board,
-    // With the default SipHash, hashing would cost more than the heap.
-    heap: PriorityQueue<u32, Reverse<u32>, FxBuildHasher>,
-    scratch: Scratch,
-    pops: C,
+fn driver() -> Driver {
+    Driver::new(Dijkstra::default())
 }
 
-impl<C: Counter> Solver for Dijkstra<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
-        let Self { board, heap, scratch, pops } = self;
-        if scratch.is_new(grid) {
-            board.load(grid);
-        }
-        board.aim_at(grid, query.targets);
-        field.reset(grid);
-        heap.clear();
-        let mut limit = query.limit;
-        for wave in Waves::new(grid, query).iter() {
-            if wave.distance > limit {
-                break;
-            }
-            for start in wave.cells() {
-                if field.get(start).is_none() {
-                    field.set(start, wave.distance);
-                    heap.push(field.index(start) as u32, Reverse(wave.distance));
-                }
-            }
+#[derive(Default)]
+struct Dijkstra {
+    board: Board,
+    // With the default SipHash, hashing would cost more than the heap.
+    heap: PriorityQueue<usize, Reverse<u32>, FxBuildHasher>,
+}
 
-            let (labels, mut last_level) = (field.labels_mut(), limit.min(wave.until - 1));
-            while let Some((at, Reverse(distance))) = heap.pop_if(|_, key| key.0 <= last_level) {
-                pops.step_on(|| board.point(at as usize));
-                if board.is_target(at as usize) {
-                    (limit, last_level) = (distance, distance);
-                }
-                for to in board.around(at as usize) {
-                    if let Some(cost) = board.cost(to)
-                        && distance + cost < labels[to]
-                    {
-                        labels[to] = distance + cost;
-                        heap.push(to as u32, Reverse(distance + cost));
-                    }
+impl Solver for Dijkstra {
+    fn load(&mut self, grid: &Grid) {
+        self.board.load(grid);
+    }
+
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, pops: &impl Counter) {
+        let Self { board, heap } = self;
+        let distances = board.begin(grid, query, field);
+        let mut limit = query.limit;
+        heap.clear();
+        // A start gets its label only when it is popped, since there may be a cheaper way to it.
+        for (start, distance) in query.starts(grid) {
+            heap.push_increase(board.index(start), Reverse(distance));
+        }
+
+        while let Some((at, Reverse(distance))) = heap.pop_if(|_, key| key.0 <= limit) {
+            pops.step_on(|| board.point(at));
+            distances[at] = distance;
+            if board.is_target(at) {
+                limit = distance;
+            }
+            for to in board.around(at) {
+                if let Some(cost) = board.cost(to)
+                    && distance + cost < distances[to]
+                {
+                    distances[to] = distance + cost;
+                    heap.push_increase(to, Reverse(distance + cost));
                 }
             }
         }
     }
-
-    jailbreak_core::searches_by_label!();
 }

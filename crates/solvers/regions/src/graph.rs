@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::Simd;
-use jailbreak_core::unstable::{Counter, Spent, Trace, UNREACHED, bits, refill};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::unstable::{Spent, bits, refill};
+use jailbreak_core::{Counter, Grid, Point, UNREACHED};
 
 use crate::edges::{Edges, NONE};
 use crate::runs::Runs;
@@ -48,15 +48,6 @@ impl Graph {
         self.link_edges();
         self.find_border(grid);
         Ok(())
-    }
-
-    /// Tells a trace of its size, and that building it took every open cell.
-    pub(crate) fn describe(&self, grid: &Grid, trace: &mut Trace) {
-        // Node 0 stands for no run.
-        let nodes = 1..self.blank_labels.len() as u32;
-        trace.door_nodes = nodes.clone().filter(|&node| self.is_hub(node)).count() as u64;
-        trace.regions = nodes.len() as u64 - trace.door_nodes;
-        grid.points().filter(|&at| grid.is_open(at)).for_each(|at| trace.work_on(at));
     }
 
     #[inline(always)]

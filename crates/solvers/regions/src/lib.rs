@@ -22,10 +22,12 @@ mod three_searches;
 
 use fearless_simd::dispatch;
 use jailbreak_core::unstable::{
-    Counter, Entry, Hazard, Query, Spent, StepQuery, ThreeSearches, Vectors, Walk, Waves,
-    walk_by_field,
+    NoShortcut, RouteQuery, Shortcut, Spent, ThreeSearches, Vectors, Walk, Waves,
 };
-use jailbreak_core::{Algorithm, Field, Grid, Maze, Place, Plan, Point, Prison, Scratch, Solver};
+use jailbreak_core::{
+    Algorithm, Counter, Driver, Field, Grid, Hazard, Maze, Place, Plan, Point, Prison, Query,
+    Solver,
+};
 
 use crate::graph::Graph;
 use crate::route::Crossings;
@@ -33,68 +35,77 @@ use crate::search::{Chore, Search};
 use crate::three_searches::GraphSearches;
 
 /// Region contraction, named `regions`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+pub const ALGORITHM: Algorithm = Algorithm::new("regions", driver)
+    .described(
+        "Turns each connected area of floor into one node, and searches the small graph of \
+         areas and doors. It builds that graph for the whole map, once for all searches.",
+    )
+    .counting("runs and half-edges")
+    .risking(Hazard::Memory);
 
-static ENTRY: Entry = Entry {
-    name: "regions",
-    method: "Turns each connected area of floor into one node, and searches the small graph of \
-             areas and doors. It builds that graph for the whole map, once for all searches.",
-    work: "runs and half-edges",
-    hazard: Some(Hazard::Memory),
-    build: |vectors| Box::new(Regions::new(vectors, ())),
-    build_metered: |vectors, steps| Box::new(Regions::new(vectors, steps)),
-};
+fn driver() -> Driver {
+    Driver::new(Regions::default())
+}
 
-struct Regions<C> {
+#[derive(Default)]
+struct Regions {
     vectors: Vectors,
     graph: Graph,
+    /// Whether the graph is that of the loaded map.
+    is_built: bool,
     /// For each of three searches, the label of each node.
     labels: [Vec<u32>; 3],
     queue: Vec<Chore>,
     crossings: Crossings,
-    scratch: Scratch,
-    steps: C,
 }
 
-impl<C: Counter> Regions<C> {
-    fn new(vectors: Vectors, steps: C) -> Self {
-        let (graph, labels, queue, crossings, scratch) = Default::default();
-        Self { vectors, graph, labels, queue, crossings, scratch, steps }
-    }
-
+impl Regions {
     /// Builds the graph, unless the one at hand will do: it is of this map, and `will_do` says so.
     fn contract(
         &mut self,
         grid: &Grid,
         pinned: impl Iterator<Item = Point>,
         will_do: impl FnOnce(&Graph) -> bool,
+        steps: &impl Counter,
     ) -> Result<(), Spent> {
-        let Self { graph, steps, scratch, .. } = self;
-        if scratch.is_new(grid) || !will_do(graph) {
+        let Self { vectors, graph, is_built, .. } = self;
+        if !*is_built || !will_do(graph) {
+            *is_built = false;
             graph.runs.pin(grid, pinned);
-            dispatch!(self.vectors.level(), simd => graph.load(simd, grid, steps))
-                .inspect_err(|_| scratch.forget_map())?;
-            steps.note(|trace| graph.describe(grid, trace));
+            dispatch!(vectors.level(), simd => graph.load(simd, grid, steps))?;
+            *is_built = true;
+            steps.note(|trace| {
+                grid.points().filter(|&at| grid.is_open(at)).for_each(|at| trace.reach(at))
+            });
         }
         Ok(())
     }
 
     /// Pinned doors would change which of several best plans is found, so there are none.
-    fn searches<'a>(&'a mut self, grid: &'a Grid) -> Option<GraphSearches<'a, C>> {
-        self.contract(grid, std::iter::empty(), |graph| !graph.runs.has_pins()).ok()?;
-        let Self { graph, labels, queue, steps, .. } = self;
+    fn searches<'a, C: Counter>(
+        &'a mut self,
+        grid: &'a Grid,
+        steps: &'a C,
+    ) -> Option<GraphSearches<'a, C>> {
+        self.contract(grid, std::iter::empty(), |graph| !graph.runs.has_pins(), steps).ok()?;
+        let Self { graph, labels, queue, .. } = self;
         Some(GraphSearches { grid, graph, labels, queue, steps, grown: 0 })
     }
 
     /// Runs one search of the graph. Returns the distance of a target, if it met one.
-    fn label_nodes(&mut self, grid: &Grid, query: &Query) -> Result<Option<u32>, Spent> {
+    fn label_nodes(
+        &mut self,
+        grid: &Grid,
+        query: &Query,
+        steps: &impl Counter,
+    ) -> Result<Option<u32>, Spent> {
         let waves = Waves::apart_from_outside(grid, query);
         let doors = || {
             let ends = waves.starts().map(|(cell, _)| cell).chain(query.targets.cells(grid));
             ends.filter(|&cell| grid.is_door(cell))
         };
-        self.contract(grid, doors(), |graph| doors().all(|door| graph.runs.is_hub(door)))?;
-        let Self { graph, labels: [labels, ..], queue, steps, .. } = self;
+        self.contract(grid, doors(), |graph| doors().all(|door| graph.runs.is_hub(door)), steps)?;
+        let Self { graph, labels: [labels, ..], queue, .. } = self;
         Ok(Search::new(graph, grid, labels, queue, query)
             .run(&waves, steps)
             .map(|met| met.distance))
@@ -104,9 +115,15 @@ impl<C: Counter> Regions<C> {
     /// crossings of the best ways.
     ///
     /// An end on a gate stands for the nodes on both its sides, so any graph of the map will do.
-    fn cross(&mut self, grid: &Grid, ends: [Point; 2], limit: u32) -> Result<Option<u32>, Spent> {
-        self.contract(grid, std::iter::empty(), |_| true)?;
-        let Self { graph, labels: [labels, ..], queue, crossings, steps, .. } = self;
+    fn cross(
+        &mut self,
+        grid: &Grid,
+        ends: [Point; 2],
+        limit: u32,
+        steps: &impl Counter,
+    ) -> Result<Option<u32>, Spent> {
+        self.contract(grid, std::iter::empty(), |_| true, steps)?;
+        let Self { graph, labels: [labels, ..], queue, crossings, .. } = self;
         let [sources @ [source, beside_source], targets @ [target, beside_target]] =
             ends.map(|end| [end, graph.runs.before_gate(grid, end).unwrap_or(end)]);
         let (starts, goals) = (sources.map(Place::At), targets.map(Place::At));
@@ -132,9 +149,9 @@ impl<C: Counter> Regions<C> {
     }
 }
 
-impl<C: Counter> Solver for Regions<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
-        let searched = self.label_nodes(grid, query);
+impl Solver for Regions {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter) {
+        let searched = self.label_nodes(grid, query, steps);
         let Self { graph, labels: [by_node, by_run, _], .. } = self;
         field.reset(grid);
         if searched.is_ok() {
@@ -142,37 +159,43 @@ impl<C: Counter> Solver for Regions<C> {
         }
     }
 
-    fn walk(
-        &mut self,
-        grid: &Grid,
-        query: &Query,
-        wants_cells: bool,
-    ) -> Result<Option<Walk>, Spent> {
-        let Some(ends) = query.lone_ends(grid).filter(|[source, target]| source != target) else {
-            return Ok(walk_by_field(self, grid, query, wants_cells));
-        };
-        let Some(doors) = self.cross(grid, ends, query.limit)? else { return Ok(None) };
-        let Self { vectors, graph, crossings, scratch, .. } = self;
-        let tight =
-            &mut |corner| dispatch!(vectors.level(), _ => crossings.tight(graph, grid, corner));
-        Ok(scratch.steps().walk(*vectors, StepQuery { grid, query, doors, tight, wants_cells }))
+    /// The graph depends on the first question, and building it counts as work.
+    fn load(&mut self, _: &Grid) {
+        self.is_built = false;
     }
 
-    fn jailbreak(&mut self, prison: &Prison) -> Option<u32> {
-        let (level, mut searches) = (self.vectors.level(), self.searches(prison.grid())?);
-        dispatch!(level, _ => searches.answer(prison))
+    fn jailbreak(&mut self, prison: &Prison, steps: &impl Counter) -> Shortcut<Option<u32>> {
+        let level = self.vectors.level();
+        let Some(mut searches) = self.searches(prison.grid(), steps) else { return Ok(None) };
+        Ok(dispatch!(level, _ => searches.answer(prison)))
     }
 
-    fn jailbreak_plan(&mut self, prison: &Prison) -> Option<Plan> {
-        let (level, mut searches) = (self.vectors.level(), self.searches(prison.grid())?);
-        dispatch!(level, _ => searches.plan(prison))
-    }
-
-    fn algospot(&mut self, maze: &Maze) -> u32 {
-        let (grid, [start, goal]) = (maze.grid(), maze.corners().map(Place::At));
+    fn algospot(&mut self, maze: &Maze, steps: &impl Counter) -> Shortcut<u32> {
+        let [start, goal] = maze.corners().map(Place::At);
+        let met = self.label_nodes(maze.grid(), &Query::from(&start).to(&goal), steps);
         // A maze has no solid walls, so only a search that is out of budget misses the goal.
-        self.label_nodes(grid, &Query::from(&start).to(&goal)).ok().flatten().unwrap_or(0)
+        Ok(met.ok().flatten().unwrap_or(0))
     }
 
-    jailbreak_core::searches_by_label!();
+    fn plan(&mut self, prison: &Prison, steps: &impl Counter) -> Shortcut<Option<Plan>> {
+        let level = self.vectors.level();
+        let Some(mut searches) = self.searches(prison.grid(), steps) else { return Ok(None) };
+        Ok(dispatch!(level, _ => searches.plan(prison)))
+    }
+
+    fn route(&mut self, route: RouteQuery, steps: &impl Counter) -> Shortcut<Option<Walk>> {
+        let RouteQuery { grid, query, .. } = route;
+        let ends = query.lone_ends(grid).filter(|[source, target]| source != target);
+        let doors = self.cross(grid, ends.ok_or(NoShortcut)?, query.limit, steps);
+        let Ok(Some(doors)) = doors else { return Ok(None) };
+        let Self { vectors, graph, crossings, .. } = self;
+        Ok(route.along(
+            doors,
+            &mut |corner| dispatch!(vectors.level(), _ => crossings.tight(graph, grid, corner)),
+        ))
+    }
+
+    fn set_vectors(&mut self, vectors: Vectors) {
+        self.vectors = vectors;
+    }
 }

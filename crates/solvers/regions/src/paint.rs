@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u8x32, u32x8};
-use jailbreak_core::unstable::{UNREACHED, bits};
-use jailbreak_core::{Field, Grid};
+use jailbreak_core::unstable::bits;
+use jailbreak_core::{Field, Grid, UNREACHED};
 
 use crate::graph::Graph;
 use crate::runs::Runs;

@@ -9,8 +9,8 @@
 //! ```
 
 use jailbreak_core::unstable::square::{SIDE, Square};
-use jailbreak_core::unstable::{TightEdges, Tiling, UNREACHED, Zeroed};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::unstable::{TightEdges, Tiling, Zeroed};
+use jailbreak_core::{Grid, Point, UNREACHED};
 
 use crate::graph::Graph;
 

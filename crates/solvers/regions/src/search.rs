@@ -6,8 +6,8 @@
 //! The search is one flat loop over half-edges. It has no inner loop for a node or a level, since
 //! no processor can predict where those end.
 
-use jailbreak_core::Grid;
-use jailbreak_core::unstable::{Contact, Counter, Query, UNREACHED, Waves};
+use jailbreak_core::unstable::{Contact, Waves};
+use jailbreak_core::{Counter, Grid, Query, UNREACHED};
 
 use crate::edges::{Half, NONE};
 use crate::graph::{BORDER, Graph, HUB, TARGET};

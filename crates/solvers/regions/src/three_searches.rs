@@ -1,7 +1,7 @@
 //! The three searches of one contracted map, and the ways back through it.
 
-use jailbreak_core::unstable::{Contact, Counter, Query, ThreeSearches, UNREACHED, Waves};
-use jailbreak_core::{Grid, Mask, Place};
+use jailbreak_core::unstable::{Contact, ThreeSearches, Waves};
+use jailbreak_core::{Counter, Grid, Mask, Place, Query, UNREACHED};
 
 use crate::graph::{Graph, HUB};
 use crate::search::{Chore, Search};

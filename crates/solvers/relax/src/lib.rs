@@ -12,61 +12,57 @@
 
 use std::collections::VecDeque;
 
-use jailbreak_core::unstable::{Board, Counter, Entry, Hazard, Query, Waves};
-use jailbreak_core::{Algorithm, Field, Grid, Scratch, Solver};
+use jailbreak_core::{Algorithm, Board, Counter, Driver, Field, Grid, Hazard, Query, Solver};
 
 /// FIFO relaxation, named `relax`.
-pub const ALGORITHM: Algorithm = Algorithm::of(&ENTRY);
+pub const ALGORITHM: Algorithm = Algorithm::new("relax", driver)
+    .described(
+        "A FIFO queue that takes a cell again whenever its distance improves. \
+         It cannot stop early, so it always labels the whole map.",
+    )
+    .counting("queue pops")
+    .risking(Hazard::Time);
 
-static ENTRY: Entry = Entry {
-    name: "relax",
-    method: "A FIFO queue that takes a cell again whenever its distance improves. \
-             It cannot stop early, so it always labels the whole map.",
-    work: "queue pops",
-    hazard: Some(Hazard::Time),
-    build: |_| Box::<Relax<()>>::default(),
-    build_metered: |_, pops| Box::new(Relax { pops, ..Relax::default() }),
-};
-
-#[derive(Default)]
-struct Relax<C> {
-    board: Board,
-    queue: VecDeque<u32>,
-    scratch: Scratch,
-    pops: C,
+fn driver() -> Driver {
+    Driver::new(Relax::default())
 }
 
-impl<C: Counter> Solver for Relax<C> {
-    fn label(&mut self, grid: &Grid, query: &Query, field: &mut Field) {
-        let Self { board, queue, scratch, pops } = self;
-        if scratch.is_new(grid) {
-            board.load(grid);
-        }
-        field.reset(grid);
+#[derive(Default)]
+struct Relax {
+    board: Board,
+    queue: VecDeque<usize>,
+}
+
+impl Solver for Relax {
+    fn load(&mut self, grid: &Grid) {
+        self.board.load(grid);
+    }
+
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, pops: &impl Counter) {
+        let Self { board, queue } = self;
+        let distances = board.begin(grid, query, field);
         queue.clear();
-        for wave in Waves::new(grid, query).iter() {
-            for start in wave.cells() {
-                if field.get(start).is_none() {
-                    field.set(start, wave.distance);
-                    queue.push_back(field.index(start) as u32);
-                }
+        for (start, distance) in query.starts(grid) {
+            let start = board.index(start);
+            if distance < distances[start] {
+                distances[start] = distance;
+                queue.push_back(start);
             }
         }
 
-        let labels = field.labels_mut();
-        while let Some(at) = queue.pop_front().filter(|_| !pops.is_spent()) {
-            pops.step_on(|| board.point(at as usize));
-            let distance = labels[at as usize];
-            for to in board.around(at as usize) {
+        while let Some(at) = queue.pop_front()
+            && !pops.is_spent()
+        {
+            pops.step_on(|| board.point(at));
+            let distance = distances[at];
+            for to in board.around(at) {
                 if let Some(cost) = board.cost(to)
-                    && distance + cost < labels[to]
+                    && distance + cost < distances[to]
                 {
-                    labels[to] = distance + cost;
-                    queue.push_back(to as u32);
+                    distances[to] = distance + cost;
+                    queue.push_back(to);
                 }
             }
         }
     }
-
-    jailbreak_core::searches_by_label!();
 }
