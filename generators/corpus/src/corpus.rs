@@ -22,6 +22,8 @@ pub struct Options<'a> {
     pub seed: u64,
     /// The extension of the answer files.
     pub answers: &'a str,
+    /// The one problem to write tests for, if not both. The tests of the other stay.
+    pub problem: Option<Problem>,
     /// The name of the one test to write, if not all.
     pub only: Option<&'a str>,
 }
@@ -37,7 +39,8 @@ pub fn write_corpus(options: &Options, progress: Progress) -> Result<Vec<(Test, 
     let is_wanted =
         |name: &str| only.is_none_or(|only| name == only || name.ends_with(&format!("/{only}")));
     let of_problem = |problem| tests_where(problem, options.seed, is_wanted, progress);
-    let tests: Vec<Test> = Problem::ALL.into_iter().flat_map(of_problem).collect();
+    let problems = options.problem.map_or(Problem::ALL.to_vec(), |problem| vec![problem]);
+    let tests: Vec<Test> = problems.into_iter().flat_map(of_problem).collect();
     ensure!(
         !tests.is_empty(),
         "no test is named {:?}; names look like jailbreak/01-smallest",
@@ -49,7 +52,10 @@ pub fn write_corpus(options: &Options, progress: Progress) -> Result<Vec<(Test, 
         Ok(Pair { entry: entry(test, &texts, options), texts })
     });
     let pairs: Vec<Pair> = pairs.into_iter().collect::<Result<_>>()?;
-    store::save(options.out, &pairs, only.is_none(), progress)?;
+    let is_replaced = |name: &str| {
+        only.is_none() && options.problem.is_none_or(|it| name.starts_with(&format!("{it}/")))
+    };
+    store::save(options.out, &pairs, is_replaced, progress)?;
     Ok(tests.into_iter().zip(pairs.into_iter().map(|pair| pair.entry)).collect())
 }
 

@@ -29,10 +29,17 @@ pub(crate) fn open(out: &Path, progress: Progress) -> Result<(Folder, Vec<Entry>
     Ok((folder, manifest.tests))
 }
 
-/// Writes `pairs`. They replace the old tests of the same names, or all if they are `whole`.
-pub(crate) fn save(out: &Path, pairs: &[Pair], whole: bool, progress: Progress) -> Result<()> {
+/// Writes `pairs`. They replace the old tests of the same names, and those that `is_replaced` names.
+pub(crate) fn save(
+    out: &Path,
+    pairs: &[Pair],
+    is_replaced: impl Fn(&str) -> bool,
+    progress: Progress,
+) -> Result<()> {
     let (mut folder, mut entries) = open(out, progress)?;
-    entries.retain(|old| !whole && pairs.iter().all(|pair| pair.entry.name != old.name));
+    entries.retain(|old| {
+        !is_replaced(&old.name) && pairs.iter().all(|pair| pair.entry.name != old.name)
+    });
     entries.extend(pairs.iter().map(|pair| pair.entry.clone()));
     entries.sort_by(|a, b| a.name.cmp(&b.name));
     let manifest = Manifest::new(entries);

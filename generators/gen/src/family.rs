@@ -1,18 +1,20 @@
 //! `gen family`: one input, made to order.
 
 use std::collections::BTreeSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use jailbreak::{ALGORITHMS, Case, Problem};
 use jailbreak_core::words::{counted, shown};
-use jailbreak_corpus::{Disagreement, answers_text};
+use jailbreak_corpus::{Disagreement, answers_text, right_answers};
 use jailbreak_families::{Family, Mix, Size};
 use jailbreak_format::{case_text, read_answers};
-use jailbreak_output::NewFile;
+use jailbreak_output::{NewFile, finish_together};
 use rayon::prelude::*;
+
+use crate::harden::{aim, harden};
 
 /// `--min-answer` draws so many cells for one case, which takes a second or two, and then gives up.
 const CELLS_TO_DRAW: usize = 1 << 26;
@@ -44,12 +46,15 @@ pub(crate) struct Order {
     /// The share of walls among the inner cells, for a family of random cells
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent, allow_negative_numbers = true)]
     walls: Option<f64>,
-    /// Draw each case again until its answer is at least this
+    /// Give each case an answer of at least this, and not all the same one
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     min_answer: u32,
-    /// Write the input to this file, and its answers, checked by all solvers, to FILE.ans; both are replaced
+    /// Write the input to this file, and its answers, checked by all solvers, beside it; both are replaced
     #[arg(long, value_name = "FILE.in")]
     out: Option<PathBuf>,
+    /// The extension of the answer file
+    #[arg(long, default_value = "ans", value_parser = ["ans", "out"], requires = "out")]
+    answers: String,
 }
 
 fn parse_family(name: &str) -> Result<&'static Family> {
@@ -72,10 +77,46 @@ impl Order {
     pub(crate) fn fill(&self) -> Result<()> {
         let takes_many = self.problem().rules().has_count();
         ensure!(self.cases == 1 || takes_many, "an Algospot input holds exactly one maze");
-        match &self.out {
-            Some(path) => self.write_with_answers(path),
-            None => self.write(io::stdout().lock(), |_| Ok(())),
+        let answers = match &self.out {
+            Some(path) => self.write_with_answers(path)?,
+            None => self.write_alone()?,
+        };
+        let mut notes = io::stderr().lock();
+        match (answers.iter().min(), answers.iter().max()) {
+            (Some(least), Some(most)) if least < most => {
+                writeln!(notes, "The answers run from {least} to {most}.")?
+            }
+            (Some(only), _) if answers.len() > 1 => writeln!(notes, "Every answer is {only}.")?,
+            (Some(only), _) => writeln!(notes, "The answer is {only}.")?,
+            _ => {}
         }
+        for limit in self.broken_limits() {
+            writeln!(notes, "note: this input breaks the statement, which allows {limit}")?;
+        }
+        Ok(())
+    }
+
+    fn broken_limits(&self) -> impl Iterator<Item = String> {
+        let rules = self.problem().rules();
+        let (height, width) = self.size();
+        let (least, most) = (rules.sides.start(), rules.sides.end());
+        let sides = (!rules.sides.contains(&height) || !rules.sides.contains(&width))
+            .then(|| format!("sides from {least} to {most}, and not {height}x{width}"));
+        let cases = (self.cases > rules.cases as u64)
+            .then(|| format!("{}, and not {}", counted(rules.cases, "case"), self.cases));
+        sides.into_iter().chain(cases)
+    }
+
+    /// Writes to standard output. Returns the answers if `--min-answer` makes them of interest.
+    fn write_alone(&self) -> Result<Vec<i64>> {
+        let mut answers = Vec::new();
+        self.write(io::stdout().lock(), |cases| {
+            if self.min_answer > 0 {
+                answers.extend(right_answers(cases));
+            }
+            Ok(())
+        })?;
+        Ok(answers)
     }
 
     fn problem(&self) -> Problem {
@@ -111,17 +152,24 @@ impl Order {
     fn case(&self, index: u64) -> Result<Case> {
         let mix = Mix { walls: self.walls, doors: self.doors };
         let draws = (CELLS_TO_DRAW / self.area().saturating_add(CELLS_TO_START)).max(2) as u64;
-        let (mut solver, mut highest) = (None, 0);
-        for draw in 0..draws {
-            // The first draw is the case as it would be without `--min-answer`.
-            let nth = index ^ draw.reverse_bits();
-            let case = self.family.mixed(mix, self.problem(), self.size(), self.seed, nth)?;
-            if self.min_answer > 0 {
-                let solver = solver.get_or_insert_with(|| jailbreak::DEFAULT.solver());
-                highest = highest.max(solver.solve(&case).unwrap_or(0));
-            }
-            if highest >= self.min_answer {
+        // The first draw is the case as it would be without `--min-answer`.
+        let draw = |nth: u64| {
+            let number = index ^ nth.reverse_bits();
+            self.family.mixed(mix, self.problem(), self.size(), self.seed, number)
+        };
+        if self.min_answer == 0 {
+            return Ok(draw(0)?);
+        }
+        let mut solver = jailbreak::DEFAULT.solver();
+        let mut highest = 0;
+        for nth in 0..draws {
+            let case = draw(nth)?;
+            highest = highest.max(solver.solve(&case).unwrap_or(0));
+            if nth == 0 && highest > self.min_answer {
                 return Ok(case);
+            } else if highest >= self.min_answer {
+                let aim = aim(self.min_answer, self.seed, index);
+                return Ok(harden(case, aim, draws / 8, &mut solver));
             }
         }
         let more_doors = if self.family.takes_mix() { "more --doors, " } else { "" };
@@ -133,17 +181,32 @@ impl Order {
         )
     }
 
-    fn write_with_answers(&self, path: &Path) -> Result<()> {
+    fn write_with_answers(&self, path: &Path) -> Result<Vec<i64>> {
         let is_input = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"));
         ensure!(is_input, "--out takes a name that ends in .in, unlike {}", shown(path));
-        let answers_path = path.with_extension("ans");
-        ensure!(
-            !answers_path.is_file() || read_answers(File::open(&answers_path)?).is_ok(),
-            "{} is in the way, and is no file of answers; move it, or choose another --out",
-            shown(&answers_path)
+        // `check` and `judge` look for an `.ans` first, so an old one must not stay beside the input.
+        let mut answer_paths = vec![path.with_extension(&self.answers)];
+        answer_paths.extend(
+            Some(path.with_extension("ans")).filter(|it| self.answers != "ans" && it.is_file()),
         );
-        let (mut input_file, answers_file) =
-            (NewFile::create(path)?, NewFile::create(&answers_path)?);
+        for path in &answer_paths {
+            ensure!(
+                !path.is_file() || read_answers(File::open(path)?).is_ok(),
+                "{} is in the way, and is no file of answers; move it, or choose another --out",
+                shown(path)
+            );
+        }
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
+        }
+        let mut input_file = NewFile::create(path)?;
+        let answer_files = answer_paths.iter().map(|path| NewFile::create(path));
+        let mut answer_files = answer_files.collect::<Result<Vec<_>>>()?;
+        ensure!(
+            !answer_files.iter().any(|file| file.is_same_as(&input_file)),
+            "{} and its answers are the same file, through a link",
+            shown(path)
+        );
 
         let (mut answers, mut gave_up) = (Vec::new(), BTreeSet::new());
         self.write(&mut input_file, |cases| {
@@ -153,15 +216,17 @@ impl Order {
             }
             Ok(())
         })?;
-        answers_file.write(|out| out.write_all(answers_text(&answers).as_bytes()))?;
-        input_file.finish()?;
+        for file in &mut answer_files {
+            file.write_all(answers_text(&answers).as_bytes())?;
+        }
+        finish_together([input_file].into_iter().chain(answer_files).collect())?;
 
         let mut notes = io::stderr().lock();
         gave_up.iter().try_for_each(|solver| writeln!(notes, "note: skipped {solver}"))?;
-        let (cases, input, answers) =
-            (counted(self.cases, "case"), shown(path), shown(&answers_path));
+        let files = format!("{} and {}", shown(path), shown(&answer_paths[0]));
         let who = if gave_up.is_empty() { "all" } else { "the other" };
-        Ok(writeln!(notes, "Wrote {input} and {answers}: {cases}; {who} solvers agree.")?)
+        writeln!(notes, "Wrote {files}: {}; {who} solvers agree.", counted(self.cases, "case"))?;
+        Ok(answers)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `gen`: writes a checked test corpus for both problems, packages for real judges, or one input.
 
 mod family;
+mod harden;
 mod summary;
 
 use std::io::{self, ErrorKind, Write};
@@ -13,7 +14,7 @@ use jailbreak::Problem;
 use jailbreak_core::words::printable;
 use jailbreak_corpus::Disagreement;
 use jailbreak_families::{cliffs, families};
-use jailbreak_output::with_bar;
+use jailbreak_output::{WAITING, with_bar};
 
 /// Writes a folder of test inputs and their answers, for the problems Jailbreak and Algospot
 #[derive(Parser)]
@@ -37,6 +38,9 @@ struct CorpusOptions {
     /// The extension of the answer files
     #[arg(long, default_value = "ans", value_parser = ["ans", "out"])]
     answers: String,
+    /// jailbreak or algospot [default: both]
+    #[arg(long, value_name = "P")]
+    problem: Option<Problem>,
     /// Write only this test, such as jailbreak/01-smallest
     #[arg(long, value_name = "NAME")]
     only: Option<String>,
@@ -87,9 +91,23 @@ fn main() -> ExitCode {
     ExitCode::from(if error.is::<Disagreement>() { 1 } else { 2 })
 }
 
-fn write_corpus(CorpusOptions { out, seed, answers, only }: &CorpusOptions) -> Result<()> {
-    let options = jailbreak_corpus::Options { out, seed: *seed, answers, only: only.as_deref() };
-    let tests = with_bar(|_| {}, |progress| jailbreak_corpus::write_corpus(&options, progress))?;
+/// Without a bar, a run that waits would seem to hang.
+fn tell_of_waiting(step: &str) {
+    if step == WAITING {
+        let _ = writeln!(io::stderr(), "note: {step}");
+    }
+}
+
+fn write_corpus(CorpusOptions { out, seed, answers, problem, only }: &CorpusOptions) -> Result<()> {
+    let options = jailbreak_corpus::Options {
+        out,
+        seed: *seed,
+        answers,
+        problem: *problem,
+        only: only.as_deref(),
+    };
+    let tests =
+        with_bar(tell_of_waiting, |progress| jailbreak_corpus::write_corpus(&options, progress))?;
     let mut notes = io::stderr().lock();
     writeln!(notes, "Wrote {} with seed {seed}; all solvers agree.", printable(out.display()))?;
     Problem::ALL.into_iter().try_for_each(|problem| summary::write(&mut notes, problem, &tests))
@@ -97,10 +115,9 @@ fn write_corpus(CorpusOptions { out, seed, answers, only }: &CorpusOptions) -> R
 
 fn write_packages(only: Option<Problem>, seed: u64, out: &Path) -> Result<()> {
     for problem in only.map_or(Problem::ALL.to_vec(), |problem| vec![problem]) {
-        let tests = with_bar(
-            |_| {},
-            |progress| jailbreak_corpus::write_package(problem, seed, out, progress),
-        )?;
+        let tests = with_bar(tell_of_waiting, |progress| {
+            jailbreak_corpus::write_package(problem, seed, out, progress)
+        })?;
         let path = printable(out.join(problem.rules().name).display());
         // The next package must be written even if nobody reads this.
         let _ = writeln!(io::stderr(), "Wrote {path} and {path}.zip: {tests} tests, seed {seed}.");

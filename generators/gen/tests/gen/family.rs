@@ -36,13 +36,49 @@ fn doors_and_walls_are_percentages_of_the_inner_cells() {
 }
 
 #[test]
-fn only_cases_below_the_least_answer_are_drawn_again() {
+fn cases_above_the_least_answer_stay_as_they_are() {
     let order = "noise --size 12x12 --cases 40";
     let (plain, hard) = (ordered(order), ordered(&format!("{order} --min-answer 3")));
     assert!(answers(&hard).iter().all(|&answer| answer >= 3));
-    let were_hard: Vec<bool> = answers(&plain).iter().map(|&answer| answer >= 3).collect();
+    let were_hard: Vec<bool> = answers(&plain).iter().map(|&answer| answer > 3).collect();
     assert!(were_hard.contains(&true) && were_hard.contains(&false));
-    assert!(plain.iter().zip(&hard).map(|(plain, hard)| plain == hard).eq(were_hard));
+    for ((plain, hard), answer) in plain.iter().zip(&hard).zip(answers(&plain)) {
+        assert!(answer == 3 || (plain == hard) == (answer > 3));
+    }
+}
+
+#[test]
+fn no_constant_passes_the_cases_of_a_least_answer() {
+    for order in ["noise --size 30x30", "yard --size 30x30 --doors 30", "maze --size 21x21"] {
+        let run = generate(Path::new("."), &format!("family {order} --cases 20 --min-answer 6"))
+            .success();
+        let mut answers = answers(&jailbreak::parse(&run.get_output().stdout).unwrap());
+        answers.sort_unstable();
+        let most_alike = answers.chunk_by(i64::eq).map(<[_]>::len).max().unwrap();
+        assert!(answers[0] >= 6 && most_alike <= 8, "{order}: {answers:?}");
+        run.stderr_eq(format!("The answers run from {} to {}.\n", answers[0], answers[19]));
+    }
+}
+
+#[test]
+fn an_input_past_the_limits_of_the_statement_says_so() {
+    let note = "note: this input breaks the statement, which allows";
+    for (order, notes) in [
+        ("--size 100x2 --cases 100", String::new()),
+        ("--size 5x101", format!("{note} sides from 2 to 100, and not 5x101\n")),
+        ("--size 5x5 --cases 101", format!("{note} 100 cases, and not 101\n")),
+    ] {
+        generate(Path::new("."), &format!("family noise {order}")).success().stderr_eq(notes);
+    }
+}
+
+#[test]
+fn out_makes_its_folder_and_leaves_no_old_answers_beside_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    generate(folder.path(), "family maze --cases 2 --out new/er/a.in").success();
+    generate(folder.path(), "family maze --cases 3 --out new/er/a.in --answers out").success();
+    let read = |name| fs::read_to_string(folder.path().join("new/er").join(name)).unwrap();
+    assert_eq!((read("a.out").lines().count(), read("a.out")), (3, read("a.ans")));
 }
 
 #[test]

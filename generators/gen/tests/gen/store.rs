@@ -1,9 +1,9 @@
 //! What `gen` does to a folder that already holds files.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use crate::{generate, snapshot, tests_in};
 
@@ -36,23 +36,51 @@ fn only_its_own_files_are_replaced_or_removed() {
     }
 }
 
-/// A version 1 manifest, as a run that was cut off after its first step leaves it.
+/// A kill may leave a manifest whose files are not there yet, and those files under other names.
 #[test]
-fn a_run_that_was_interrupted_is_completed() {
+fn a_run_that_was_killed_is_completed_and_its_temporary_files_go() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, only) = (folder.path(), format!("--out . --only {SMALL}"));
+    generate(folder, &only).success();
+    let whole = snapshot(folder);
+    fs::rename(folder.join(format!("{SMALL}.ans")), folder.join("jailbreak/.jailbreak-staged-2"))
+        .unwrap();
+    generate(folder, &only).success();
+    assert_eq!(snapshot(folder), whole);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failed_write_leaves_the_earlier_corpus_whole() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    fs::create_dir(folder.join("jailbreak")).unwrap();
-    fs::write(folder.join(format!("{SMALL}.in")), "").unwrap();
-    let empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
-    let manifest = format!(
-        r#"{{"format": "jailbreak-corpus", "version": 1, "generator": "gen 0.1.0",
-            "tests": [{{"name": "{SMALL}", "command": "gen", "cases": 1, "catches": [],
-                       "input": {{"path": "{SMALL}.in", "sha256": "00"}}, "answers": {{"path": "{SMALL}.ans", "sha256": "00"}}}}],
-            "replacing": [{{"path": "{SMALL}.in", "sha256": "{empty}"}}]}}"#
+    let only = "--out . --only jailbreak/02-thinnest";
+    generate(folder, only).success();
+    let before = snapshot(folder);
+    // No file may grow past 4 blocks, which is enough for the manifest, and not for the prisons.
+    let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" {only} --seed 2");
+    let mut shell = Command::new("sh");
+    let run = shell
+        .current_dir(folder)
+        .args(["-c", &script, env!("CARGO_BIN_EXE_gen")])
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&run.stderr).contains("cannot write"), "{run:?}");
+    assert_eq!(snapshot(folder), before);
+}
+
+#[test]
+fn the_tests_of_one_problem_leave_those_of_the_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    generate(folder, "--out . --only 01-smallest").success();
+    let before = tests_in(folder);
+    generate(folder, "--out . --only 01-smallest --problem algospot --seed 2").success();
+    let after = tests_in(folder);
+    assert!(
+        after[0]["command"].as_str().unwrap().contains("--seed 2 --answers ans --only algospot/")
     );
-    fs::write(folder.join("manifest.json"), manifest).unwrap();
-    generate(folder, &format!("--out . --only {SMALL}")).success();
-    assert!(jailbreak::validate(&snapshot(folder)["01-smallest.in"][..]).is_ok());
+    assert_eq!((after.len(), &after[1]), (2, &before[1]));
 }
 
 #[test]
@@ -88,10 +116,13 @@ fn runs_on_one_folder_take_turns() {
     let start = |seed: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gen"));
         command.current_dir(folder).args(["--out", ".", "--only", SMALL, "--seed", seed]);
-        command.stderr(Stdio::null()).spawn().unwrap()
+        command.stderr(Stdio::piped()).spawn().unwrap()
     };
-    let runs = ["1", "2", "3", "4"].map(start);
-    std::thread::sleep(Duration::from_millis(500));
+    let mut runs = ["1", "2", "3", "4"].map(start);
+    for run in &mut runs {
+        let line = BufReader::new(run.stderr.as_mut().unwrap()).lines().next();
+        assert!(line.unwrap().unwrap().contains("waiting"));
+    }
     assert!(snapshot(folder).is_empty());
     turn.unlock().unwrap();
     assert!(runs.into_iter().all(|mut run| run.wait().unwrap().success()));
