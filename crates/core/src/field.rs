@@ -19,16 +19,6 @@ pub const UNREACHED: u32 = 1 << 29;
 const SLACK: usize = 16;
 
 /// The fewest doors on a way from a source to each cell, that cell included.
-///
-/// ```
-/// use jailbreak::Place;
-///
-/// let case = &jailbreak::parse("1 4\n$#*$\n")?[0];
-/// let field = jailbreak::DEFAULT.solver().distances(case.grid(), Place::At((0, 0)));
-/// assert_eq!(field.get((0, 1)), Some(1));
-/// assert_eq!(field.get((0, 3)), None);
-/// # Ok::<(), jailbreak::ReadError>(())
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Field {
     height: usize,
@@ -48,16 +38,6 @@ impl Field {
     }
 
     /// The distances row by row, which is the fast way to read them all.
-    ///
-    /// ```
-    /// use jailbreak::Place;
-    ///
-    /// let case = &jailbreak::parse("2 2\n$#\n*$\n")?[0];
-    /// let field = jailbreak::field(case.grid(), &[Place::At((0, 0))]);
-    /// let rows: Vec<Vec<_>> = field.rows().map(Iterator::collect).collect();
-    /// assert_eq!(rows, [[Some(0), Some(1)], [None, Some(1)]]);
-    /// # Ok::<(), jailbreak::ReadError>(())
-    /// ```
     pub fn rows(
         &self,
     ) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = Option<u32>>> {
@@ -66,12 +46,6 @@ impl Field {
     }
 
     /// The distances in reading order, with −1 for a cell that has none. It needs no more memory.
-    ///
-    /// ```
-    /// let grid = jailbreak::parse_grid(".#\n*.\n")?;
-    /// assert_eq!(jailbreak::field(&grid, &[jailbreak::Place::At((0, 0))]).into_vec(), [0, 1, -1, 1]);
-    /// # Ok::<(), jailbreak::ReadError>(())
-    /// ```
     pub fn into_vec(mut self) -> Vec<i32> {
         for row in 0..self.height {
             let (from, to) = (self.index((row, 0)), row * self.width);

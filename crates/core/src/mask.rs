@@ -8,14 +8,15 @@ use crate::{Cell, Grid, Point};
 /// Some cells of a map, at one bit for each cell of that map.
 ///
 /// ```
-/// use jailbreak::{Cell, Mask};
+/// # use jailbreak_core as jailbreak;
+/// use jailbreak::{Cell, Grid, Mask};
 ///
-/// let grid = jailbreak::parse_grid(".#\n*.\n")?;
+/// let grid = Grid::from_cells(2, 2, &[Cell::Floor, Cell::Door, Cell::Wall, Cell::Floor])?;
 /// let mut mask = Mask::of(&grid, Cell::Floor);
 /// mask.insert((0, 1));
 /// assert!(mask.iter().eq([(0, 0), (0, 1), (1, 1)]));
 /// assert!(!mask.contains((1, 0)));
-/// # Ok::<(), jailbreak::ReadError>(())
+/// # Ok::<(), jailbreak::MapError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Mask {

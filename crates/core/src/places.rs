@@ -7,13 +7,14 @@ use crate::{Mask, Place, Point};
 /// Any number of places. A cell, a [`Place`], a list of those and a [`Mask`] all convert to it.
 ///
 /// ```
-/// use jailbreak::{Cell, Mask, Place, Places};
+/// # use jailbreak_core as jailbreak;
+/// use jailbreak::{Cell, Grid, Mask, Place, Places};
 ///
-/// let grid = jailbreak::parse_grid(".#\n*.\n")?;
+/// let grid = Grid::from_cells(2, 2, &[Cell::Floor, Cell::Door, Cell::Wall, Cell::Floor])?;
 /// let mut places = Places::from(Mask::of(&grid, Cell::Door));
 /// places.push(Place::Outside);
 /// assert!(places.iter().eq([Place::Outside, Place::At((0, 1))]));
-/// # Ok::<(), jailbreak::ReadError>(())
+/// # Ok::<(), jailbreak::MapError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Places {

@@ -9,6 +9,7 @@ use crate::{Cell, Grid, MapError, Point};
 /// Which of the two problems a case belongs to.
 ///
 /// ```
+/// # use jailbreak_core as jailbreak;
 /// use jailbreak::Problem;
 ///
 /// assert_eq!(Problem::Jailbreak.to_string(), "jailbreak");
@@ -60,6 +61,7 @@ impl FromStr for Problem {
 /// A Jailbreak case: open the fewest doors so that both prisoners can leave the map.
 ///
 /// ```
+/// # use jailbreak_core as jailbreak;
 /// use jailbreak::{Cell, Grid, Prison};
 ///
 /// let grid = Grid::from_fn(3, 4, |point| match point {
@@ -67,7 +69,7 @@ impl FromStr for Problem {
 ///     _ => Cell::Door,
 /// })?;
 /// let prison = Prison::new(grid, [(1, 1), (1, 2)])?;
-/// assert_eq!(jailbreak::solve(&prison.into()), Some(1));
+/// assert_eq!(prison.prisoners(), [(1, 1), (1, 2)]);
 /// # Ok::<(), jailbreak::MapError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -107,10 +109,11 @@ impl Prison {
 /// The start cell is never charged, and the way stays on the map.
 ///
 /// ```
+/// # use jailbreak_core as jailbreak;
 /// use jailbreak::{Cell, Grid, Maze};
 ///
 /// let grid = Grid::from_fn(2, 3, |(_, column)| if column == 1 { Cell::Door } else { Cell::Floor })?;
-/// assert_eq!(jailbreak::solve(&Maze::new(grid)?.into()), Some(1));
+/// assert_eq!(Maze::new(grid)?.corners(), [(0, 0), (1, 2)]);
 /// # Ok::<(), jailbreak::MapError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -144,10 +147,13 @@ impl Maze {
 /// A case of either problem.
 ///
 /// ```
-/// let case = &jailbreak::parse("3 1\n010\n")?[0];
+/// # use jailbreak_core as jailbreak;
+/// use jailbreak::{Case, Cell, Grid, Maze};
+///
+/// let case = Case::from(Maze::new(Grid::from_fn(1, 3, |_| Cell::Door)?)?);
 /// assert_eq!(case.problem(), jailbreak::Problem::Algospot);
 /// assert_eq!(case.grid().width(), 3);
-/// # Ok::<(), jailbreak::ReadError>(())
+/// # Ok::<(), jailbreak::MapError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

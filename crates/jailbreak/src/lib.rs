@@ -27,10 +27,51 @@ struct Readme;
 mod finder;
 mod join;
 
+/// The distance to every cell.
+///
+/// ```
+/// use jailbreak::Place;
+///
+/// let grid = jailbreak::parse_grid(".#\n*.\n")?;
+/// let field = jailbreak::field(&grid, &[Place::At((0, 0))]);
+/// assert_eq!((field.get((0, 1)), field.get((1, 0))), (Some(1), None));
+/// let rows: Vec<Vec<_>> = field.rows().map(Iterator::collect).collect();
+/// assert_eq!(rows, [[Some(0), Some(1)], [None, Some(1)]]);
+/// assert_eq!(field.into_vec(), [0, 1, -1, 1]);
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
+///
+pub use jailbreak_core::Field;
+/// The doors and the routes behind an answer.
+///
+/// ```
+/// let case = &jailbreak::parse("3 4\n****\n#$$*\n****\n")?[0];
+/// let plan = jailbreak::DEFAULT.solver().plan(case).expect("there is a way out");
+/// assert_eq!(plan.doors(), [(1, 0)]);
+/// assert_eq!(plan.routes().last(), Some(&[(1, 2), (1, 1), (1, 0)][..]));
+/// assert_eq!(plan.meeting(), Some((1, 1)));
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
+///
+pub use jailbreak_core::Plan;
+/// A way between two places.
+///
+/// ```
+/// use jailbreak::Place;
+///
+/// let case = &jailbreak::parse("2 4\n$#.$\n.*#.\n")?[0];
+/// let route = jailbreak::route(case.grid(), &[Place::At((1, 0))], &[Place::At((0, 3))]);
+/// let route = route.expect("there is a way");
+/// assert_eq!((route.cost(), route.steps(), route.doors()), (1, 4, &[(0, 1)][..]));
+/// assert_eq!(route.cells(), [(1, 0), (0, 0), (0, 1), (0, 2), (0, 3)]);
+/// # Ok::<(), jailbreak::ReadError>(())
+/// ```
+///
+pub use jailbreak_core::Route;
 pub use jailbreak_core::{
-    Algorithm, Board, Case, Cell, Choice, Counter, Driver, Field, FindError, Grid, Hazard,
-    JoinError, MapError, Mask, Maze, Place, Places, Plan, Point, Prison, Problem, Query, Reason,
-    Route, Solver, Tree, UNREACHED, UnknownProblem,
+    Algorithm, Board, Case, Cell, Choice, Counter, Driver, FindError, Grid, Hazard,
+    JoinError, MapError, Mask, Maze, Place, Places, Point, Prison, Problem, Query, Reason,
+    Solver, Tree, UNREACHED, UnknownProblem,
 };
 pub use jailbreak_format::{
     Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,
@@ -112,7 +153,7 @@ pub fn route(grid: &Grid, sources: &[Place], targets: &[Place]) -> Option<Route>
 
 /// The distance to every cell from the nearest of `sources`, by the default solver.
 ///
-/// See [`Field::rows`] for an example.
+/// See [`Field`] for an example.
 pub fn field(grid: &Grid, sources: &[Place]) -> Field {
     DEFAULT.solver().field(grid, sources)
 }

@@ -79,6 +79,7 @@ pub fn check_size(height: usize, width: usize) -> Result<(), MapError> {
 /// A rectangle of cells: 1 to 2²⁰ a side, and at most 2²⁶ in all.
 ///
 /// ```
+/// # use jailbreak_core as jailbreak;
 /// use jailbreak::{Cell, Grid};
 ///
 /// let mut grid = Grid::from_fn(2, 3, |(row, _)| if row == 0 { Cell::Wall } else { Cell::Floor })?;
@@ -117,6 +118,7 @@ impl Grid {
     /// Builds a grid from its cells in reading order. [`Display`](std::fmt::Display) writes them as text.
     ///
     /// ```
+    /// # use jailbreak_core as jailbreak;
     /// use jailbreak::Cell::{Door, Floor, Wall};
     ///
     /// let grid = jailbreak::Grid::from_cells(2, 2, &[Floor, Door, Wall, Floor])?;
@@ -205,9 +207,12 @@ impl Grid {
     /// The cells next to `point` that are not walls, in reading order.
     ///
     /// ```
-    /// let case = &jailbreak::parse("2 3\n$#*\n.$.\n")?[0];
-    /// assert!(case.grid().neighbours((0, 1)).eq([(0, 0), (1, 1)]));
-    /// # Ok::<(), jailbreak::ReadError>(())
+    /// # use jailbreak_core as jailbreak;
+    /// use jailbreak::Cell::{Door, Floor, Wall};
+    ///
+    /// let grid = jailbreak::Grid::from_cells(2, 3, &[Floor, Door, Wall, Floor, Floor, Floor])?;
+    /// assert!(grid.neighbours((0, 1)).eq([(0, 0), (1, 1)]));
+    /// # Ok::<(), jailbreak::MapError>(())
     /// ```
     #[inline]
     pub fn neighbours(&self, (row, column): Point) -> impl Iterator<Item = Point> + use<'_> {

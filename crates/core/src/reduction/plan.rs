@@ -7,15 +7,6 @@ use crate::mask::Mask;
 use crate::{Driver, Maze, Place, Point, Prison, Route};
 
 /// One best way to solve a case.
-///
-/// ```
-/// let case = &jailbreak::parse("3 4\n****\n#$$*\n****\n")?[0];
-/// let plan = jailbreak::DEFAULT.solver().plan(case).expect("there is a way out");
-/// assert_eq!(plan.doors(), [(1, 0)]);
-/// assert_eq!(plan.routes().last(), Some(&[(1, 2), (1, 1), (1, 0)][..]));
-/// assert_eq!(plan.meeting(), Some((1, 1)));
-/// # Ok::<(), jailbreak::ReadError>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Plan(Kind);
 

@@ -20,17 +20,6 @@ pub struct Walk {
 }
 
 /// A best way from a source to a target.
-///
-/// ```
-/// use jailbreak::Place;
-///
-/// let case = &jailbreak::parse("2 4\n$#.$\n.*#.\n")?[0];
-/// let route = jailbreak::route(case.grid(), &[Place::At((1, 0))], &[Place::At((0, 3))]);
-/// let route = route.expect("there is a way");
-/// assert_eq!((route.cost(), route.steps(), route.doors()), (1, 4, &[(0, 1)][..]));
-/// assert_eq!(route.cells(), [(1, 0), (0, 0), (0, 1), (0, 2), (0, 3)]);
-/// # Ok::<(), jailbreak::ReadError>(())
-/// ```
 #[derive(Clone)]
 pub struct Route {
     start: Point,
