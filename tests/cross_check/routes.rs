@@ -65,7 +65,7 @@ fn larger_maps_match_a_whole_field() {
     let solvers = RefCell::new(solvers());
     proptest!(seeded(200), |(case in cases(edge_side()), from in choices(), to in choices())| {
         let (grid, from, to) = (case.grid(), places(case.grid(), &from), places(case.grid(), &to));
-        let expected = least_in_field(&mut *deque(), grid, &from, &to);
+        let expected = least_in_field(&mut deque(), grid, &from, &to);
         for (name, solver) in &mut *solvers.borrow_mut() {
             prop_assert_eq!(checked_cost(solver, grid, &from, &to), expected, "{}", name);
         }
@@ -83,7 +83,7 @@ fn near_cells_of_a_large_map_get_the_best_route() {
             for step in 0..12 {
                 let target = (source.0.abs_diff(step * 2), source.1.abs_diff(step * step % 23));
                 let cost =
-                    checked_cost(&mut *solver, grid, &[Place::At(source)], &[Place::At(target)]);
+                    checked_cost(&mut solver, grid, &[Place::At(source)], &[Place::At(target)]);
                 assert_eq!(cost, field.get(target), "{} {source:?} {target:?}", family.name);
             }
         }

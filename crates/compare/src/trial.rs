@@ -168,8 +168,7 @@ impl<'a> Trial<'a> {
     /// The time of a pass, if it grows with the cells.
     fn forecast(&self, miniature: &Task, algorithm: Algorithm) -> Duration {
         let (mut solver, mut field) = (algorithm.solver(), Field::default());
-        let mut time =
-            || Clock::for_one_thread().time(|| miniature.run(&mut *solver, &mut field)).1;
+        let mut time = || Clock::for_one_thread().time(|| miniature.run(&mut solver, &mut field)).1;
         let scale = self.workload.subject.cells as f64 / miniature.grid().area() as f64;
         time().min(time()).mul_f64(scale)
     }
@@ -179,7 +178,7 @@ impl<'a> Trial<'a> {
         let passes = self.workload.passes_in_sample() as u32;
         let limit = limits.turn / passes;
         let (mut solver, mut field) = (algorithm.solver(), Field::default());
-        let mut check = || self.checker.check(algorithm.name(), (&mut *solver, &mut field), limit);
+        let mut check = || self.checker.check(algorithm.name(), (&mut solver, &mut field), limit);
         let usage = Usage::start();
         let mut pass = check()?;
         // A first pass is cold, and anything may have disturbed it.

@@ -69,9 +69,9 @@ pub use jailbreak_core::Plan;
 ///
 pub use jailbreak_core::Route;
 pub use jailbreak_core::{
-    Algorithm, Board, Case, Cell, Choice, Counter, Driver, FindError, Grid, Hazard,
-    JoinError, MapError, Mask, Maze, Place, Places, Point, Prison, Problem, Query, Reason,
-    Solver, Tree, UNREACHED, UnknownProblem,
+    Algorithm, Board, Case, Cell, Choice, Counter, Driver, FindError, Grid, Hazard, JoinError,
+    MapError, Mask, Maze, Place, Places, Point, Prison, Problem, Query, Reason, Solver, Tree,
+    UNREACHED, UnknownProblem,
 };
 pub use jailbreak_format::{
     Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,

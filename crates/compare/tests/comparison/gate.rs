@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use jailbreak::{Algorithm, Counter, Driver, Field, Grid, Place, Query, Solver};
+use jailbreak::{Algorithm, Counter, Driver, Field, Grid, Query, Solver};
 use jailbreak_compare::internal::{Results, Skip};
 use jailbreak_compare::{Comparison, Gate};
 use tempfile::tempdir;

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use jailbreak::{Algorithm, Cell, Counter, Driver, Field, Grid, Place, Query, Solver};
+use jailbreak::{Algorithm, Cell, Counter, Driver, Field, Grid, Query, Solver};
 use jailbreak_compare::internal::{
     Against, Earlier, Entry, Job, Line, Machine, Origin, Results, Skip, Subject, open_folder,
     write_report,

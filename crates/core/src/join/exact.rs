@@ -216,7 +216,19 @@ impl Search<'_> {
 mod tests {
     use super::*;
     use crate::Cell;
-    use crate::plain_search::plain_search;
+
+    fn plain_search(grid: &Grid, query: &Query, field: &mut Field) {
+        field.reset(grid);
+        let mut offers: std::collections::VecDeque<_> = query.starts(grid).collect();
+        while let Some((at, distance)) = offers.pop_front() {
+            if field.get(at).is_none_or(|known| distance < known) {
+                field.set(at, distance);
+                offers.extend(
+                    grid.neighbours(at).map(|to| (to, distance + u32::from(grid.is_door(to)))),
+                );
+            }
+        }
+    }
 
     #[test]
     fn tables_past_the_budget_are_refused() {

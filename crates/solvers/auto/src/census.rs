@@ -99,7 +99,7 @@ impl Census {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Cell, Problem};
+    use jailbreak_core::{Cell, Problem};
 
     /// The census in plain words, for a map whose rows do not fill their last word.
     fn cell_by_cell(grid: &Grid) -> Census {
