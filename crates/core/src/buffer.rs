@@ -23,6 +23,15 @@ pub fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {
     buffer.resize(count, value);
 }
 
+/// So many zeros of a plain number. A large list costs only the pages that are used.
+pub fn zeros<T: Pod>(count: usize) -> Vec<T> {
+    let mut numbers = vec![T::zeroed(); count];
+    if count * size_of::<T>() >= 2 * HUGE_PAGE {
+        ask_for_huge_pages(&mut numbers);
+    }
+    numbers
+}
+
 /// A slice of zeros. A large one costs only the pages that are used, since the system hands out zeros.
 ///
 /// A `Vec` does that for plain numbers alone, so this is a `Vec` of those, seen as `T`.
@@ -91,9 +100,10 @@ pub fn prefetch<T>(item: &T) {
 #[cfg(not(target_arch = "x86_64"))]
 pub fn prefetch<T>(_: &T) {}
 
+/// Has the system back the untouched parts of `memory` with huge pages.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
-fn ask_for_huge_pages<T>(memory: &mut [T]) {
+pub fn ask_for_huge_pages<T>(memory: &mut [T]) {
     let start = memory.as_mut_ptr().cast::<libc::c_void>();
     let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
     let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
@@ -102,8 +112,9 @@ fn ask_for_huge_pages<T>(memory: &mut [T]) {
     unsafe { libc::madvise(start.wrapping_byte_add(skipped), bytes, libc::MADV_HUGEPAGE) };
 }
 
+/// Only Linux takes this advice.
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages<T>(_: &mut [T]) {}
+pub fn ask_for_huge_pages<T>(_: &mut [T]) {}
 
 #[cfg(test)]
 mod tests {

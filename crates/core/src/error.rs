@@ -18,6 +18,23 @@ pub enum FindError {
     /// A field was given both a door cost and a limit.
     #[error("a field takes a door cost or a limit, not both")]
     CostAndLimit,
+    /// The cost of the way to this cell of a terrain is more than an `f64` holds.
+    #[error("the cost of the way to row {}, column {} is too large to hold", .0.0, .0.1)]
+    SumTooLarge(crate::Point),
+    /// The machine lacks the memory for a search on a terrain.
+    #[error("this needs {} MiB of memory, but only {} MiB are left", .needed.div_ceil(1 << 20), .available >> 20)]
+    Memory {
+        /// The bytes that it would take.
+        needed: u64,
+        /// The bytes that this process can still get.
+        available: u64,
+    },
+    /// A source's starting value is NaN or infinite.
+    #[error("a starting value must be a finite number")]
+    StartNotFinite,
+    /// The greatest cost to search is NaN.
+    #[error("the cost to stay within must be a number")]
+    BadWithin,
     /// A mask has this height and width, which are not those of the map.
     #[error("a mask of height {0} and width {1} does not fit the map")]
     MaskShape(usize, usize),

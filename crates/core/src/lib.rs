@@ -7,6 +7,7 @@ mod board;
 mod branches;
 mod buffer;
 mod choice;
+mod costs;
 mod driver;
 mod error;
 mod field;
@@ -35,6 +36,7 @@ mod work;
 pub use algorithm::{Algorithm, Hazard};
 pub use board::Board;
 pub use choice::{Choice, Reason};
+pub use costs::{CostError, Costs, Values};
 pub use driver::Driver;
 pub use error::FindError;
 pub use field::{Field, UNREACHED};
@@ -53,7 +55,8 @@ pub use work::Counter;
 ///
 /// Anything here may change in any release.
 pub mod unstable {
-    pub use crate::buffer::{Zeroed, prefetch, refill};
+    pub use crate::buffer::{Zeroed, ask_for_huge_pages, prefetch, refill, zeros};
+    pub use crate::costs::check_costs_size;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};
     pub use crate::join::{Draft, GaveUp, Task, exact_join};

@@ -29,7 +29,12 @@ pub struct Mask {
 impl Mask {
     /// No cell of a map that has the shape of `grid`.
     pub fn new(grid: &Grid) -> Self {
-        Self::from_words(grid.height(), grid.width(), vec![0; grid.words().len()])
+        Self::empty(grid.height(), grid.width())
+    }
+
+    /// No cell of a map that has so many rows and columns.
+    pub fn empty(height: usize, width: usize) -> Self {
+        Self::from_words(height, width, vec![0; height * width.div_ceil(64)])
     }
 
     /// Every cell of `grid` that is of this kind.
