@@ -12,14 +12,21 @@ const LINE: usize = 64;
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Makes `buffer` hold `count` copies of `value`.
+/// Empties `buffer`, and gives it room for `count` items. Room that stays unused takes no memory.
 #[inline]
-pub fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {
+pub fn reserve<T>(buffer: &mut Vec<T>, count: usize) {
     buffer.clear();
     if count > buffer.capacity() && count * size_of::<T>() >= 2 * HUGE_PAGE {
         *buffer = Vec::with_capacity(count);
         ask_for_huge_pages(buffer.spare_capacity_mut());
     }
+    buffer.reserve(count);
+}
+
+/// Makes `buffer` hold `count` copies of `value`.
+#[inline]
+pub fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {
+    reserve(buffer, count);
     buffer.resize(count, value);
 }
 

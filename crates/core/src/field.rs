@@ -116,6 +116,13 @@ impl Field {
 
 #[doc(hidden)]
 impl Field {
+    /// Takes the shape of `grid`, for a solver that will write every cell.
+    pub fn reshape(&mut self, grid: &Grid) {
+        if (self.height, self.width) != (grid.height(), grid.width()) {
+            self.reset(grid);
+        }
+    }
+
     /// Takes the label from every cell that is farther than `limit`.
     pub fn cut_off(&mut self, limit: u32) {
         for label in &mut self.labels {

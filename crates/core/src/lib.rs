@@ -55,7 +55,7 @@ pub use work::Counter;
 ///
 /// Anything here may change in any release.
 pub mod unstable {
-    pub use crate::buffer::{Zeroed, ask_for_huge_pages, prefetch, refill, zeros};
+    pub use crate::buffer::{Zeroed, ask_for_huge_pages, prefetch, refill, reserve, zeros};
     pub use crate::costs::check_costs_size;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};

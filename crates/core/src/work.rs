@@ -54,7 +54,10 @@ pub trait Counter: Send {
     /// Lets `note` add to the trace, if there is one.
     #[doc(hidden)]
     #[inline(always)]
-    fn note(&self, note: impl FnOnce(&mut Trace)) {
+    fn note(&self, note: impl FnOnce(&mut Trace))
+    where
+        Self: Sized,
+    {
         if let Some(Ok(mut trace)) = self.shared_trace().map(|trace| trace.lock()) {
             note(&mut trace);
         }
@@ -62,7 +65,10 @@ pub trait Counter: Send {
 
     /// Counts one step on a cell. `cell` is called only where a picture of the search is drawn.
     #[inline(always)]
-    fn step_on(&self, cell: impl FnOnce() -> Point) {
+    fn step_on(&self, cell: impl FnOnce() -> Point)
+    where
+        Self: Sized,
+    {
         self.count(1);
         self.note(|trace| trace.work_on(cell()));
     }
