@@ -79,7 +79,7 @@ pub(crate) struct Flood {
     pub(crate) tiles: Tiles,
     /// The level under way.
     pub(crate) level: u32,
-    /// The visits and their rounds so far.
+    /// The steps so far: one for each visit, and one for each pass of its flood.
     pub(crate) steps: u64,
     /// The tiles to visit at an even level, and at an odd one.
     lists: [TileSet; 2],
@@ -103,7 +103,8 @@ impl Flood {
     #[inline(always)]
     pub(crate) fn come_in<S: Simd>(&mut self, simd: S, grid: &Grid, trail: &mut impl Recorder) {
         let Tiles { all, tiling, touches, .. } = &mut self.tiles;
-        let (all, mut now) = (&mut all[..], self.lists[0].edit());
+        let all = &mut all[..];
+        let mut now = self.lists[0].edit();
         tiling.each_on_border(
             #[inline(always)]
             |index, cells| {
@@ -126,7 +127,8 @@ impl Flood {
         cells: Cells<S>,
         are_doors_charged: bool,
     ) -> Cells<S> {
-        let (simd, now) = (cells.simd, self.level as usize % 2);
+        let simd = cells.simd;
+        let now = self.level as usize % 2;
         let all = &mut self.tiles.all[..];
         self.tiles.touches.touch(simd, grid, all, index);
         let tile = &mut all[index];
@@ -149,13 +151,16 @@ impl Flood {
         bounds: Bounds,
         observer: &mut impl Observer,
         trail: &mut impl Recorder,
-        counter: &impl Counter,
+        counter: &dyn Counter,
     ) -> Halt {
         let Self { tiles: Tiles { all, tiling, touches, .. }, lists: [even, odd], .. } = self;
-        let (tiling, mut level, mut steps) = (*tiling, self.level, self.steps);
+        let tiling = *tiling;
+        let mut level = self.level;
+        let mut steps = self.steps;
         let tiles = &mut all[..tiling.count()];
-        let (now, next) = if level % 2 == 0 { (even, odd) } else { (odd, even) };
-        let (mut now, mut next) = (now.edit_below(tiles.len()), next.edit_below(tiles.len()));
+        let (now, next) = if level.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+        let mut now = now.edit_below(tiles.len());
+        let mut next = next.edit_below(tiles.len());
         // A trace needs a pause after each visit.
         let pause = if counter.shared_trace().is_some() { 0 } else { bounds.steps };
 
@@ -226,13 +231,13 @@ fn fetch(tiles: &[Tile], tiling: Tiling, index: usize) {
 
 /// A visit costs the same however many cells it reaches, so it is one step, on the first of them.
 #[cold]
-fn trace(counter: &impl Counter, tiling: Tiling, index: usize, open: &Square, reached: Square) {
-    counter.note(|trace| {
+fn trace(counter: &dyn Counter, tiling: Tiling, index: usize, open: &Square, reached: Square) {
+    if let Some(Ok(mut trace)) = counter.shared_trace().map(|trace| trace.lock()) {
         let cells = || reached.cells().map(|cell| tiling.point(index, cell));
         cells().for_each(|cell| trace.reach(cell));
         let any_cell = open.cells().map(|cell| tiling.point(index, cell));
         cells().chain(any_cell).take(1).for_each(|cell| trace.work_on(cell));
-    });
+    }
 }
 
 /// Floods one tile. Returns the cells walked through, and the cells newly reached.
@@ -245,7 +250,8 @@ fn fill<S: Simd, R: Recorder>(
     trail: &mut R,
     steps: &mut u64,
 ) -> (Cells<S>, Cells<S>) {
-    let (unseen, entered) = (tile.unseen.load(simd), tile.entered.load(simd));
+    let unseen = tile.unseen.load(simd);
+    let entered = tile.entered.load(simd);
     let room = unseen & tile.floor.load(simd);
     let mut walked = tile.waiting[parity].load(simd) | (entered & room);
     let mut blank = unseen & !entered;

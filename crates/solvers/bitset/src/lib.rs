@@ -46,9 +46,10 @@ use crate::two_ends::TwoEnds;
 pub const ALGORITHM: Algorithm = Algorithm::new("bitset", driver)
     .described(
         "Floods tiles of 16×16 cells with vector instructions, and visits only the tiles that \
-         the search has come to. It stops the moment that the answer is certain.",
+         the search has come to. It stops the moment that the answer is certain. Taking up a \
+         tile is one step, and so is each pass of the flood over it.",
     )
-    .counting("tile visits and rounds");
+    .counting("tile steps");
 
 fn driver() -> Driver {
     Driver::new(Bitset::default())
@@ -64,8 +65,9 @@ struct Bitset {
     trails: [Trail; 3],
 }
 
-impl Solver for Bitset {
-    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, counter: &impl Counter) {
+/// A flood tells its counter only when it stops. So these take any counter, and are compiled once.
+impl Bitset {
+    fn paint(&mut self, grid: &Grid, query: &Query, field: &mut Field, counter: &dyn Counter) {
         let Self { vectors, flood, pages, .. } = self;
         field.reset(grid);
         dispatch!(vectors.level(), simd => {
@@ -75,45 +77,71 @@ impl Solver for Bitset {
         });
     }
 
+    fn solve_prison(&mut self, prison: &Prison, counter: &dyn Counter) -> Option<u32> {
+        let Self { vectors, flood, sums, .. } = self;
+        let grid = prison.grid();
+        let trails = &mut [(); 3];
+        dispatch!(vectors.level(), simd => {
+            TileSearches { simd, grid, flood, sums, trails, counter, grown: 0 }.answer(prison)
+        })
+    }
+
+    fn solve_maze(&mut self, maze: &Maze, counter: &dyn Counter) -> u32 {
+        let Self { vectors, flood, .. } = self;
+        let [start, goal] = maze.corners().map(Place::At);
+        let question = (maze.grid(), &Query::from(&start).to(&goal));
+        let met = dispatch!(vectors.level(), simd => {
+            search(simd, flood, question, &mut (), &mut (), counter)
+        });
+        // A maze has no solid walls, so only a search that is out of budget misses the goal.
+        met.map_or(0, |(distance, _)| distance)
+    }
+
+    fn plan_prison(&mut self, prison: &Prison, counter: &dyn Counter) -> Option<Plan> {
+        let Self { vectors, flood, sums, trails, .. } = self;
+        let grid = prison.grid();
+        dispatch!(vectors.level(), simd => {
+            TileSearches { simd, grid, flood, sums, trails, counter, grown: 0 }.plan(prison)
+        })
+    }
+
+    fn walk(&mut self, route: RouteQuery, counter: &dyn Counter) -> Option<Walk> {
+        let Self { vectors, flood, two_ends, .. } = self;
+        let RouteQuery { grid, query, .. } = route;
+        let doors = dispatch!(vectors.level(), simd => {
+            two_ends.search(simd, flood, (grid, query), counter)
+        });
+        route.along(doors.ok()??, &mut |corner| {
+            dispatch!(vectors.level(), simd => two_ends.tight(simd, flood, grid, corner))
+        })
+    }
+}
+
+impl Solver for Bitset {
+    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter) {
+        self.paint(grid, query, field, steps);
+    }
+
     /// A tile is loaded only when a search first comes to it.
     fn load(&mut self, _: &Grid) {
         self.flood.tiles.forget_map();
         self.two_ends.backward.tiles.forget_map();
     }
 
-    fn jailbreak(&mut self, prison: &Prison, counter: &impl Counter) -> Shortcut<Option<u32>> {
-        let Self { vectors, flood, sums, .. } = self;
-        let (grid, trails) = (prison.grid(), &mut [(); 3]);
-        Ok(dispatch!(vectors.level(), simd => {
-            TileSearches { simd, grid, flood, sums, trails, counter, grown: 0 }.answer(prison)
-        }))
+    fn jailbreak(&mut self, prison: &Prison, steps: &impl Counter) -> Shortcut<Option<u32>> {
+        Ok(self.solve_prison(prison, steps))
     }
 
-    fn algospot(&mut self, maze: &Maze, counter: &impl Counter) -> Shortcut<u32> {
-        let Self { vectors, flood, .. } = self;
-        let [start, goal] = maze.corners().map(Place::At);
-        let question = (maze.grid(), &Query::from(&start).to(&goal));
-        let met = dispatch!(vectors.level(), simd => search(simd, flood, question, &mut (), &mut (), counter));
-        // A maze has no solid walls, so only a search that is out of budget misses the goal.
-        Ok(met.map_or(0, |(distance, _)| distance))
+    fn algospot(&mut self, maze: &Maze, steps: &impl Counter) -> Shortcut<u32> {
+        Ok(self.solve_maze(maze, steps))
     }
 
-    fn plan(&mut self, prison: &Prison, counter: &impl Counter) -> Shortcut<Option<Plan>> {
-        let Self { vectors, flood, sums, trails, .. } = self;
-        let grid = prison.grid();
-        Ok(dispatch!(vectors.level(), simd => {
-            TileSearches { simd, grid, flood, sums, trails, counter, grown: 0 }.plan(prison)
-        }))
+    fn plan(&mut self, prison: &Prison, steps: &impl Counter) -> Shortcut<Option<Plan>> {
+        Ok(self.plan_prison(prison, steps))
     }
 
-    fn route(&mut self, route: RouteQuery, counter: &impl Counter) -> Shortcut<Option<Walk>> {
-        let Self { vectors, flood, two_ends, .. } = self;
-        let RouteQuery { grid, query, .. } = route;
-        let doors = dispatch!(vectors.level(), simd => two_ends.search(simd, flood, (grid, query), counter));
-        let Ok(Some(doors)) = doors else { return Ok(None) };
-        Ok(route.along(doors, &mut |corner| {
-            dispatch!(vectors.level(), simd => two_ends.tight(simd, flood, grid, corner))
-        }))
+    fn route(&mut self, route: RouteQuery, steps: &impl Counter) -> Shortcut<Option<Walk>> {
+        Ok(self.walk(route, steps))
     }
 
     fn set_vectors(&mut self, vectors: Vectors) {

@@ -82,7 +82,8 @@ fn load<S: Simd>(simd: S, grid: &Grid, (top, left): Point, tiles: &mut [Tile]) {
     for (line, word) in halves.as_flattened_mut().iter_mut().zip(words.iter().step_by(per_row)) {
         *line = u64x2::load_array(simd, [word.floor, word.door]).bitcast();
     }
-    let (upper, lower) = (transposed(halves[0]), transposed(halves[1]));
+    let upper = transposed(halves[0]);
+    let lower = transposed(halves[1]);
     for (nth, tile) in tiles[..GROUP].iter_mut().enumerate() {
         let lane = if cfg!(target_endian = "little") { nth } else { GROUP - 1 - nth };
         let floor = upper[lane].combine(lower[lane]);

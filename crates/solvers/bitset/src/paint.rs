@@ -72,9 +72,12 @@ impl<'a> Painter<'a> {
     #[inline(always)]
     fn copy_out<S: Simd>(&mut self, simd: S, index: usize) {
         let corner = self.tiling.corner(index);
-        let (origin, stride) = (self.field.index(corner), self.field.stride());
-        let (rows, base) = (self.field.height() - corner.0, self.bases[index].wrapping_sub(1));
-        let (page, labels) = (&mut self.pages[index], self.field.labels_mut());
+        let origin = self.field.index(corner);
+        let stride = self.field.stride();
+        let rows = self.field.height() - corner.0;
+        let base = self.bases[index].wrapping_sub(1);
+        let page = &mut self.pages[index];
+        let labels = self.field.labels_mut();
         for top in [0, 8] {
             let mut lines = [u16x8::splat(simd, 0); 8];
             for (line, square) in lines.iter_mut().zip(&page.0) {
@@ -107,8 +110,8 @@ impl Keeper for Painter<'_> {
             }
             self.bases[index] = level;
         }
-        let (byte, none) =
-            (i8x32::splat(simd, (level - self.bases[index] + 1) as i8), i8x32::splat(simd, 0));
+        let byte = i8x32::splat(simd, (level - self.bases[index] + 1) as i8);
+        let none = i8x32::splat(simd, 0);
         // Each column in turn is shifted into the sign of its byte.
         let mut signs: i8x32<S> = walked.bitcast();
         for line in self.pages[index].0.iter_mut().rev() {

@@ -53,7 +53,7 @@ pub(crate) fn search<S: Simd>(
     (grid, query): (&Grid, &Query),
     keeper: &mut impl Keeper,
     trail: &mut impl Recorder,
-    counter: &impl Counter,
+    counter: &dyn Counter,
 ) -> Option<(u32, Point)> {
     flood.reset(simd, grid, query.targets, query.is_whole());
     let tiling = flood.tiles.tiling;
@@ -64,7 +64,8 @@ pub(crate) fn search<S: Simd>(
         });
     }
 
-    let (mut lookout, steps) = (Lookout { keeper, met: None }, counter.left());
+    let mut lookout = Lookout { keeper, met: None };
+    let steps = counter.left();
     let until = query.limit.saturating_add(1);
     for wave in Waves::apart_from_outside(grid, query).iter() {
         if wave.distance >= until {

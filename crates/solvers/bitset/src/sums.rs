@@ -1,6 +1,6 @@
 //! Adds up each cell's levels in three searches, to find where they meet most cheaply.
 //!
-//! Only a cell in all three balls can be the meeting cell, and those are few. So a search just notes
+//! Only a cell that all three reach can be the meeting cell, and those are few. So a search just notes
 //! (tile, cells, level) where the earlier ones have been too. The notes are added up at the end,
 //! when most can be thrown away, or sooner if they would fill too much memory.
 
@@ -36,10 +36,10 @@ pub(crate) struct Sums {
     kept: usize,
     /// The tiles of the largest map on which the notes have run out of room.
     overflowed_tiles: usize,
-    /// The tiles that have cells in every ball so far.
+    /// The tiles with cells that every search so far has reached.
     overlap: Vec<u32>,
-    /// All cells while the first ball grows, and none afterwards.
-    first_ball: u16,
+    /// All cells during the first search, and none afterwards.
+    first_search: u16,
     totals: Totals,
 }
 
@@ -57,7 +57,7 @@ impl Keeper for Sums {
 }
 
 impl Sums {
-    /// Leaves no cell in common, or all of them before a first ball.
+    /// Leaves no cell in common, or all of them before a first search.
     #[inline(always)]
     pub(crate) fn clear(&mut self, tiles: &mut [Tile], is_first: bool) {
         for index in self.overlap.drain(..) {
@@ -66,15 +66,16 @@ impl Sums {
                 tile.common = Square::EMPTY;
             }
         }
-        (self.kept, self.first_ball) = (0, if is_first { !0 } else { 0 });
+        (self.kept, self.first_search) = (0, if is_first { !0 } else { 0 });
         self.totals.clear();
     }
 
     /// Keeps in common only the cells that `flood` has reached too.
     #[inline(always)]
-    pub(crate) fn end_ball<S: Simd>(&mut self, simd: S, flood: &mut Flood) {
-        let (all, mut kept) = (&mut flood.tiles.all[..], 0);
-        if self.first_ball != 0 {
+    pub(crate) fn end_search<S: Simd>(&mut self, simd: S, flood: &mut Flood) {
+        let all = &mut flood.tiles.all[..];
+        let mut kept = 0;
+        if self.first_search != 0 {
             flood.tiles.touches.each(
                 flood.tiles.tiling,
                 #[inline(always)]
@@ -98,7 +99,7 @@ impl Sums {
             }
         }
         self.overlap.truncate(kept);
-        self.first_ball = 0;
+        self.first_search = 0;
     }
 
     pub(crate) fn has_common_cells(&self) -> bool {
@@ -107,7 +108,7 @@ impl Sums {
 
     #[inline(always)]
     fn common<S: Simd>(&self, simd: S, tile: &Tile) -> Cells<S> {
-        tile.common.load(simd) | self.first_ball
+        tile.common.load(simd) | self.first_search
     }
 
     #[cold]
@@ -147,7 +148,7 @@ impl Sums {
         }
     }
 
-    /// The cell of all three balls with the least cost, and that cost, if it is below `bound`.
+    /// The cheapest cell that all three searches reached, and its cost, if it is below `bound`.
     #[inline(always)]
     pub(crate) fn least_below<S: Simd>(
         &mut self,

@@ -9,22 +9,23 @@ use crate::search::search;
 use crate::sums::Sums;
 use crate::trail::Recorder;
 
-pub(crate) struct TileSearches<'a, S, C, R> {
+pub(crate) struct TileSearches<'a, S, R> {
     pub(crate) simd: S,
     pub(crate) grid: &'a Grid,
     pub(crate) flood: &'a mut Flood,
     pub(crate) sums: &'a mut Sums,
     pub(crate) trails: &'a mut [R; 3],
-    pub(crate) counter: &'a C,
+    pub(crate) counter: &'a dyn Counter,
     pub(crate) grown: usize,
 }
 
-impl<S: Simd, C: Counter, R: Recorder> ThreeSearches for TileSearches<'_, S, C, R> {
+impl<S: Simd, R: Recorder> ThreeSearches for TileSearches<'_, S, R> {
     type Spot = Point;
 
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<Point>> {
         let Self { simd, grid, flood, sums, trails, counter, grown } = self;
-        let (simd, trail) = (*simd, &mut trails[*grown]);
+        let simd = *simd;
+        let trail = &mut trails[*grown];
         if *grown == 0 || limit == 0 {
             sums.clear(&mut flood.tiles.all, *grown == 0);
         }
@@ -34,7 +35,7 @@ impl<S: Simd, C: Counter, R: Recorder> ThreeSearches for TileSearches<'_, S, C, 
             #[inline(always)]
             || {
                 let met = search(simd, flood, (grid, &query), *sums, trail, *counter);
-                sums.end_ball(simd, flood);
+                sums.end_search(simd, flood);
                 met
             },
         )?;

@@ -49,7 +49,9 @@ impl Tiles {
             self.turn_to(grid);
         }
 
-        let (all, tiling, touches) = (&mut self.all[..], self.tiling, &mut self.touches);
+        let all = &mut self.all[..];
+        let tiling = self.tiling;
+        let touches = &mut self.touches;
         touches.everywhere = is_whole || tiling.count() <= FEW;
         touches.aims_outside = targets.has_outside();
         if touches.everywhere {

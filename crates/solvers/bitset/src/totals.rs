@@ -38,7 +38,8 @@ impl Totals {
         cells: &[u16; SIDE],
         level: u32,
     ) {
-        let (low, high) = ((level % (1 << DIGIT_BITS)) as u16, (level >> DIGIT_BITS) as u16);
+        let low = (level % (1 << DIGIT_BITS)) as u16;
+        let high = (level >> DIGIT_BITS) as u16;
         // Such levels come only in corridors, where the cells fill a row or two. Elsewhere it is
         // quicker to take all rows than to find out which have cells.
         if high > 0 {
@@ -71,7 +72,8 @@ impl Totals {
 
 #[inline(always)]
 fn add_to<S: Simd>(simd: S, line: &mut Square, cells: u16, digit: u16) {
-    let (before, noted) = (line.load(simd), mask16x16::from_bitmask(simd, cells.into()));
+    let before = line.load(simd);
+    let noted = mask16x16::from_bitmask(simd, cells.into());
     line.store(noted.select(before + digit, before));
 }
 

@@ -88,8 +88,8 @@ impl Recorder for Trail {
                 return;
             }
             // Arithmetic, because no processor can predict a turn.
-            let (vertical, step) =
-                (bit(&arrows.vertical), (2 * bit(&arrows.backward)).wrapping_sub(1));
+            let vertical = bit(&arrows.vertical);
+            let step = (2 * bit(&arrows.backward)).wrapping_sub(1);
             row = row.wrapping_add(step & vertical.wrapping_neg());
             column = column.wrapping_add(step & vertical.wrapping_sub(1));
         }

@@ -49,7 +49,8 @@ impl Observer for Meeting<'_> {
     #[inline(always)]
     fn visited<S: Simd>(&mut self, tiles: &[Tile], visit: Visit<S>) -> bool {
         let Visit { index, level, walked, reached } = visit;
-        let (simd, other) = (walked.simd, &self.other[index]);
+        let simd = walked.simd;
+        let other = &self.other[index];
         Distances::all(walked, level).store(&mut self.levels[index]);
         let both = (walked | reached) & other.seen(simd);
         if !any(both) {
@@ -112,7 +113,7 @@ impl TwoEnds {
         simd: S,
         forward: &mut Flood,
         (grid, query): (&Grid, &Query),
-        counter: &impl Counter,
+        counter: &dyn Counter,
     ) -> Result<Option<u32>, Spent> {
         self.has_gone_on = false;
         let met = self.meet(simd, forward, (grid, query), counter)?;
@@ -141,7 +142,7 @@ impl TwoEnds {
         simd: S,
         forward: &mut Flood,
         (grid, query): (&Grid, &Query),
-        counter: &impl Counter,
+        counter: &dyn Counter,
     ) -> Result<Option<u32>, Spent> {
         let Self { backward, levels, .. } = self;
         forward.reset(simd, grid, Ends::default(), false);
@@ -158,7 +159,8 @@ impl TwoEnds {
                 _ = forward.start(grid, index, cells.load(simd), true)
             });
         }
-        let (mut share_a_source, mut share_a_door) = (false, false);
+        let mut share_a_source = false;
+        let mut share_a_door = false;
         tiling.each_with_border(grid, query.targets, |index, cells| {
             let cells = backward.start(grid, index, cells.load(simd), true);
             let [free, charged] = &forward.tiles.all[index].waiting;
@@ -169,7 +171,8 @@ impl TwoEnds {
             return Ok(Some(0));
         }
 
-        let (mut floods, mut side) = ([backward, forward], 1);
+        let mut floods = [backward, forward];
+        let mut side = 1;
         loop {
             let [flood, other] = &mut floods;
             let bounds = Bounds {
@@ -202,7 +205,8 @@ impl TwoEnds {
         grid: &Grid,
         corner: Point,
     ) -> TightEdges {
-        let (tiling, index) = (forward.tiles.tiling, forward.tiles.tiling.index(corner));
+        let tiling = forward.tiles.tiling;
+        let index = tiling.index(corner);
         forward.tiles.touches.touch(simd, grid, &mut forward.tiles.all, index);
         let here = self.distances(simd, forward, index);
         let before = here.less(here.known & !forward.tiles.all[index].floor.load(simd));
