@@ -44,7 +44,13 @@ pub fn works(case: &Case, open: &[Point]) -> bool {
 /// Whether some source leads to some target with just these doors open.
 pub fn leads(grid: &Grid, open: &[Point], sources: &[Place], targets: &[Place]) -> bool {
     let seen = flood(grid, open, sources);
-    targets.iter().flat_map(|&target| cells(grid, target)).any(|at| seen[at.0][at.1])
+    stays_outside(sources, targets)
+        || targets.iter().flat_map(|&target| cells(grid, target)).any(|at| seen[at.0][at.1])
+}
+
+/// Whether a way need not enter the map at all.
+pub fn stays_outside(sources: &[Place], targets: &[Place]) -> bool {
+    sources.contains(&Place::Outside) && targets.contains(&Place::Outside)
 }
 
 /// Whether all the places are connected with just these doors open.

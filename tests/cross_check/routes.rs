@@ -11,6 +11,9 @@ use crate::{seeded, solvers, walled_in};
 /// Checks a route step by step, and by a flood.
 pub fn checked(route: &Route, grid: &Grid, from: &[Place], to: &[Place]) {
     let (cells, doors) = (route.cells(), route.doors());
+    if oracle::stays_outside(from, to) {
+        return assert_eq!((cells, doors, route.total(), route.steps()), (&[][..], &[][..], 0, 0));
+    }
     let is_in = |places: &[Place], at| {
         places.contains(&Place::At(at)) || (places.contains(&Place::Outside) && grid.on_border(at))
     };
@@ -28,7 +31,8 @@ fn checked_cost(solver: &mut Driver, grid: &Grid, from: &[Place], to: &[Place]) 
 
 fn least_in_field(solver: &mut Driver, grid: &Grid, from: &[Place], to: &[Place]) -> Option<u32> {
     let field = solver.field(grid, from);
-    to.iter().flat_map(|&target| grid.cells_of(target)).filter_map(|at| field.get(at)).min()
+    let ends = to.iter().flat_map(|&target| grid.cells_of(target)).filter_map(|at| field.get(at));
+    ends.chain(oracle::stays_outside(from, to).then_some(0)).min()
 }
 
 pub fn choices() -> impl Strategy<Value = Vec<u32>> {

@@ -1,5 +1,6 @@
 //! What can go wrong with a question.
 
+use crate::Point;
 use crate::field::UNREACHED;
 
 /// The most memory that a route with a door cost and a limit may take.
@@ -9,14 +10,20 @@ pub(crate) const BUDGET_GIB: usize = 2;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FindError {
-    /// With this door cost, some cell of a field costs 2²⁹ or more.
-    #[error("the door cost is too high for this map: a field holds sums below {UNREACHED}")]
+    /// No way can start or end at this cell.
+    #[error("{0:?} is {1}")]
+    Place(Point, PlaceError),
+    /// Some cell of a field costs 2²⁹ or more, or a starting value comes near that.
+    #[error(
+        "the door cost or a starting value is too high for this map: a field holds sums below \
+         {UNREACHED}"
+    )]
     Overflow,
     /// A route with a door cost and a limit would need more than 2 GiB.
     #[error("a route with this door cost and limit needs more than {BUDGET_GIB} GiB of memory")]
     TooMuchMemory,
-    /// A field was given both a door cost and a limit.
-    #[error("a field takes a door cost or a limit, not both")]
+    /// A field was given both a door cost and a limit above 0.
+    #[error("a field takes a door cost or a limit, not both, unless the limit is 0")]
     CostAndLimit,
     /// The cost of the way to this cell of a terrain is more than an `f64` holds.
     #[error("the cost of the way to row {}, column {} is too large to hold", .0.0, .0.1)]
@@ -38,7 +45,31 @@ pub enum FindError {
     /// A mask has this height and width, which are not those of the map.
     #[error("a mask of height {0} and width {1} does not fit the map")]
     MaskShape(usize, usize),
-    /// The caller stopped a join before it had a first tree.
-    #[error("the join was cancelled before it had a tree")]
+    /// The caller stopped a search before it had an answer.
+    #[error("the search was cancelled")]
     Cancelled,
+}
+
+/// Why no way can start or end at a cell. See [`Grid::check`](crate::Grid::check) for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlaceError {
+    /// The cell is not on the map.
+    #[error("off the map, which has rows 0 to {} and columns 0 to {}", height - 1, width - 1)]
+    OffMap {
+        /// The map's number of rows.
+        height: usize,
+        /// The map's number of columns.
+        width: usize,
+    },
+    /// The cell is a wall.
+    #[error("on a wall")]
+    OnWall,
+}
+
+impl PlaceError {
+    /// The error that names the cell too.
+    pub fn at(self, point: Point) -> FindError {
+        FindError::Place(point, self)
+    }
 }

@@ -2,8 +2,12 @@
 
 use std::fmt;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
+
 use crate::grid::{Word, bits};
-use crate::{Cell, Grid, Point};
+use crate::vectors::Vectors;
+use crate::{Cell, Grid, MapError, Point};
 
 /// Some cells of a map, at one bit for each cell of that map.
 ///
@@ -51,6 +55,25 @@ impl Mask {
             }));
         }
         Self::from_words(grid.height(), grid.width(), words)
+    }
+
+    /// The cells whose byte is not 0, on a map of this shape. The bytes are in reading order.
+    pub fn from_bytes(height: usize, width: usize, bytes: &[u8]) -> Result<Self, MapError> {
+        if height == 0 || width == 0 {
+            return Err(MapError::Empty);
+        }
+        if height.checked_mul(width) != Some(bytes.len()) {
+            return Err(MapError::CellCount(bytes.len()));
+        }
+        let mut words = Vec::with_capacity(height * width.div_ceil(64));
+        dispatch!(Vectors::detect().level(), simd => for row in bytes.chunks_exact(width) {
+            for chunk in row.chunks(64) {
+                let mut padded = [0; 64];
+                padded[..chunk.len()].copy_from_slice(chunk);
+                words.push(!u8x64::from_slice(simd, &padded).simd_eq(0).to_bitmask());
+            }
+        });
+        Ok(Self::from_words(height, width, words))
     }
 
     /// Adds a cell.
@@ -162,6 +185,9 @@ mod tests {
             for kind in kinds {
                 let cells = grid.points().filter(|&at| grid.get(at) == Some(kind));
                 assert!(Mask::of(&grid, kind).iter().eq(cells), "{kind:?} {width}");
+                let byte = |at| 2 * u8::from(grid.get(at) == Some(kind));
+                let bytes: Vec<_> = grid.points().map(byte).collect();
+                assert_eq!(Mask::from_bytes(3, width, &bytes), Ok(Mask::of(&grid, kind)));
             }
         }
     }

@@ -159,6 +159,13 @@ impl<'a> Query<'a> {
         self.targets.is_empty() && self.limit == u32::MAX
     }
 
+    /// Whether the best way never enters the map, since it leads from outside to outside.
+    #[doc(hidden)]
+    #[inline]
+    pub fn stays_outside(&self) -> bool {
+        self.sources.has_outside() && self.targets.has_outside()
+    }
+
     /// The source and the target, if each is just one open cell.
     #[doc(hidden)]
     pub fn lone_ends(&self, grid: &Grid) -> Option<[Point; 2]> {

@@ -129,8 +129,8 @@ impl<'a> Scene<'a> {
         let exits = [(cells.first(), &sources), (cells.last(), &targets)].into_iter();
         let keys = [&[START, key(Mark::Goal, 'G', "goal"), ROUTE][..], &TERRAIN].concat();
         let mut verdict = doors_or(route.map(Route::doors), "no way");
-        if let Some((route, door_cost)) = route.zip(door_cost) {
-            let sum = u64::from(route.steps()) + u64::from(door_cost) * u64::from(route.cost());
+        if let Some(route) = route.filter(|_| door_cost.is_some()) {
+            let sum = route.total();
             verdict += &format!(" in {}, at a cost of {sum}", counted(route.steps(), "step"));
         }
         Self {

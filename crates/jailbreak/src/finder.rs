@@ -3,39 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use jailbreak_core::unstable::{PricedRouter, Stamp, Walk, priced_field};
-use jailbreak_core::{Board, Query};
+use jailbreak_core::unstable::Walk;
 
+use crate::searcher::Searcher;
 use crate::{
-    Algorithm, Cell, Choice, DEFAULT, Driver, Field, FindError, Grid, MapError, Places, Point,
-    Route,
+    Algorithm, Cell, Choice, DEFAULT, Field, FindError, Grid, MapError, Options, Places, Point,
+    Query, Route,
 };
-
-/// What a door costs, and how many a way may open. The default asks for the fewest doors.
-///
-/// See [`Finder::route`] and [`Finder::field`] for examples.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    door_cost: Option<u32>,
-    limit: Option<u32>,
-}
-
-impl Options {
-    /// The fewest doors, with no limit.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Asks for the least of steps + `cost` × doors, and on a tie for the fewest doors.
-    pub fn door_cost(self, cost: impl Into<Option<u32>>) -> Self {
-        Self { door_cost: cost.into(), ..self }
-    }
-
-    /// Allows only ways through at most so many doors.
-    pub fn limit(self, doors: impl Into<Option<u32>>) -> Self {
-        Self { limit: doors.into(), ..self }
-    }
-}
 
 /// A map and a solver, for many questions about that map.
 ///
@@ -43,27 +17,27 @@ impl Options {
 /// default solver, a route costs only the part of the map that it searches, also after an edit.
 /// The same question gives the same cells, whatever was asked before.
 ///
+/// A place that lies off the map or on a wall is an error. That there is no way is not.
+///
 /// ```
 /// use jailbreak::{Cell, Finder, Options};
 ///
 /// let mut finder = Finder::new(jailbreak::parse_grid(".#.\n.*.\n")?);
 /// assert_eq!(finder.measure((1, 0), (1, 2), Options::new())?, Some((1, 4)));
+/// let error = finder.measure((1, 0), (1, 1), Options::new()).unwrap_err();
+/// assert_eq!(error.to_string(), "(1, 1) is on a wall");
 /// finder.set((1, 1), Cell::Floor)?;
 /// assert_eq!(finder.measure((1, 0), (1, 2), Options::new())?, Some((0, 2)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// A clone shares the map until one of the two edits it, and has a solver of its own. So give each
-/// thread a clone.
+/// thread a clone, or let a [`batch`](Self::batch) do that.
 pub struct Finder {
     pub(crate) grid: Arc<Grid>,
-    pub(crate) solver: Driver,
-    algorithm: Algorithm,
-    router: PricedRouter,
-    /// For fields with a door cost, and the map that it holds.
-    board: (Board, Option<Stamp>),
-    /// For routes with a door cost and a limit.
-    doors_left: Field,
+    pub(crate) algorithm: Algorithm,
+    /// The first serves the calling thread. A batch adds one for each other thread.
+    pub(crate) searchers: Vec<Searcher>,
 }
 
 impl Finder {
@@ -78,8 +52,7 @@ impl Finder {
     }
 
     fn sharing(grid: Arc<Grid>, algorithm: Algorithm) -> Self {
-        let (router, board, doors_left) = Default::default();
-        Self { grid, solver: algorithm.solver(), algorithm, router, board, doors_left }
+        Self { grid, algorithm, searchers: vec![Searcher::new(algorithm)] }
     }
 
     /// The map, with its edits.
@@ -89,26 +62,49 @@ impl Finder {
 
     /// Replaces the cell at `point`.
     pub fn set(&mut self, point: Point, cell: Cell) -> Result<(), MapError> {
-        Arc::make_mut(&mut self.grid).set(point, cell)
+        self.set_all([(point, cell)])
+    }
+
+    /// Replaces many cells. If one lies off the map, none is replaced.
+    ///
+    /// ```
+    /// use jailbreak::{Cell, Finder};
+    ///
+    /// let mut finder = Finder::new(jailbreak::parse_grid("....\n")?);
+    /// finder.set_all((1..3).map(|column| ((0, column), Cell::Wall)))?;
+    /// assert!(finder.set_all((0..5).map(|column| ((0, column), Cell::Door))).is_err());
+    /// assert_eq!(finder.grid().to_string(), ".**.\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_all(
+        &mut self,
+        edits: impl IntoIterator<Item = (Point, Cell), IntoIter: Clone>,
+    ) -> Result<(), MapError> {
+        let mut edits = edits.into_iter();
+        if let Some((point, _)) = edits.clone().find(|&(point, _)| self.grid.get(point).is_none()) {
+            return Err(MapError::OffMap(point));
+        }
+        let grid = Arc::make_mut(&mut self.grid);
+        edits.try_for_each(|(point, cell)| grid.set(point, cell))
     }
 
     /// The best way from any of `sources` to any of `targets`, if there is one.
     ///
     /// Without a door cost it has the fewest doors, and among those the fewest steps. Its last cell
-    /// is charged. Its first is not, unless it comes in from outside. A place that is a wall or lies
-    /// off the map is never reached.
+    /// is charged. Its first is not, unless it comes in from outside.
     ///
     /// ```
     /// use jailbreak::{Finder, Options};
     ///
     /// let mut finder = Finder::new(jailbreak::parse_grid(".#.\n.*.\n...\n")?);
     /// let mut ask = |options| {
-    ///     let route = finder.route((0, 0), (0, 2), options).expect("the map is small");
-    ///     route.map(|route| (route.cost(), route.steps()))
+    ///     let route = finder.route((0, 0), (0, 2), options).expect("both cells are open");
+    ///     route.map(|route| (route.cost(), route.steps(), route.total()))
     /// };
-    /// assert_eq!(ask(Options::new()), Some((0, 6)));
-    /// assert_eq!(ask(Options::new().door_cost(3)), Some((1, 2)));
-    /// assert_eq!(ask(Options::new().door_cost(3).limit(0)), Some((0, 6)));
+    /// assert_eq!(ask(Options::new()), Some((0, 6, 0)));
+    /// assert_eq!(ask(Options::new().door_cost(3)), Some((1, 2, 5)));
+    /// assert_eq!(ask(Options::new().door_cost(3).limit(0)), Some((0, 6, 6)));
+    /// assert_eq!(ask(Options::new().door_cost(3).within(4)), None);
     /// # Ok::<(), jailbreak::ReadError>(())
     /// ```
     pub fn route(
@@ -135,16 +131,16 @@ impl Finder {
     /// For every cell, the fewest doors on a way from the nearest of `sources`.
     ///
     /// With a door cost it holds steps + cost × doors instead. With a limit, the cells beyond it
-    /// have no distance. It cannot have both.
+    /// have no distance. A door cost goes with no limit but 0, which counts steps with the doors shut.
     ///
     /// ```
     /// use jailbreak::{Finder, Options};
     ///
-    /// let mut finder = Finder::new(jailbreak::parse_grid(".#.#\n")?);
-    /// let doors = finder.field((0, 0), Options::new().limit(1))?;
-    /// assert!(doors.rows().flatten().eq([Some(0), Some(1), Some(1), None]));
-    /// let effort = finder.field((0, 0), Options::new().door_cost(10))?;
-    /// assert!(effort.rows().flatten().eq([0, 11, 12, 23].map(Some)));
+    /// let mut finder = Finder::new(jailbreak::parse_grid("..#.#\n")?);
+    /// let mut ask = |options| finder.field((0, 0), options).map(|field| field.into_vec());
+    /// assert_eq!(ask(Options::new().limit(1))?, [0, 0, 1, 1, -1]);
+    /// assert_eq!(ask(Options::new().door_cost(10))?, [0, 1, 12, 13, 24]);
+    /// assert_eq!(ask(Options::new().door_cost(0).limit(0))?, [0, 1, -1, -1, -1]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn field(
@@ -152,24 +148,52 @@ impl Finder {
         sources: impl Into<Places>,
         options: Options,
     ) -> Result<Field, FindError> {
-        let (sources, grid, mut field) = (sources.into(), &*self.grid, Field::default());
-        self.check_shape(&sources)?;
-        match (options.door_cost, options.limit) {
-            (Some(_), Some(_)) => return Err(FindError::CostAndLimit),
-            (Some(cost), None) => {
-                let (board, loaded) = &mut self.board;
-                if loaded.replace(grid.stamp()) != Some(grid.stamp()) {
-                    board.load(grid);
-                }
-                field = priced_field(grid, board, (&sources).into(), cost)?;
-            }
-            (None, Some(limit)) => {
-                self.solver.search(grid, &Query::from(&sources).within(limit), &mut field);
-                field.cut_off(limit);
-            }
-            (None, None) => self.solver.search(grid, &Query::from(&sources), &mut field),
-        }
-        Ok(field)
+        let sources = sources.into();
+        sources.check(&self.grid)?;
+        self.searchers[0].field(&self.grid, Query::from(&sources), options)
+    }
+
+    /// Like [`field`](Self::field), but each source has a starting value.
+    ///
+    /// A goal that starts higher draws walkers from less far away. This one is worth three steps less:
+    ///
+    /// ```
+    /// use jailbreak::{Finder, Options};
+    ///
+    /// let mut finder = Finder::new(jailbreak::parse_grid("......\n")?);
+    /// let field = finder.field_from(&[((0, 0), 0), ((0, 5), 3)], Options::new().door_cost(0))?;
+    /// assert_eq!(field.into_vec(), [0, 1, 2, 3, 4, 3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn field_from(
+        &mut self,
+        starts: &[(Point, u32)],
+        options: Options,
+    ) -> Result<Field, FindError> {
+        self.check(starts.iter().map(|&(point, _)| point))?;
+        self.searchers[0].field(&self.grid, Query::from_starts(starts), options)
+    }
+
+    /// The cells that have a distance in [`field`](Self::field), each with it, the nearest first.
+    ///
+    /// A field must be filled to the size of the map, but this list costs only the cells in it.
+    ///
+    /// ```
+    /// use jailbreak::{Finder, Options};
+    ///
+    /// let mut finder = Finder::new(jailbreak::parse_grid("..#..\n")?);
+    /// let in_range = finder.reachable((0, 0), Options::new().door_cost(2).within(4))?;
+    /// assert_eq!(in_range, [((0, 0), 0), ((0, 1), 1), ((0, 2), 4)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn reachable(
+        &mut self,
+        sources: impl Into<Places>,
+        options: Options,
+    ) -> Result<Vec<(Point, u32)>, FindError> {
+        let sources = sources.into();
+        sources.check(&self.grid)?;
+        self.searchers[0].reachable(&self.grid, &sources, options)
     }
 
     /// Which solver `auto` gave its last search to, and why. Other solvers make no choice.
@@ -181,7 +205,7 @@ impl Finder {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn choice(&self) -> Option<Choice> {
-        self.solver.choice()
+        self.searchers[0].solver.choice()
     }
 
     fn walk(
@@ -191,31 +215,13 @@ impl Finder {
         options: Options,
         wants_cells: bool,
     ) -> Result<Option<Walk>, FindError> {
-        self.check_shape(sources).and(self.check_shape(targets))?;
-        let Self { grid, solver, router, doors_left, .. } = self;
-        let query = Query::from(sources).to(targets).within(options.limit.unwrap_or(u32::MAX));
-        let Some(cost) = options.door_cost else {
-            return Ok(solver.walk(grid, &query, wants_cells));
-        };
-        let mut route = router.route(grid, &query, cost, None)?;
-        if route.as_ref().is_some_and(|route| route.cost() > query.limit) {
-            solver.search(grid, &Query::from(targets).within(query.limit), doors_left);
-            route = router.route(grid, &query, cost, Some(doors_left))?;
-        }
-        Ok(route.map(|route| Walk {
-            doors: route.cost(),
-            steps: route.steps(),
-            route: Some(route),
-        }))
+        sources.check(&self.grid)?;
+        targets.check(&self.grid)?;
+        self.searchers[0].walk(&self.grid, sources, targets, options, wants_cells)
     }
 
-    pub(crate) fn check_shape(&self, places: &Places) -> Result<(), FindError> {
-        match places.mask().map(|mask| mask.shape()) {
-            Some((height, width)) if (height, width) != (self.grid.height(), self.grid.width()) => {
-                Err(FindError::MaskShape(height, width))
-            }
-            _ => Ok(()),
-        }
+    pub(crate) fn check(&self, mut points: impl Iterator<Item = Point>) -> Result<(), FindError> {
+        points.try_for_each(|point| self.grid.check(point).map_err(|fault| fault.at(point)))
     }
 }
 
@@ -227,8 +233,7 @@ impl Clone for Finder {
 
 impl fmt::Debug for Finder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (height, width, solver) =
-            (self.grid.height(), self.grid.width(), self.algorithm.name());
-        write!(f, "Finder {height}x{width} with {solver}")
+        let solver = self.algorithm.name();
+        write!(f, "Finder {}x{} with {solver}", self.grid.height(), self.grid.width())
     }
 }

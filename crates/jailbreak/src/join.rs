@@ -110,11 +110,12 @@ impl Finder {
         options: JoinOptions,
     ) -> Result<Option<Tree>, FindError> {
         let (start, places, quick) = (Instant::now(), places.into(), options.quick);
-        self.check_shape(&places)?;
+        places.check(&self.grid)?;
         let Some(task) = Task::new(&self.grid, &places) else { return Ok(None) };
         let progress = JoinProgress { bound: task.doors_under_places, ..JoinProgress::default() };
         let mut run = Run { task: &task, options, start, progress, is_cancelled: false };
-        let draft = if quick { run.first_tree() } else { run.best_tree(&mut self.solver) };
+        let draft =
+            if quick { run.first_tree() } else { run.best_tree(&mut self.searchers[0].solver) };
         let draft = draft.map_err(|GaveUp| FindError::Cancelled)?;
         Ok(draft.map(|Draft { doors, bound }| task.tree(&doors, (!quick).then_some(bound))))
     }

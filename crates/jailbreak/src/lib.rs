@@ -24,8 +24,11 @@
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
+mod batch;
 mod finder;
 mod join;
+mod options;
+mod searcher;
 
 /// The distance to every cell.
 ///
@@ -70,8 +73,8 @@ pub use jailbreak_core::Plan;
 pub use jailbreak_core::Route;
 pub use jailbreak_core::{
     Algorithm, Board, Case, Cell, Choice, Counter, Driver, FindError, Grid, Hazard, JoinError,
-    MapError, Mask, Maze, Place, Places, Point, Prison, Problem, Query, Reason, Solver, Tree,
-    UNREACHED, UnknownProblem,
+    MapError, Mask, Maze, Place, PlaceError, Places, Point, Prison, Problem, Query, Reason, Solver,
+    Tree, UNREACHED, UnknownProblem,
 };
 pub use jailbreak_format::{
     Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,
@@ -79,8 +82,10 @@ pub use jailbreak_format::{
 };
 use rayon::prelude::*;
 
-pub use crate::finder::{Finder, Options};
+pub use crate::batch::Batch;
+pub use crate::finder::Finder;
 pub use crate::join::{JoinOptions, JoinProgress};
+pub use crate::options::Options;
 
 /// Every algorithm. The commands, the cross-checks and the benchmarks all read this list.
 ///
@@ -180,6 +185,5 @@ pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
 /// # Ok::<(), jailbreak::MapError>(())
 /// ```
 pub fn join_quick(grid: &Grid, places: &[Place]) -> Option<Tree> {
-    let tree = Finder::new(grid.clone()).join(places, JoinOptions::new().quick(true));
-    tree.expect("there is no mask, and nobody cancels it")
+    Finder::new(grid.clone()).join(places, JoinOptions::new().quick(true)).ok()?
 }

@@ -135,6 +135,9 @@ impl Driver {
 
     /// The best way from the sources to the targets, with its cells if they are wanted.
     pub fn walk(&mut self, grid: &Grid, query: &Query, wants_cells: bool) -> Option<Walk> {
+        if query.stays_outside() {
+            return Some(Route::staying_outside().into());
+        }
         self.load(grid);
         let Self { solver, meter, vectors, step_search, fields: [field, ..], .. } = self;
         let route = RouteQuery { grid, query, wants_cells, vectors: *vectors, step_search };

@@ -9,6 +9,7 @@ pub use self::plane::{Block, Plane};
 pub use self::stamp::Stamp;
 use self::stamp::Stamper;
 pub use self::words::{Word, bits};
+use crate::PlaceError;
 
 const MAX_SIDE: usize = 1 << 20;
 const MAX_CELLS: usize = 1 << 26;
@@ -98,6 +99,11 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Refuses sides that no grid can have, before any memory is set aside for the cells.
+    pub fn check_size(height: usize, width: usize) -> Result<(), MapError> {
+        check_size(height, width)
+    }
+
     /// Builds a grid by asking `cell` for every point, row by row.
     pub fn from_fn(
         height: usize,
@@ -184,6 +190,26 @@ impl Grid {
     #[inline]
     pub fn is_open(&self, point: Point) -> bool {
         self.locate(point).is_some_and(|(index, bit)| self.words[index].open() & bit != 0)
+    }
+
+    /// Refuses a point at which no way can start or end.
+    ///
+    /// ```
+    /// # use jailbreak_core as jailbreak;
+    /// use jailbreak::{Cell, Grid, PlaceError};
+    ///
+    /// let grid = Grid::from_cells(1, 2, &[Cell::Door, Cell::Wall])?;
+    /// assert_eq!(grid.check((0, 0)), Ok(()));
+    /// assert_eq!(grid.check((0, 1)), Err(PlaceError::OnWall));
+    /// # Ok::<(), jailbreak::MapError>(())
+    /// ```
+    #[inline]
+    pub fn check(&self, point: Point) -> Result<(), PlaceError> {
+        match self.get(point) {
+            None => Err(PlaceError::OffMap { height: self.height, width: self.width }),
+            Some(Cell::Wall) => Err(PlaceError::OnWall),
+            Some(_) => Ok(()),
+        }
     }
 
     /// Whether `point` is a door, and so costs 1 to enter.

@@ -4,7 +4,6 @@ use super::{Grid, Word};
 
 impl Grid {
     /// A copy in which the cell `(row, column)` lies at `(column, row)`.
-    #[doc(hidden)]
     pub fn transposed(&self) -> Self {
         let (per_row, per_column) = (self.words_per_row(), self.height.div_ceil(64));
         let mut words = vec![Word::default(); self.width * per_column];

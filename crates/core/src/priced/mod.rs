@@ -6,5 +6,5 @@
 mod field;
 mod route;
 
-pub use self::field::priced_field;
+pub use self::field::{PricedSearch, Prices};
 pub use self::route::PricedRouter;

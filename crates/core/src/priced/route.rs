@@ -53,25 +53,31 @@ struct Question<'a> {
 }
 
 impl PricedRouter {
-    /// The best way for `query`. Its limit counts only with `doors_left`, a field from the targets
-    /// that reaches to the limit.
+    /// The best way for `query`, if its sum is at most `within`. The query's limit counts only with
+    /// `doors_left`, a field from the targets that reaches to the limit.
     pub fn route(
         &mut self,
         grid: &Grid,
         query: &Query,
         door_cost: u32,
+        within: u64,
         doors_left: Option<&Field>,
     ) -> Result<Option<Route>, FindError> {
+        if query.stays_outside() {
+            return Ok(Some(Route::staying_outside()));
+        }
         let fixed_bytes = 2 * size_of::<u32>() * grid.area();
         let most_links = ((BUDGET_GIB << 30) - fixed_bytes) / size_of::<Link>();
-        self.route_within(grid, query, door_cost, doors_left, most_links)
+        let route = self.search(grid, query, door_cost, within, doors_left, most_links)?;
+        Ok(route.map(|route| route.with_door_cost(door_cost)))
     }
 
-    fn route_within(
+    fn search(
         &mut self,
         grid: &Grid,
         query: &Query,
         door_cost: u32,
+        within: u64,
         doors_left: Option<&Field>,
         most_links: usize,
     ) -> Result<Option<Route>, FindError> {
@@ -89,6 +95,9 @@ impl PricedRouter {
         let key = |offer: &Offer| {
             (u64::from(offer.steps) + u64::from(door_cost) * u64::from(offer.doors), offer.doors)
         };
+
+        // An offer counts only the steps beyond those that every way needs.
+        let least_steps = ends.map_or(0, |[source, target]| manhattan(source, target) as u64);
 
         self.clear(&question);
         // There may be millions of sources, so they do not wait in a queue.
@@ -115,6 +124,9 @@ impl PricedRouter {
             else {
                 return Ok(None);
             };
+            if least_steps + key(&offer).0 > within {
+                return Ok(None);
+            }
             if !self.take(&question, offer) {
                 continue;
             }
@@ -252,7 +264,7 @@ mod tests {
         let grid = Grid::from_fn(30, 30, |_| Cell::Door).unwrap();
         let (source, target) = (Place::At((0, 0)), Place::At((29, 29)));
         let (query, mut router) = (Query::from(&source).to(&target), PricedRouter::default());
-        assert_eq!(router.route_within(&grid, &query, 3, None, 500), Err(FindError::TooMuchMemory));
-        assert_eq!(router.route(&grid, &query, 3, None).unwrap().unwrap().cost(), 58);
+        assert_eq!(router.search(&grid, &query, 3, 999, None, 500), Err(FindError::TooMuchMemory));
+        assert_eq!(router.route(&grid, &query, 3, 999, None).unwrap().unwrap().cost(), 58);
     }
 }

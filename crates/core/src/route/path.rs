@@ -19,14 +19,22 @@ pub struct Walk {
     pub route: Option<Route>,
 }
 
+impl From<Route> for Walk {
+    fn from(route: Route) -> Self {
+        Self { doors: route.cost(), steps: route.steps(), route: Some(route) }
+    }
+}
+
 /// A best way from a source to a target.
 #[derive(Clone)]
 pub struct Route {
-    start: Point,
+    /// A way from outside to outside has no cell.
+    start: Option<Point>,
     moves: Vec<Move>,
     /// For each cell, whether it is a door to open.
     opens: Vec<bool>,
     cost: u32,
+    total: u64,
     // A route can fill half of a map, and most callers want at most one of these lists.
     doors: OnceLock<Vec<Point>>,
     cells: OnceLock<Vec<Point>>,
@@ -41,7 +49,34 @@ impl Route {
         // Only a way that comes in from outside pays for its first cell.
         opens[0] &= !sources.has_cell(start);
         let cost = opens.iter().map(|&opens| u32::from(opens)).sum();
-        Self { start, moves, opens, cost, doors: OnceLock::new(), cells: OnceLock::new() }
+        let total = u64::from(cost);
+        Self { start: Some(start), moves, opens, cost, total, ..Self::staying_outside() }
+    }
+
+    /// The way from outside to outside, which never enters the map.
+    #[doc(hidden)]
+    pub fn staying_outside() -> Self {
+        Self {
+            start: None,
+            moves: Vec::new(),
+            opens: Vec::new(),
+            cost: 0,
+            total: 0,
+            doors: OnceLock::new(),
+            cells: OnceLock::new(),
+        }
+    }
+
+    /// The same way, as the answer to a question with this cost of a door.
+    #[doc(hidden)]
+    pub fn with_door_cost(self, door_cost: u32) -> Self {
+        let total = u64::from(self.steps()) + u64::from(door_cost) * u64::from(self.cost);
+        Self { total, ..self }
+    }
+
+    /// The sum that was made least: the doors, or with a door cost, steps + that cost × doors.
+    pub fn total(&self) -> u64 {
+        self.total
     }
 
     /// The number of doors to open.
@@ -49,7 +84,7 @@ impl Route {
         self.cost
     }
 
-    /// The number of moves, which is one less than the number of cells.
+    /// The number of moves from one cell to the next.
     pub fn steps(&self) -> u32 {
         self.moves.len() as u32
     }
@@ -66,20 +101,25 @@ impl Route {
     }
 
     /// Every cell of the way, from the source to the target. At the outside, the way begins or
-    /// ends on the border.
+    /// ends on the border. From outside to outside it has no cell.
     pub fn cells(&self) -> &[Point] {
-        self.cells.get_or_init(|| self.walk().collect())
+        self.cells.get_or_init(|| {
+            let mut cells = Vec::with_capacity(self.opens.len());
+            self.walk().for_each(|cell| cells.push(cell));
+            cells
+        })
     }
 
     /// The same as [`cells`](Self::cells), without the memory for a list.
     pub fn walk(&self) -> impl Iterator<Item = Point> + Clone {
-        cells_along(self.start, &self.moves)
+        self.start.into_iter().flat_map(|start| cells_along(start, &self.moves))
     }
 }
 
 impl PartialEq for Route {
     fn eq(&self, other: &Self) -> bool {
-        (self.start, &self.moves, &self.opens) == (other.start, &other.moves, &other.opens)
+        (self.start, &self.moves, &self.opens, self.total)
+            == (other.start, &other.moves, &other.opens, other.total)
     }
 }
 
