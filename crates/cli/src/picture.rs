@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use jailbreak_draw::Scene;
 
-use crate::output::Output;
+use crate::output::{Output, Outputs};
 use crate::paths::{STDOUT, extension, name};
 
 /// The width to draw for when the output is not a terminal.
@@ -19,11 +19,11 @@ pub(crate) enum Picture {
 }
 
 impl Picture {
-    pub(crate) fn prepare(path: &Path, input: &Path) -> Result<Self> {
+    pub(crate) fn prepare(outputs: &mut Outputs, path: &Path) -> Result<Self> {
         match extension(path).as_str() {
-            "svg" => Output::prepare(path, input).map(Self::Svg),
-            "png" => Output::prepare(path, input).map(Self::Png),
-            _ if path == STDOUT => Ok(Self::Terminal),
+            "svg" => outputs.add("--draw", path).map(Self::Svg),
+            "png" => outputs.add("--draw", path).map(Self::Png),
+            _ if path == STDOUT => outputs.add("--draw", path).map(|_| Self::Terminal),
             _ => {
                 bail!("--draw takes a .svg or .png file, or - for the terminal, not {}", name(path))
             }
@@ -35,11 +35,12 @@ impl Picture {
     }
 
     /// In the terminal, the heading starts with `subject`.
-    pub(crate) fn draw(self, scene: &Scene, subject: &str) -> Result<()> {
+    pub(crate) fn draw(self, outputs: &mut Outputs, scene: &Scene, subject: &str) -> Result<()> {
         match self {
-            Self::Svg(out) => out.write(|out| out.write_all(scene.svg().as_bytes())),
-            Self::Png(out) => out.write(|out| out.write_all(&scene.png())),
+            Self::Svg(out) => outputs.write(out, |out| out.write_all(scene.svg().as_bytes())),
+            Self::Png(out) => outputs.write(out, |out| out.write_all(&scene.png())),
             Self::Terminal => {
+                outputs.finish()?;
                 let too_large = "The map is too large for the terminal. Draw it with --draw map.svg or --draw map.png\n";
                 let drawing = scene
                     .text(columns())

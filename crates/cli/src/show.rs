@@ -10,7 +10,7 @@ use roxmltree::{Document, ParsingOptions};
 
 use crate::cases::cases;
 use crate::explain::explanation;
-use crate::output::Output;
+use crate::output::{Output, Outputs};
 use crate::paths::{self, STDOUT, extension};
 use crate::picture::Picture;
 use crate::{Status, counted, note, print};
@@ -43,10 +43,11 @@ Examples:
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
     let path = options.svg.as_deref().or(options.draw.as_deref()).unwrap_or(Path::new(STDOUT));
+    let mut outputs = Outputs::guarding([options.file.as_path()]);
     let picture = if options.svg.is_some() {
-        svg(path, options)?
+        svg(&mut outputs, path, options)?
     } else {
-        Picture::prepare(path, &options.file)?
+        Picture::prepare(&mut outputs, path)?
     };
     let (number, name) = (options.case.map_or(1, usize::from), paths::name(&options.file));
     let (mut cases, mut count, mut last) = (cases(&options.file, None)?, 0, None);
@@ -60,7 +61,8 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
 
     let plan = jailbreak::DEFAULT.solver().plan(&case);
     let scene = Scene::plan(&case, plan.as_ref());
-    picture.draw(&scene, &format!("Case {number}"))?;
+    picture.draw(&mut outputs, &scene, &format!("Case {number}"))?;
+    outputs.finish()?;
     if path != STDOUT {
         print(format_args!("Case {number}, {}. Wrote {}", scene.title(), paths::name(path)))?;
     }
@@ -74,7 +76,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn svg(path: &Path, options: &Options) -> Result<Picture> {
+fn svg(outputs: &mut Outputs, path: &Path, options: &Options) -> Result<Picture> {
     ensure!(
         !["png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "pdf"]
             .contains(&&*extension(path)),
@@ -82,11 +84,11 @@ fn svg(path: &Path, options: &Options) -> Result<Picture> {
         paths::name(path)
     );
     ensure!(path != STDOUT || !options.explain, "--svg - and --explain both want standard output");
-    let out = Output::prepare(path, &options.file)?;
+    let out = outputs.add("--svg", path)?;
     // In `show --svg *.in`, the shell puts an input where the picture's name should be.
     let has_content = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
     ensure!(
-        matches!(out, Output::Stdout) || !has_content || is_svg(path),
+        out == Output::Stdout || !has_content || is_svg(path),
         "{} is not an SVG, so it stays; --svg takes the name of the picture to write",
         paths::name(path)
     );

@@ -1,4 +1,4 @@
-//! `--door-cost` and `--limit`, and the answer that follows from them.
+//! `--door-cost` and `--limit`, and a route as JSON.
 
 use jailbreak::{Options, Point, Route};
 use serde::{Serialize, Serializer};
@@ -13,6 +13,12 @@ pub(super) struct Costs {
     limit: Option<u32>,
 }
 
+impl Costs {
+    pub(super) fn options(&self) -> Options {
+        Options::new().door_cost(self.door_cost).limit(self.limit)
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct Json<'a> {
     answer: Option<u64>,
@@ -22,21 +28,10 @@ pub(super) struct Json<'a> {
     steps: Option<u32>,
 }
 
-impl Costs {
-    pub(super) fn options(&self) -> Options {
-        Options::new().door_cost(self.door_cost).limit(self.limit)
-    }
-
-    /// What `route` has the least of.
-    pub(super) fn answer(&self, route: &Route) -> u64 {
-        let (doors, steps) = (u64::from(route.cost()), u64::from(route.steps()));
-        self.door_cost.map_or(doors, |cost| steps + u64::from(cost) * doors)
-    }
-
-    pub(super) fn json<'a>(&self, route: Option<&'a Route>) -> Json<'a> {
-        let answer = route.map(|route| self.answer(route));
-        Json {
-            answer,
+impl<'a> Json<'a> {
+    pub(super) fn of(route: Option<&'a Route>) -> Self {
+        Self {
+            answer: route.map(Route::total),
             open: route.map_or(&[], Route::doors),
             route,
             steps: route.map(Route::steps),

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use jailbreak::Finder;
 use jailbreak_draw::Scene;
 use jailbreak_format::{write_csv, write_npy};
@@ -13,17 +13,15 @@ use super::costs::Costs;
 use super::file::MapFile;
 use super::place::{self, Named};
 use crate::Status;
-use crate::output::Output;
 use crate::paths::{self, STDOUT, extension};
 use crate::picture::Picture;
 use crate::solvers::SolverChoice;
 
 /// Find the fewest doors from a place to every cell, on your own map
 ///
-/// Prints them as CSV, a line for each row of the map, with -1 where there is no way. It takes
-/// --door-cost or --limit, but not both.
+/// Prints them as CSV, a line for each row of the map, with -1 where there is no way. With
+/// --door-cost, the only --limit that it takes is 0, which counts steps with the doors shut.
 #[derive(clap::Args)]
-#[command(mut_arg("limit", |limit| limit.conflicts_with("door_cost")))]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
     /// Where to start; repeat it to measure from the nearest of several
@@ -50,37 +48,32 @@ Examples:
   jailbreak field level.txt --from S --floor E --door-cost 0";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
-    let input = &options.map.path;
-    let picture = options.draw.as_deref().map(|path| Picture::prepare(path, input)).transpose()?;
+    let mut outputs = super::outputs(&options.map, &options.from);
+    let picture = options.draw.as_deref().map(|path| Picture::prepare(&mut outputs, path));
+    let picture = picture.transpose()?;
     let draws_on_stdout = picture.as_ref().is_some_and(Picture::is_terminal);
     // Somebody who asks for a picture does not want their screen full of numbers too.
     let is_csv_unwanted = draws_on_stdout || picture.is_some() && io::stdout().is_terminal();
     let out = options.out.as_deref().or((!is_csv_unwanted).then_some(Path::new(STDOUT)));
-    ensure!(
-        !(draws_on_stdout && out.is_some_and(|path| path == STDOUT)),
-        "--out - and --draw - both want standard output; give one of them a file"
-    );
     let is_npy = out.map_or(Ok(false), is_npy)?;
-    let out = out.map(|path| Output::prepare(path, input)).transpose()?;
+    let out = out.map(|path| outputs.add("--out", path)).transpose()?;
 
-    place::protect(
-        &options.from,
-        options.out.as_deref().into_iter().chain(options.draw.as_deref()),
-    )?;
     let map = options.map.read(&options.from)?;
     let sources = place::find(&map, "--from", &options.from)?;
     let field = Finder::with_algorithm(map.grid().clone(), options.solver.algorithm)
-        .field(sources.clone(), options.costs.options())?;
+        .field(&sources, options.costs.options())?;
     // The files come first, since a closed pipe ends the command.
     let (early, late) = if draws_on_stdout { (None, picture) } else { (picture, None) };
-    let draw = |picture: Picture| {
-        picture.draw(&Scene::field(map.grid(), &sources, &field, options.costs.door_cost), "Map")
-    };
-    early.map(draw).transpose()?;
+    let scene = || Scene::field(map.grid(), &sources, &field, options.costs.door_cost);
+    early.map(|picture| picture.draw(&mut outputs, &scene(), "Map")).transpose()?;
     if let Some(out) = out {
-        out.write(|out| if is_npy { write_npy(out, &field) } else { write_csv(out, &field) })?;
+        outputs.write(
+            out,
+            |out| if is_npy { write_npy(out, &field) } else { write_csv(out, &field) },
+        )?;
     }
-    late.map(draw).transpose()?;
+    late.map(|picture| picture.draw(&mut outputs, &scene(), "Map")).transpose()?;
+    outputs.finish()?;
     Ok(Status::Fine)
 }
 

@@ -67,9 +67,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
-    let picture = options.printing.picture(&options.map)?;
-    let files = options.files.prepare(&options.map, options.printing.draw.as_deref())?;
-    place::protect(&options.at, options.files.paths().chain(options.printing.draw.as_deref()))?;
+    let mut outputs = super::outputs(&options.map, &options.at);
+    let picture = options.printing.picture(&mut outputs)?;
+    let files = options.files.prepare(&mut outputs)?;
     let map = options.map.read(&options.at)?;
     files.check(&map)?;
     let places = place::find(&map, "--at", &options.at)?;
@@ -77,7 +77,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
 
     let tree = tree.as_ref();
     let ways = tree.into_iter().flat_map(Tree::ways).flatten().copied();
-    files.write(&map, tree.into_iter().flat_map(Tree::doors).copied(), ways)?;
+    files.write(&mut outputs, &map, tree.into_iter().flat_map(Tree::doors).copied(), ways)?;
     let answer = match tree {
         None => "-1".to_owned(),
         Some(tree) if tree.is_exact() => tree.cost().to_string(),
@@ -97,7 +97,13 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         bound: tree.map(Tree::bound),
         ways: tree,
     };
-    options.printing.answer(picture, || Scene::tree(map.grid(), &places, tree), answer, json)?;
+    options.printing.answer(
+        outputs,
+        picture,
+        || Scene::tree(map.grid(), &places, tree),
+        answer,
+        json,
+    )?;
     Ok(Status::Fine)
 }
 

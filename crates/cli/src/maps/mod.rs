@@ -16,12 +16,24 @@ use std::path::PathBuf;
 use anyhow::Result;
 use jailbreak_draw::Scene;
 
+use self::file::MapFile;
+use self::place::Named;
+use crate::output::Outputs;
 use crate::picture::Picture;
 use crate::print;
 
 const PLACES_HELP: &str = "A PLACE is ROW,COLUMN counted from 0, outside, floor (every floor cell), \
 one character, a number or #rrggbb (every cell that holds it), or @FILE (every cell that is not 0 \
 in another table or raster).";
+
+/// The outputs of a command that reads `map`, and the files among its `places`.
+fn outputs<'a>(map: &'a MapFile, places: impl IntoIterator<Item = &'a Named>) -> Outputs {
+    let files = places.into_iter().filter_map(|place| match place {
+        Named::File(path) => Some(path.as_path()),
+        _ => None,
+    });
+    Outputs::guarding(files.chain([map.path.as_path()]))
+}
 
 /// How `route` and `join` give their answer.
 #[derive(clap::Args)]
@@ -35,20 +47,19 @@ struct Printing {
 }
 
 impl Printing {
-    fn picture(&self, map: &file::MapFile) -> Result<Option<Picture>> {
-        let picture =
-            self.draw.as_deref().map(|path| Picture::prepare(path, &map.path)).transpose()?;
-        let is_clash = self.json && picture.as_ref().is_some_and(Picture::is_terminal);
-        anyhow::ensure!(
-            !is_clash,
-            "--json and --draw - both want standard output; draw into a file"
-        );
-        Ok(picture)
+    fn picture(&self, outputs: &mut Outputs) -> Result<Option<Picture>> {
+        if self.json {
+            outputs.take_stdout("--json")?;
+        }
+        self.draw.as_deref().map(|path| Picture::prepare(outputs, path)).transpose()
     }
 
+    /// Finishes the `outputs`, and prints.
+    ///
     /// The scene and the JSON need the cells of the way, so they are made only if wanted.
     fn answer<'a, J: serde::Serialize>(
         &self,
+        mut outputs: Outputs,
         picture: Option<Picture>,
         scene: impl FnOnce() -> Scene<'a>,
         number: impl Display,
@@ -56,11 +67,12 @@ impl Printing {
     ) -> Result<()> {
         if let Some(picture) = picture {
             let is_terminal = picture.is_terminal();
-            picture.draw(&scene(), "Map")?;
+            picture.draw(&mut outputs, &scene(), "Map")?;
             if is_terminal {
                 return Ok(());
             }
         }
+        outputs.finish()?;
         if self.json {
             let mut out = BufWriter::new(io::stdout().lock());
             serde_json::to_writer(&mut out, &json()).map_err(io::Error::from)?;

@@ -9,7 +9,7 @@ use jailbreak::{Cell, Grid, Label, Map, Mask, Place, Places, Point};
 use jailbreak_format::read_mask;
 
 use crate::input::{self, Source};
-use crate::paths::{self, regular_file};
+use crate::paths;
 
 #[derive(Clone)]
 pub(super) enum Named {
@@ -113,19 +113,4 @@ fn mask_in(path: &Path, grid: &Grid) -> Result<Mask> {
         grid.width()
     );
     Ok(mask)
-}
-
-/// Refuses to write any of the `outputs` over a file of places.
-pub(super) fn protect<'a>(
-    names: impl IntoIterator<Item = &'a Named>,
-    outputs: impl Iterator<Item = &'a Path>,
-) -> Result<()> {
-    let outputs: Vec<_> = outputs.filter_map(regular_file).collect();
-    for name in names {
-        if let Named::File(path) = name {
-            let is_output = regular_file(path).is_some_and(|file| outputs.contains(&file));
-            ensure!(!is_output, "{} is an input file, which would be lost", paths::name(path));
-        }
-    }
-    Ok(())
 }

@@ -1,12 +1,13 @@
 //! `jailbreak route`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use jailbreak::{Finder, Route};
 use jailbreak_draw::Scene;
 
-use super::costs::Costs;
+use super::costs::{Costs, Json};
 use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
@@ -42,6 +43,9 @@ pub(crate) struct Options {
     /// and print DOORS,STEPS; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "draw", "out", "mask"])]
     pairs: Option<PathBuf>,
+    /// The most threads for --pairs [default: one for each core, as far as memory allows]
+    #[arg(long, value_name = "N", conflicts_with_all = ["from", "to"])]
+    threads: Option<NonZeroUsize>,
     #[command(flatten)]
     costs: Costs,
     #[command(flatten)]
@@ -66,20 +70,15 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
             file != STDIN || options.map.path != *STDIN,
             "the map and --pairs both want standard input; give one of them a file"
         );
-        let map = options.map.read([])?;
-        pairs::run(
-            file,
-            map.grid(),
-            options.solver.algorithm,
-            &options.costs,
-            options.printing.json,
-        )?;
+        let grid = options.map.read([])?.into_grid();
+        let finder = Finder::with_algorithm(grid, options.solver.algorithm);
+        pairs::run(file, finder, options.costs.options(), options.threads, options.printing.json)?;
         return Ok(Status::Fine);
     }
-    let picture = options.printing.picture(&options.map)?;
-    let files = options.files.prepare(&options.map, options.printing.draw.as_deref())?;
     let names = || options.from.iter().chain(&options.to);
-    place::protect(names(), options.files.paths().chain(options.printing.draw.as_deref()))?;
+    let mut outputs = super::outputs(&options.map, names());
+    let picture = options.printing.picture(&mut outputs)?;
+    let files = options.files.prepare(&mut outputs)?;
     let map = options.map.read(names())?;
     files.check(&map)?;
     let sources = place::find(&map, "--from", &options.from)?;
@@ -91,18 +90,19 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         ));
     }
     let mut finder = Finder::with_algorithm(map.grid().clone(), options.solver.algorithm);
-    let route = finder.route(sources.clone(), targets.clone(), options.costs.options())?;
+    let route = finder.route(&sources, &targets, options.costs.options())?;
     // The lists and pictures of a long route need the memory.
     drop(finder);
 
     let route = route.as_ref();
     let cells = route.into_iter().flat_map(Route::walk);
-    files.write(&map, route.into_iter().flat_map(Route::doors).copied(), cells)?;
+    files.write(&mut outputs, &map, route.into_iter().flat_map(Route::doors).copied(), cells)?;
     options.printing.answer(
+        outputs,
         picture,
         || Scene::route(map.grid(), &sources, &targets, route, options.costs.door_cost),
-        route.map_or(-1, |route| i128::from(options.costs.answer(route))),
-        || options.costs.json(route),
+        route.map_or(-1, |route| i128::from(route.total())),
+        || Json::of(route),
     )?;
     Ok(Status::Fine)
 }

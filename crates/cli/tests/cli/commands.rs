@@ -182,6 +182,24 @@ fn solve_answers_before_it_waits_for_more() {
 }
 
 #[test]
+fn many_cases_keep_their_order_on_any_number_of_threads() {
+    // Each third case fills a batch. The prisoners of case `n` are behind `n % 7` doors.
+    let case = |nth: usize| {
+        let width = if nth.is_multiple_of(3) { 1 << 16 } else { 12 };
+        let row = format!("{:*<width$}\n", format!("{}$$", "#".repeat(nth % 7)));
+        let wall = format!("{}\n", "*".repeat(width));
+        format!("9 {width}\n{}{row}{}", wall.repeat(4), wall.repeat(4))
+    };
+    let folder = folder_with(&[("a.in", &format!("40\n{}", String::from_iter((0..40).map(case))))]);
+    let answers = String::from_iter((0..40).map(|nth| format!("{}\n", nth % 7)));
+    for threads in [1, 3] {
+        let run =
+            jailbreak(folder.path(), &format!("solve a.in a.in --threads {threads}")).assert();
+        run.success().stdout_eq(answers.repeat(2));
+    }
+}
+
+#[test]
 fn help_gives_an_example_of_each_command() {
     for command in ["route", "field", "join", "solve", "check", "validate", "show"] {
         let example = format!(":\n  jailbreak {command} ");

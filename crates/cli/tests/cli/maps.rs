@@ -209,16 +209,42 @@ fn the_input_is_never_written_to() {
 
 #[cfg(unix)]
 #[test]
-fn a_failed_write_leaves_the_old_file_and_no_other() {
-    let map = format!("{}\n", "#".repeat(200)).repeat(200);
-    let folder = folder_with(&[("map", &map), ("old.csv", "old")]);
-    // The limit on a file's size stands in for a full disk.
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" field map --from 0,0 --out old.csv";
-    let shell = snapbox::cmd::Command::new("sh").current_dir(&folder);
-    let run = shell.args(["-c", script, env!("CARGO_BIN_EXE_jailbreak")]).assert().code(2);
-    assert_says(&run, &["cannot write old.csv"]);
-    assert_eq!(fs::read(folder.path().join("old.csv")).unwrap(), b"old");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+fn a_failed_write_leaves_all_the_old_files_and_no_other() {
+    let map = format!("{}\n", "#".repeat(300)).repeat(300);
+    let folder = folder_with(&[("map", &map), ("old.csv", "old"), ("old.png", "old")]);
+    for arguments in [
+        "field map --from 0,0 --limit 0 --draw old.png --out old.csv",
+        "route map --from 0,0 --to 0,1 --out old.png --mask old.csv",
+        "join map --at 0,0 --out old.png --mask old.csv",
+    ] {
+        // A limit on a file's size stands in for a full disk. The picture fits, and the table does not.
+        let script = format!("trap '' XFSZ; ulimit -f 150; exec \"$0\" {arguments}");
+        let shell = snapbox::cmd::Command::new("sh").current_dir(&folder);
+        let run = shell.args(["-c", &script, env!("CARGO_BIN_EXE_jailbreak")]).assert().code(2);
+        assert_says(&run, &["cannot write old.csv"]);
+        for name in ["old.csv", "old.png"] {
+            assert_eq!(fs::read(folder.path().join(name)).unwrap(), b"old");
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn two_outputs_that_meet_through_a_link_are_refused() {
+    let folder = folder_with(&[("map", ".#.\n")]);
+    for (link, target) in [("a.csv", "b.png"), ("c.svg", "a.csv")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    for arguments in [
+        "route map --from 0,0 --to 0,2 --out a.csv --mask b.png",
+        "join map --at floor --mask b.png --draw c.svg",
+        "field map --from 0,0 --out a.csv --draw b.png",
+    ] {
+        let run = jailbreak(folder.path(), arguments).assert().code(2);
+        assert_says(&run, &["two flags would write"]);
+        assert!(!folder.path().join("b.png").exists());
+    }
 }
 
 /// Runs each `$ jailbreak` line of the manual, and compares what it prints with the lines below.
