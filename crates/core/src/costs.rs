@@ -77,6 +77,11 @@ pub struct Costs {
 }
 
 impl Costs {
+    /// Refuses sides that no map of costs can have, before any memory is set aside for the cells.
+    pub fn check_size(height: usize, width: usize) -> Result<(), CostError> {
+        check_costs_size(height, width)
+    }
+
     /// Takes a `Vec<f32>` or a `Vec<f64>` of costs in reading order.
     pub fn new(height: usize, width: usize, values: impl Into<Values>) -> Result<Self, CostError> {
         check_costs_size(height, width)?;
