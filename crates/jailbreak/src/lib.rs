@@ -4,6 +4,8 @@
 //! places. Build one from its cells, or read a file with [`read_map`]. A [`Finder`] answers many
 //! questions about one map, and has more [`Options`].
 //!
+//! Where cells have other costs, or a walker may step diagonally, make a [`Terrain`] of [`Costs`].
+//!
 //! For the two contest problems, read cases with [`parse`] or a [`Reader`], or make a [`Prison`] or
 //! a [`Maze`] of a grid. Then call [`solve`] or [`solve_batch`], or take a [`Driver`] from one of
 //! the [`ALGORITHMS`] for plans.
@@ -72,13 +74,16 @@ pub use jailbreak_core::Plan;
 ///
 pub use jailbreak_core::Route;
 pub use jailbreak_core::{
-    Algorithm, Board, Case, Cell, Choice, Counter, Driver, FindError, Grid, Hazard, JoinError,
-    MapError, Mask, Maze, Place, PlaceError, Places, Point, Prison, Problem, Query, Reason, Solver,
-    Tree, UNREACHED, UnknownProblem,
+    Algorithm, Board, Case, Cell, Choice, CostError, Costs, Counter, Driver, FindError, Grid,
+    Hazard, JoinError, MapError, Mask, Maze, Place, PlaceError, Places, Point, Prison, Problem,
+    Query, Reason, Solver, Tree, UNREACHED, UnknownProblem, Values,
 };
 pub use jailbreak_format::{
     Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,
     write,
+};
+pub use jailbreak_terrain::{
+    CostField, CostRoute, Moves, Nearest, Search, SearchProgress, Sources, Step, Terrain,
 };
 use rayon::prelude::*;
 
