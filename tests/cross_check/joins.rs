@@ -5,13 +5,18 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use jailbreak::{Case, Cell, Field, FindError, Finder, Grid, JoinError, JoinOptions, Mask};
-use jailbreak::{Place, Point, Problem, Tree};
+use jailbreak::{Case, Cell, Driver, Field, FindError, Finder, Grid, JoinOptions, Mask};
+use jailbreak::{Place, Point, Problem, Query, Tree};
 use jailbreak_families::{Sampler, families};
 use proptest::prelude::*;
 
 use crate::{are_doors_in_order, cases, deque, is_walk, offset, oracle, place};
 use crate::{seeded, solvers, walled_in};
+
+/// With up to eight places, this is the exact search.
+fn join_with(solver: &mut Driver, grid: &Grid, places: &[Place]) -> Option<Tree> {
+    jailbreak_join::join(solver, grid, &places.into(), JoinOptions::new()).unwrap()
+}
 
 /// The cost of a tree, once its doors have been checked by a flood and its ways step by step.
 fn checked_cost(grid: &Grid, places: &[Place], tree: Option<Tree>) -> Option<u32> {
@@ -61,7 +66,7 @@ fn unpruned(grid: &Grid, places: &[Point]) -> Option<u32> {
             Some((at, parts.iter().filter_map(sum).min()? - u32::from(grid.is_door(at))))
         }));
         let mut field = Field::default();
-        solver.search(grid, &jailbreak::Query::from_starts(&starts), &mut field);
+        solver.search(grid, &Query::from_starts(&starts), &mut field);
         fields.push(field);
     }
     fields.last()?.get(*places.last()?)
@@ -98,7 +103,7 @@ fn small_maps_match_the_oracle_alone_and_across_tile_edges() {
             (grid, places) = walled_in(&grid, corner, &places);
         }
         for (name, solver) in &mut *solvers.borrow_mut() {
-            prop_assert_eq!(checked_cost(&grid, &places, jailbreak_core::unstable::exact_join(solver, &grid, &places).unwrap()), expected, "{}", name);
+            prop_assert_eq!(checked_cost(&grid, &places, join_with(solver, &grid, &places)), expected, "{}", name);
         }
         let quick = checked_cost(&grid, &places, jailbreak::join_quick(&grid, &places));
         prop_assert!(quick.is_some() == expected.is_some() && quick >= expected);
@@ -112,8 +117,7 @@ fn two_prisoners_and_the_outside_are_jailbreak() {
         for case in (0..count).map(|_| sampler.any(sides.clone())) {
             let places = [at(&case.ends()), vec![Place::Outside]].concat();
             for (name, solver) in &mut solvers {
-                let tree =
-                    jailbreak_core::unstable::exact_join(solver, case.grid(), &places).unwrap();
+                let tree = join_with(solver, case.grid(), &places);
                 assert_eq!(
                     checked_cost(case.grid(), &places, tree),
                     solver.solve(&case),
@@ -134,11 +138,7 @@ fn pruning_changes_no_answer_on_any_family() {
             let (grid, cells) = (case.grid(), scattered(&case, 4 + round % 5));
             let (places, count) = (at(&cells), solvers.len());
             let (name, solver) = &mut solvers[round % count];
-            let cost = checked_cost(
-                grid,
-                &places,
-                jailbreak_core::unstable::exact_join(solver, grid, &places).unwrap(),
-            );
+            let cost = checked_cost(grid, &places, join_with(solver, grid, &places));
             assert!(
                 cells.len() == 1 || cost == unpruned(grid, &cells),
                 "{name}: {cells:?} in {grid:?}"
@@ -163,32 +163,39 @@ fn quick_is_within_fifteen_percent_on_every_realistic_family() {
 }
 
 #[test]
-fn the_limit_counts_separate_places() {
+fn the_number_of_places_has_no_limit() {
     // Stretches of three floor cells, with a door between one and the next.
     let row = |stretches: usize| {
         let cell = |(_, column): Point| if column % 4 == 3 { Cell::Door } else { Cell::Floor };
         let grid = Grid::from_fn(1, 4 * stretches, cell).unwrap();
         let places: Vec<Place> =
             grid.points().filter(|&at| !grid.is_door(at)).map(Place::At).collect();
-        jailbreak::join(&grid, &places).map(|tree| tree.unwrap().cost())
+        jailbreak::join(&grid, &places).unwrap().unwrap().cost()
     };
-    assert_eq!((row(16), row(17)), (Ok(15), Err(JoinError::TooManyPlaces)));
+    assert_eq!([8, 16, 17, 100].map(row), [7, 15, 16, 99]);
 }
 
 #[test]
-fn a_finder_proves_what_the_exact_search_finds_on_every_family() {
-    for family in jailbreak_families::families_for(Problem::Jailbreak) {
-        let mut sampler = Sampler::new(Problem::Jailbreak, 3, family.name);
-        for round in 0..16 {
-            let case = sampler.of(family, 12..=40);
-            let (grid, mut places) = (case.grid(), at(&scattered(&case, 6 + round / 2)));
-            places.extend((round % 2 == 0).then_some(Place::Outside));
-            let best = jailbreak::join(grid, &places).unwrap().map(|tree| tree.cost());
-            let tree = Finder::new(grid.clone()).join(&places[..], JoinOptions::new()).unwrap();
-            assert!(tree.as_ref().is_none_or(Tree::is_exact));
-            assert_eq!(checked_cost(grid, &places, tree), best, "{places:?} in {grid:?}");
-        }
-    }
+fn the_places_that_are_not_cut_off_are_the_most_that_can_be_joined() {
+    let choices = prop::collection::vec(any::<u32>(), 1..9);
+    proptest!(seeded(400), |(case in cases(2..=9_usize), choices in choices)| {
+        let grid = case.grid();
+        // Cells of one colour of a chessboard do not touch, so each is a place of its own.
+        let is_fit = |place: &Place| !matches!(*place, Place::At(at) if !grid.is_open(at) || (at.0 + at.1) % 2 == 1);
+        let places: HashSet<Place> = choices.iter().map(|&choice| place(grid, choice)).filter(is_fit).collect();
+        let places = Vec::from_iter(places);
+        let joinable = Finder::new(grid.clone()).joinable(&places[..]).unwrap();
+        let largest: Vec<Place> = joinable.largest().iter().collect();
+
+        let doors: Vec<Point> = Mask::of(grid, Cell::Door).iter().collect();
+        let subset = |set: usize| (0..places.len()).filter(|nth| set >> nth & 1 == 1).map(|nth| places[nth]).collect();
+        let subsets = (0..1 << places.len()).map(subset);
+        let most = subsets.filter(|some: &Vec<Place>| oracle::joins(grid, &doors, some)).map(|some| some.len()).max();
+        prop_assert!(oracle::joins(grid, &doors, &largest));
+        prop_assert_eq!((Some(largest.len()), joinable.count()), (most, places.len()));
+        prop_assert_eq!(largest.len() + joinable.cut_off().len(), places.len());
+        prop_assert!(joinable.cut_off().iter().all(|place| places.contains(place) && !largest.contains(place)));
+    });
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use jailbreak::{Case, Cell, Driver, Field, Grid, JoinError, Maze, Place, Point, Prison, Query};
+use jailbreak::{
+    Case, Cell, Driver, Field, FindError, Grid, JoinOptions, Maze, Place, Point, Prison, Query,
+};
 
 use crate::job::{JOINED_PLACES, Job};
 
@@ -20,7 +22,7 @@ pub(crate) type Answer = Option<(u32, Option<u32>)>;
 
 impl Task {
     /// A field is left in `field`. Each task pays for loading its map, even if the last had the same.
-    pub(crate) fn run(&self, solver: &mut Driver, field: &mut Field) -> Result<Answer, JoinError> {
+    pub(crate) fn run(&self, solver: &mut Driver, field: &mut Field) -> Result<Answer, FindError> {
         solver.forget_map();
         Ok(match self {
             Self::Solve(case) => solver.solve(case).map(|doors| (doors, None)),
@@ -33,8 +35,8 @@ impl Task {
                 route.map(|route| (route.cost(), Some(route.steps())))
             }
             Self::Join(grid, points) => {
-                let places: Vec<Place> = points.iter().copied().map(Place::At).collect();
-                jailbreak_core::unstable::exact_join(solver, grid, &places)?
+                let places = points.iter().copied().map(Place::At).collect();
+                jailbreak_join::join(solver, grid, &places, JoinOptions::new())?
                     .map(|tree| (tree.cost(), None))
             }
         })

@@ -36,7 +36,7 @@ impl Branches {
 }
 
 /// Those of `doors` that the walks from the cells of `from` pass. An error of `go_on` ends it.
-pub(crate) fn doors_passed<E>(
+pub fn doors_passed<E>(
     grid: &Grid,
     doors: &Mask,
     from: &Mask,

@@ -102,13 +102,16 @@ impl Field {
         (grid.height() + 2) * Self::stride_for(grid) + SLACK
     }
 
-    pub(crate) fn labels(&self) -> &[u32] {
+    #[doc(hidden)]
+    #[inline]
+    pub fn labels(&self) -> &[u32] {
         &self.labels
     }
 
     /// The inverse of [`index`](Self::index). Indices fit 32 bits, which divide faster.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn point(&self, index: usize) -> Point {
+    pub fn point(&self, index: usize) -> Point {
         let (index, stride) = (index as u32, self.stride() as u32);
         ((index / stride - 1) as usize, (index % stride) as usize)
     }

@@ -13,7 +13,6 @@ mod error;
 mod field;
 mod flood;
 mod grid;
-mod join;
 mod mask;
 mod places;
 mod priced;
@@ -42,7 +41,6 @@ pub use driver::Driver;
 pub use error::{FindError, PlaceError};
 pub use field::{Field, UNREACHED};
 pub use grid::{Cell, Grid, MapError, Place, Point};
-pub use join::{JoinError, Tree};
 pub use mask::Mask;
 pub use places::Places;
 pub use problem::{Case, Maze, Prison, Problem, UnknownProblem};
@@ -56,11 +54,11 @@ pub use work::Counter;
 ///
 /// Anything here may change in any release.
 pub mod unstable {
+    pub use crate::branches::doors_passed;
     pub use crate::buffer::{Zeroed, ask_for_huge_pages, prefetch, refill, reserve, zeros};
     pub use crate::costs::check_costs_size;
     pub use crate::flood::{can_escape, flood};
     pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};
-    pub use crate::join::{Draft, GaveUp, Task, exact_join};
     pub use crate::priced::{PricedRouter, PricedSearch, Prices};
     pub use crate::query::Ends;
     pub use crate::reduction::three_searches::{Contact, ThreeSearches};
@@ -72,5 +70,6 @@ pub mod unstable {
     pub use crate::trace::Trace;
     pub use crate::vectors::Vectors;
     pub use crate::waves::Waves;
+    pub use crate::way_back::way_back;
     pub use crate::work::{Meter, Spent};
 }

@@ -148,7 +148,7 @@ impl Mask {
     }
 
     /// A new grid, each word of which is made `of` that of `grid` and that of this mask.
-    pub(crate) fn combine(&self, grid: &Grid, of: impl Fn(Word, u64) -> Word) -> Grid {
+    pub fn combine(&self, grid: &Grid, of: impl Fn(Word, u64) -> Word) -> Grid {
         let words = grid.words().iter().zip(&self.words).map(|(&word, &own)| of(word, own));
         Grid::from_words(grid.height(), grid.width(), words.collect())
     }

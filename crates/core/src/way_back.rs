@@ -15,7 +15,7 @@ const START: u32 = 2 * UNREACHED;
 const EXPLORED: u32 = 4 * UNREACHED;
 
 /// The cells of a cheapest way from one of `starts` to `end`. This uses up the labels of `field`.
-pub(crate) fn way_back(
+pub fn way_back(
     grid: &Grid,
     field: &mut Field,
     starts: impl Iterator<Item = (Point, u32)>,

@@ -2,8 +2,9 @@
 
 use jailbreak_core::words::counted;
 use jailbreak_core::{
-    Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, Tree, UNREACHED,
+    Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, UNREACHED,
 };
+use jailbreak_join::Tree;
 
 /// A map, and the answer to a question about it.
 #[derive(Debug)]

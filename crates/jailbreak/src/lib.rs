@@ -75,13 +75,14 @@ pub use jailbreak_core::Plan;
 pub use jailbreak_core::Route;
 pub use jailbreak_core::{
     Algorithm, Board, Case, Cell, Choice, CostError, Costs, Counter, Driver, FindError, Grid,
-    Hazard, JoinError, MapError, Mask, Maze, Place, PlaceError, Places, Point, Prison, Problem,
-    Query, Reason, Solver, Tree, UNREACHED, UnknownProblem, Values,
+    Hazard, MapError, Mask, Maze, Place, PlaceError, Places, Point, Prison, Problem, Query, Reason,
+    Solver, UNREACHED, UnknownProblem, Values,
 };
 pub use jailbreak_format::{
     Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,
     write,
 };
+pub use jailbreak_join::{JoinOptions, JoinProgress, Joinable, Tree};
 pub use jailbreak_terrain::{
     CostField, CostRoute, Moves, Nearest, Search, SearchProgress, Sources, Step, Terrain,
 };
@@ -89,7 +90,6 @@ use rayon::prelude::*;
 
 pub use crate::batch::Batch;
 pub use crate::finder::Finder;
-pub use crate::join::{JoinOptions, JoinProgress};
 pub use crate::options::Options;
 
 /// Every algorithm. The commands, the cross-checks and the benchmarks all read this list.
@@ -168,23 +168,32 @@ pub fn field(grid: &Grid, sources: &[Place]) -> Field {
     DEFAULT.solver().field(grid, sources)
 }
 
-/// The fewest doors that connect all of `places`, by the default solver.
-///
-/// See [`Finder::join`] for the rules, and [`Tree`] for an example. [`Finder::join`] takes more places.
-pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, JoinError> {
-    jailbreak_core::unstable::exact_join(&mut DEFAULT.solver(), grid, places)
-}
-
-/// Few doors that connect any number of `places`, though perhaps not the fewest.
-///
-/// It digs again and again to the nearest place that is not joined yet.
+/// Few doors that connect any number of `places`, and mostly the fewest. See [`Finder::join`].
 ///
 /// ```
-/// use jailbreak::{Cell, Grid, JoinError, Place};
+/// use jailbreak::Place;
+///
+/// let grid = jailbreak::parse_grid(".#.\n*#*\n*.*\n")?;
+/// let places = [(0, 0), (0, 2), (2, 1)].map(Place::At);
+/// let tree = jailbreak::join(&grid, &places)?.expect("there is a way");
+/// assert_eq!((tree.cost(), tree.doors()), (2, &[(0, 1), (1, 1)][..]));
+/// assert!(tree.is_exact());
+/// assert_eq!((tree.bound(), tree.cells().count()), (2, 5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn join(grid: &Grid, places: &[Place]) -> Result<Option<Tree>, FindError> {
+    Finder::new(grid.clone()).join(places, JoinOptions::new())
+}
+
+/// Like [`join`], but it only digs again and again to the nearest place, and proves nothing.
+///
+/// There is no tree if a place is a wall or lies off the map.
+///
+/// ```
+/// use jailbreak::{Cell, Grid, Place};
 ///
 /// let grid = Grid::from_fn(1, 99, |(_, column)| [Cell::Floor, Cell::Door][column % 2])?;
 /// let places: Vec<Place> = grid.points().step_by(2).map(Place::At).collect();
-/// assert_eq!(jailbreak::join(&grid, &places), Err(JoinError::TooManyPlaces));
 /// let tree = jailbreak::join_quick(&grid, &places).expect("there is a way");
 /// assert_eq!((tree.cost(), tree.is_exact()), (49, false));
 /// # Ok::<(), jailbreak::MapError>(())

@@ -14,16 +14,18 @@
 //! finished when its bound reaches that tree, or when its graph falls apart.
 
 use fastrand::Rng;
+use jailbreak_core::{Grid, Mask};
 
-use crate::ascent::ascend;
-use crate::best::Best;
+use crate::bound::ascent::ascend;
+use crate::bound::detours::Detours;
+use crate::bound::relaxation::{Relaxation, Round};
+use crate::bound::{Proof, check};
 use crate::effort::{Effort, Stopped};
+use crate::graph::reduce::Reduction;
+use crate::graph::window::{Window, cell_id, point};
 use crate::graph::{CellId, Graph};
-use crate::grow::{Guide, grow};
-use crate::proof::{Proof, check};
-use crate::reduce::Reduction;
-use crate::relaxation::{Relaxation, Round};
-use crate::shrink::Detours;
+use crate::improve::Best;
+use crate::improve::grow::{Guide, grow};
 
 /// On a graph of more nodes the first bound takes a while, and a better tree does not wait for it.
 const LARGE_GRAPH: usize = 200_000;
@@ -38,7 +40,7 @@ const MAX_WAITING_ARCS: usize = 10_000_000;
 
 /// How long the search stays with each of its means.
 #[derive(Clone, Copy)]
-pub(crate) struct Patience {
+pub(crate) struct StallLimits {
     /// So many ascents in a row may gain little.
     pub(crate) ascents: u32,
     /// So many rounds of the relaxation may.
@@ -47,7 +49,7 @@ pub(crate) struct Patience {
     pub(crate) steps: u32,
 }
 
-impl Patience {
+impl StallLimits {
     pub(crate) const USUAL: Self = Self { ascents: 3, rounds: 4, steps: 200 };
 }
 
@@ -77,26 +79,42 @@ impl Branch {
     }
 }
 
+/// Improves `doors`, which connect the `places` of `grid`, until they are proven best or `effort` ends.
+pub(crate) fn search(
+    grid: &Grid,
+    places: &Mask,
+    doors: &mut Mask,
+    effort: &mut Effort,
+) -> Result<(), Stopped> {
+    let (builder, _) = Window::whole(grid).read(places, effort)?;
+    let (graph, _) = builder.finish(effort)?;
+    let mut best = Best::new(&graph, doors.iter().map(|at| cell_id(grid, at)).collect());
+    let ended = prove(&graph, &mut best, StallLimits::USUAL, effort);
+    *doors = Mask::new(grid);
+    best.doors.iter().for_each(|&cell| doors.insert(point(grid, cell)));
+    ended
+}
+
 /// Runs until `best` is proven to be a best tree of `whole`.
 pub(crate) fn prove(
     whole: &Graph,
     best: &mut Best,
-    patience: Patience,
+    limits: StallLimits,
     effort: &mut Effort,
 ) -> Result<(), Stopped> {
     if whole.nodes() > LARGE_GRAPH {
-        best.polish(effort.status.bound, effort)?;
+        best.polish(effort.bound, effort)?;
     }
     let mut reduction = Reduction::new(whole);
     (0..whole.nodes()).rev().for_each(|node| reduction.examine(node));
     let (graph, _) = reduction.finish(effort)?;
-    let mut trunk = Branch { graph, relaxation: None, bound: effort.status.bound };
+    let mut trunk = Branch { graph, relaxation: None, bound: effort.bound };
 
-    let mut search = Search { best, patience, effort, waiting: Vec::new(), rng: Rng::with_seed(0) };
-    search.squeeze_by_ascent(&mut trunk)?;
+    let mut search = Search { best, limits, effort, waiting: Vec::new(), rng: Rng::with_seed(0) };
+    search.tighten_by_ascent(&mut trunk)?;
     search.waiting.push(trunk);
     while let Some(mut closed) = search.waiting.pop() {
-        if let Some(door) = search.squeeze_by_relaxation(&mut closed)? {
+        if let Some(door) = search.tighten_by_relaxation(&mut closed)? {
             let mut open = closed.clone();
             open.reduce(search.effort, |graph| graph.require(door))?;
             closed.reduce(search.effort, |graph| graph.remove(door))?;
@@ -109,7 +127,7 @@ pub(crate) fn prove(
 
 struct Search<'a, 'g, 'w> {
     best: &'a mut Best<'g>,
-    patience: Patience,
+    limits: StallLimits,
     effort: &'a mut Effort<'w>,
     waiting: Vec<Branch>,
     rng: Rng,
@@ -121,10 +139,9 @@ impl Search<'_, '_, '_> {
     }
 
     /// Leaves the branch finished, or with a relaxation that starts from its best ascent.
-    fn squeeze_by_ascent(&mut self, branch: &mut Branch) -> Result<(), Stopped> {
+    fn tighten_by_ascent(&mut self, branch: &mut Branch) -> Result<(), Stopped> {
         let mut idle = 0;
-        while !self.is_finished(branch) && (idle < self.patience.ascents || !self.can_relax(branch))
-        {
+        while !self.is_finished(branch) && (idle < self.limits.ascents || !self.can_relax(branch)) {
             let (graph, arcs, doors) = (&branch.graph, branch.graph.arcs(), self.best.cost());
             let root = graph.places[self.rng.u32(..graph.places.len() as u32) as usize];
             let Some(hills) = ascend(graph, root, &mut self.rng, self.effort)? else {
@@ -138,7 +155,7 @@ impl Search<'_, '_, '_> {
                 branch.relaxation = Some(Relaxation::new(&hills));
             }
             drop(hills);
-            self.squeeze(branch, &proof, None)?;
+            self.use_bound(branch, &proof, None)?;
             let has_shrunk = branch.graph.arcs() < arcs - arcs / 10;
             idle = if has_shrunk || self.best.cost() < doors { 0 } else { idle + 1 };
         }
@@ -146,13 +163,13 @@ impl Search<'_, '_, '_> {
     }
 
     fn can_relax(&self, branch: &Branch) -> bool {
-        let affordable = FEW_HEIGHTS.max((self.effort.status.work / WORK_PER_HEIGHT) as usize);
+        let affordable = FEW_HEIGHTS.max((self.effort.work / WORK_PER_HEIGHT) as usize);
         branch.relaxation.as_ref().is_some_and(|relaxation| relaxation.size() <= affordable)
     }
 
     /// Finishes the branch, or returns a door to branch on.
-    fn squeeze_by_relaxation(&mut self, branch: &mut Branch) -> Result<Option<usize>, Stopped> {
-        let (mut steps, mut highest, mut idle) = (self.patience.steps, f64::MIN, 0);
+    fn tighten_by_relaxation(&mut self, branch: &mut Branch) -> Result<Option<usize>, Stopped> {
+        let (mut steps, mut highest, mut idle) = (self.limits.steps, f64::MIN, 0);
         while !self.is_finished(branch) {
             let Branch { graph, relaxation, .. } = branch;
             let relaxation = relaxation.as_mut().expect("an open branch has a relaxation");
@@ -164,12 +181,12 @@ impl Search<'_, '_, '_> {
             let gap = f64::from(self.best.cost() - 1) - total;
             idle = if total - highest > gap / 50.0 { 0 } else { idle + 1 };
             highest = highest.max(total);
-            steps = (steps + steps / 10).min(4 * self.patience.steps);
+            steps = (steps + steps / 10).min(4 * self.limits.steps);
 
             let doubtful = most_doubtful_door(graph, &usage);
-            self.squeeze(branch, &proof, Some(&usage))?;
+            self.use_bound(branch, &proof, Some(&usage))?;
             let waiting_arcs: usize = self.waiting.iter().map(|other| other.graph.arcs()).sum();
-            if idle >= self.patience.rounds
+            if idle >= self.limits.rounds
                 && waiting_arcs < MAX_WAITING_ARCS
                 && !self.is_finished(branch)
                 && let Some(door) = branch.graph.nodes_of(doubtful.as_slice()).next()
@@ -181,7 +198,7 @@ impl Search<'_, '_, '_> {
     }
 
     /// Makes the most of a new bound. The relaxation's comes with its `usage` of each node.
-    fn squeeze(
+    fn use_bound(
         &mut self,
         branch: &mut Branch,
         proof: &Proof,

@@ -1,22 +1,23 @@
 //! Each part against the exact search, on small seeded maps.
 
-use std::ops::ControlFlow;
-
 use fastrand::Rng;
-use jailbreak_core::unstable::Task;
-use jailbreak_core::{Cell, Grid, Mask, Place};
+use jailbreak_core::unstable::flood;
+use jailbreak_core::{Cell, Grid, Mask, Place, Places, Problem};
+use jailbreak_families::{Sampler, families_for};
 
-use crate::ascent::ascend;
-use crate::best::Best;
-use crate::effort::{Effort, Status, Stopped};
+use crate::bound::ascent::ascend;
+use crate::bound::detours::Detours;
+use crate::bound::relaxation::Relaxation;
+use crate::bound::{Hill, Hills, check};
+use crate::branch_and_bound::{StallLimits, prove};
+use crate::effort::{Effort, Stopped};
 use crate::graph::Graph;
-use crate::proof::{Hill, Hills, check};
-use crate::reduce::{RULES, Reduction};
-use crate::relaxation::Relaxation;
-use crate::search::{Patience, prove};
-use crate::shrink::Detours;
-use crate::tiles;
-use crate::window::{Window, cell_id, point};
+use crate::graph::reduce::{RULES, Reduction};
+use crate::graph::window::{Window, cell_id, point};
+use crate::improve::Best;
+use crate::improve::tiles;
+use crate::task::Task;
+use crate::{JoinOptions, exact, first_tree, join};
 
 /// A map whose places can be joined. Many lie on doors, and on every third map one is the outside.
 struct Sample<'a> {
@@ -51,17 +52,17 @@ fn on_maps(
             places.pop();
             places.push(Place::Outside);
         }
-        let exact = jailbreak_core::unstable::exact_join(&mut solver, &grid, &places).unwrap();
-        let Some(exact) = exact.filter(|_| !places.is_empty()) else { continue };
-
         let task = Task::new(&grid, &places[..].into()).unwrap();
-        let quick = task.quick(&mut || Ok(())).unwrap().unwrap().doors;
-        let status = Status { doors: quick.count() as u32, bound: 0, work: 0 };
-        let mut never_stop = |_| ControlFlow::Continue(());
-        let effort = &mut Effort::new(status, &mut never_stop);
-        let (outline, _) = Window::whole(&task.grid).outline(&task.places, effort).unwrap();
-        let (graph, _) = outline.finish(effort).unwrap();
-        let fewest = exact.cost() - task.doors_under_places;
+        let (map, ends) = (&task.grid, &task.places);
+        let best = exact::fewest_doors(&mut solver, map, ends, u64::MAX, &mut Effort::default());
+        let Some(best) = best.unwrap().filter(|_| !places.is_empty()) else { continue };
+        let fewest = best.count() as u32;
+
+        let quick = first_tree::dig(map, ends, &mut Effort::default()).unwrap().unwrap();
+        let effort = &mut Effort::default();
+        effort.doors = quick.count() as u32;
+        let (builder, _) = Window::whole(map).read(ends, effort).unwrap();
+        let (graph, _) = builder.finish(effort).unwrap();
         println!("seed {seed}");
         test(Sample { task, graph, quick, fewest, rng }, effort).unwrap();
     }
@@ -157,13 +158,13 @@ fn the_check_is_not_fooled_by_hills_that_do_not_fit() {
 
 #[test]
 fn the_search_ends_with_a_best_tree_also_where_it_branches_at_once() {
-    let hasty = Patience { ascents: 0, rounds: 0, steps: 2 };
-    for (patience, maps, size) in [(Patience::USUAL, 2500, (18, 12)), (hasty, 400, (30, 9))] {
+    let hasty = StallLimits { ascents: 0, rounds: 0, steps: 2 };
+    for (limits, maps, size) in [(StallLimits::USUAL, 2500, (18, 12)), (hasty, 400, (30, 9))] {
         on_maps(maps, size, |Sample { task, graph, quick, fewest, .. }, effort| {
             let mut best =
                 Best::new(&graph, quick.iter().map(|at| cell_id(&task.grid, at)).collect());
-            prove(&graph, &mut best, patience, effort)?;
-            assert_eq!((effort.status.bound, best.cost()), (fewest, fewest));
+            prove(&graph, &mut best, limits, effort)?;
+            assert_eq!((effort.bound, best.cost()), (fewest, fewest));
             let mut doors = Mask::new(&task.grid);
             best.doors.iter().for_each(|&door| doors.insert(point(&task.grid, door)));
             assert_eq!(doors.count() as u32, fewest);
@@ -175,13 +176,37 @@ fn the_search_ends_with_a_best_tree_also_where_it_branches_at_once() {
 }
 
 #[test]
+fn a_join_proves_what_the_exact_search_finds_on_every_family() {
+    let mut solver = jailbreak_deque::ALGORITHM.solver();
+    let mut rng = Rng::with_seed(0);
+    for family in families_for(Problem::Jailbreak) {
+        let mut sampler = Sampler::new(Problem::Jailbreak, 3, family.name);
+        for round in 0..16 {
+            let case = sampler.of(family, 12..=40);
+            let grid = case.grid();
+            let reached = flood(grid, Place::At(case.ends()[0]));
+            let cells = (0..6 + round / 2).map(|_| Place::At(reached[rng.usize(..reached.len())]));
+            let places: Places = cells.chain((round % 2 == 0).then_some(Place::Outside)).collect();
+
+            let task = Task::new(grid, &places).unwrap();
+            let effort = &mut Effort::default();
+            let best = exact::fewest_doors(&mut solver, &task.grid, &task.places, u64::MAX, effort);
+            let fewest = best.unwrap().map(|doors| doors.count() as u32 + task.doors_under_places);
+            let tree = join(&mut solver, grid, &places, JoinOptions::new()).unwrap();
+            let range = tree.map(|tree| (tree.bound(), tree.cost()));
+            assert_eq!(range, fewest.zip(fewest), "{places:?} in {grid:?}");
+        }
+    }
+}
+
+#[test]
 fn tiles_keep_the_tree_whole_and_their_bound_holds() {
     let (mut saved, mut bounds, mut optima) = (0, 0, 0);
     on_maps(300, (40, 8), |Sample { task, quick, fewest, .. }, effort| {
-        let (mut doors, mut stop) = (quick.clone(), |_| ControlFlow::Break(()));
-        let effort = &mut Effort::new(effort.status, &mut stop);
+        let mut doors = quick.clone();
+        effort.limit_work(200_000);
         tiles::search(&task.grid, &task.places, &mut doors, [4, 9, 16, 25], effort).ok();
-        let Status { bound, doors: cost, .. } = effort.status;
+        let Effort { bound, doors: cost, .. } = *effort;
         assert!(bound <= fewest && cost as usize == doors.count());
         saved += quick.count() - doors.count();
         (bounds, optima) = (bounds + bound, optima + fewest);

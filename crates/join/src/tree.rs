@@ -3,23 +3,14 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::given::Given;
-use super::ways::Ways;
-use crate::{Grid, Mask, Point};
+use jailbreak_core::{Grid, Mask, Point};
+
+use crate::task::given::Given;
+use crate::ways::Ways;
 
 /// Doors that connect some places, once they are open.
 ///
-/// ```
-/// use jailbreak::Place;
-///
-/// let case = &jailbreak::parse("3 3\n$#$\n*#*\n*.*\n")?[0];
-/// let places = [(0, 0), (0, 2), (2, 1)].map(Place::At);
-/// let tree = jailbreak::join(case.grid(), &places)?.expect("there is a way");
-/// assert_eq!((tree.cost(), tree.doors()), (2, &[(0, 1), (1, 1)][..]));
-/// assert!(tree.is_exact());
-/// assert_eq!((tree.bound(), tree.cells().count()), (2, 5));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// `jailbreak::join` has an example.
 #[derive(Clone)]
 pub struct Tree {
     doors: Vec<Point>,
@@ -32,7 +23,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub(super) fn new(grid: &Grid, doors: Vec<Point>, bound: Option<u32>, given: Given) -> Self {
+    pub(crate) fn new(grid: &Grid, doors: Vec<Point>, bound: Option<u32>, given: Given) -> Self {
         Self { doors, bound, grid: grid.clone(), given, ways: OnceLock::new() }
     }
 

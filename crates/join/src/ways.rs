@@ -11,17 +11,19 @@
 //!
 //! A patch of places, such as a whole cave, needs only one walk, from its nearest cell.
 
-use super::given::Given;
-use super::growth::Growth;
-use super::patches::Patches;
-use crate::grid::{Word, bits};
-use crate::{Grid, Mask, Place, Point};
+use jailbreak_core::unstable::{Word, bits};
+use jailbreak_core::{Grid, Mask, Place, Point};
+
+use crate::effort::Effort;
+use crate::first_tree::growth::Growth;
+use crate::task::given::Given;
+use crate::task::patches::Patches;
 
 /// Up to so many places that touch are still walked one by one, since they make no area.
 const SMALL_PATCH: usize = 2;
 
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Ways {
+pub(crate) struct Ways {
     cells: Vec<Point>,
     /// Where in `cells` each way begins.
     firsts: Vec<u32>,
@@ -29,7 +31,7 @@ pub(super) struct Ways {
 
 impl Ways {
     /// With `doors` open, all of `given` must be connected.
-    pub(super) fn new(grid: &Grid, doors: &[Point], given: &Given) -> Self {
+    pub(crate) fn new(grid: &Grid, doors: &[Point], given: &Given) -> Self {
         let mut opened = Mask::new(grid);
         doors.iter().for_each(|&door| opened.insert(door));
         // Here every step counts, as if each cell were a door.
@@ -70,7 +72,7 @@ impl Ways {
         walker.ways
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &[Point]> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[Point]> {
         let ends = self.firsts.iter().skip(1).map(|&next| next as usize).chain([self.cells.len()]);
         self.firsts.iter().zip(ends).map(|(&first, end)| &self.cells[first as usize..end])
     }
@@ -105,8 +107,9 @@ struct Walker {
 
 impl Walker {
     fn walk_from_targets(&mut self) {
+        let mut effort = Effort::default();
         while self.apart > 0
-            && let Ok(Some(target)) = self.growth.nearest_target(&mut || Ok(()))
+            && let Ok(Some(target)) = self.growth.nearest_target(&mut effort)
         {
             self.walk_from(target);
         }
@@ -148,7 +151,7 @@ impl Walker {
     fn cross_off_patch(&mut self, place: Point) -> bool {
         let Self { growth, patches, named, apart, .. } = self;
         let (mut held_back, mut size) = (Vec::new(), 0);
-        patches.pour(place, |(row, first), cells| {
+        patches.flood(place, |(row, first), cells| {
             size += cells.count_ones() as usize;
             held_back.extend(bits(cells).map(|bit| (row, first + bit as usize)));
             if size > SMALL_PATCH {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use anyhow::Result;
-use jailbreak::{Finder, JoinOptions, JoinProgress, Places, Point, Tree};
+use jailbreak::{Finder, JoinOptions, JoinProgress, Joinable, Place, Places, Point, Tree};
 use jailbreak_draw::Scene;
 use jailbreak_output::Bar;
 use serde::{Serialize, Serializer};
@@ -17,9 +17,10 @@ use crate::{Status, note};
 
 /// Find the fewest doors that connect several places, on your own map
 ///
-/// Prints their number if that is proven best, and -1 if there is no way. Otherwise it prints
-/// BOUND..DOORS: no fewer than BOUND will do, and it has found DOORS that do. A door under a place
-/// counts too. Ways leave the map only if outside is one of the places.
+/// Prints the number of doors if it is proven to be the fewest. Otherwise it prints a range such as
+/// 780..784: it has found 784 doors that connect the places, and no fewer than 780 can. If walls
+/// cut some places off, it prints -1 and names them. A door under a place counts too. Ways leave the
+/// map only if outside is one of the places.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
@@ -32,6 +33,9 @@ pub(crate) struct Options {
     /// Print the first good answer, and prove nothing
     #[arg(long, conflicts_with = "seconds")]
     quick: bool,
+    /// If walls cut some places off, join the largest set of places that can be joined
+    #[arg(long)]
+    largest: bool,
     #[command(flatten)]
     printing: Printing,
     #[command(flatten)]
@@ -54,6 +58,21 @@ struct Json<'a> {
     bound: Option<u32>,
     #[serde(serialize_with = "cells_of_ways")]
     ways: Option<&'a Tree>,
+    cut_off: Vec<JsonPlace>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum JsonPlace {
+    Outside,
+    #[serde(untagged)]
+    At(Point),
+}
+
+impl From<&Place> for JsonPlace {
+    fn from(place: &Place) -> Self {
+        if let Place::At(cell) = *place { Self::At(cell) } else { Self::Outside }
+    }
 }
 
 fn cells_of_ways<S: Serializer>(tree: &Option<&Tree>, out: S) -> Result<S::Ok, S::Error> {
@@ -73,7 +92,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let map = options.map.read(&options.at)?;
     files.check(&map)?;
     let places = place::find(&map, "--at", &options.at)?;
-    let tree = search(Finder::new(map.grid().clone()), places.clone(), options)?;
+    let (tree, cut_off) = join(&mut Finder::new(map.grid().clone()), &places, options)?;
 
     let tree = tree.as_ref();
     let ways = tree.into_iter().flat_map(Tree::ways).flatten().copied();
@@ -96,6 +115,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         exact: tree.is_none_or(Tree::is_exact),
         bound: tree.map(Tree::bound),
         ways: tree,
+        cut_off: cut_off.iter().map(JsonPlace::from).collect(),
     };
     options.printing.answer(
         outputs,
@@ -107,7 +127,51 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn search(mut finder: Finder, places: Places, options: &Options) -> Result<Option<Tree>> {
+/// The tree, and the places that are cut off. Those are also named on standard error.
+fn join(
+    finder: &mut Finder,
+    places: &Places,
+    options: &Options,
+) -> Result<(Option<Tree>, Vec<Place>)> {
+    if !options.largest
+        && let Some(tree) = search(finder, places.clone(), options)?
+    {
+        return Ok((Some(tree), Vec::new()));
+    }
+    let joinable = finder.joinable(places.clone())?;
+    if !joinable.cut_off().is_empty() {
+        note_cut_off(&joinable, options.largest);
+    }
+    let tree =
+        if options.largest { search(finder, joinable.largest().clone(), options)? } else { None };
+    Ok((tree, joinable.cut_off().to_vec()))
+}
+
+fn note_cut_off(joinable: &Joinable, is_rest_joined: bool) {
+    const MOST_NAMED: usize = 20;
+    let cut_off = joinable.cut_off();
+    let name = |place: &Place| match place {
+        Place::At((row, column)) => format!("{row},{column}"),
+        _ => "outside".to_owned(),
+    };
+    let mut names = cut_off.iter().take(MOST_NAMED).map(name).collect::<Vec<_>>().join(" ");
+    if cut_off.len() > MOST_NAMED {
+        names += &format!(" and {} more, which --json lists", cut_off.len() - MOST_NAMED);
+    }
+    note(format_args!(
+        "note: walls cut off {} of {} places: {names}",
+        cut_off.len(),
+        joinable.count()
+    ));
+    let rest = joinable.count() - cut_off.len();
+    if is_rest_joined {
+        note(format_args!("note: this answer is for the other {rest}"));
+    } else if rest > 1 {
+        note(format_args!("note: --largest joins the other {rest}"));
+    }
+}
+
+fn search(finder: &mut Finder, places: Places, options: &Options) -> Result<Option<Tree>> {
     let bar = Bar::if_slow();
     let show = |JoinProgress { cost, bound, groups, .. }| {
         if let Some((done, all)) = groups {

@@ -39,12 +39,27 @@ fn field_prints_or_writes_every_distance() {
 #[test]
 fn join_leaves_the_map_only_by_way_of_the_outside() {
     let json = "{\"answer\":2,\"open\":[[0,3],[1,3]],\"exact\":true,\"bound\":2,\
-                \"ways\":[[0,2],[0,3],[1,3],[1,4]]}\n";
+                \"ways\":[[0,2],[0,3],[1,3],[1,4]],\"cut_off\":[]}\n";
     piped("join - --at S --at E --json", MAP).success().stdout_eq(json).stderr_eq("");
     piped("join - --at S --at E --at outside", MAP).success().stdout_eq("0\n");
     piped("join - --at 0,0", "#.\n").success().stdout_eq("1\n");
-    let none = "{\"answer\":null,\"open\":[],\"exact\":true,\"bound\":null,\"ways\":[]}\n";
-    piped("join - --at $ --json", "$*$\n").success().stdout_eq(none);
+}
+
+#[test]
+fn join_names_the_places_that_are_cut_off_and_can_join_the_rest() {
+    let map = "....*.#.\n";
+    let run = piped("join - --at floor", map).success().stdout_eq("-1\n");
+    assert_says(&run, &["cut off 1 of 3 places: 0,0", "--largest joins the other 2"]);
+    let none = "{\"answer\":null,\"open\":[],\"exact\":true,\"bound\":null,\"ways\":[],\
+                \"cut_off\":[[0,0]]}\n";
+    piped("join - --at floor --json", map).success().stdout_eq(none);
+    let run = piped("join - --at floor --largest --json", map).success();
+    assert_says(&run, &["\"open\":[[0,6]]", "\"cut_off\":[[0,0]]", "is for the other 2"]);
+    piped("join - --at floor --largest", ".#.\n").success().stdout_eq("1\n").stderr_eq("");
+
+    let run = piped("join - --at $ --at outside --json", "*****\n*$#$*\n*****\n").success();
+    assert_says(&run, &["1 of 3 places: outside", "\"cut_off\":[\"outside\"]"]);
+    assert_says(&piped("join - --at $", &"$*".repeat(30)).success(), &["0,40 and 9 more"]);
 }
 
 #[test]

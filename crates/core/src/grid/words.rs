@@ -75,7 +75,7 @@ impl Grid {
     }
 
     /// A copy with a ring of floor round it, so that every cell moves one down and one right.
-    pub(crate) fn ringed(&self) -> Self {
+    pub fn ringed(&self) -> Self {
         let (height, width) = (self.height + 2, self.width + 2);
         let mut words = Vec::with_capacity(height * width.div_ceil(64));
         let floor_row = vec![Cell::Floor; width];

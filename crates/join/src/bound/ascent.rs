@@ -17,9 +17,9 @@
 
 use fastrand::Rng;
 
+use crate::bound::{Hill, Hills};
 use crate::effort::{Effort, Stopped};
 use crate::graph::{Graph, NONE, find_leader};
-use crate::proof::{Hill, Hills};
 
 /// The ascent ends early if the hills and their cuts would take more than 256 MiB.
 const MAX_BYTES: usize = 256 << 20;

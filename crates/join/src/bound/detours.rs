@@ -9,11 +9,10 @@
 //!        1      0       2               and a tree of 43 is known
 //! ```
 
-use crate::MAX_NODES;
-use crate::buckets::Buckets;
+use crate::bound::Proof;
 use crate::effort::{Effort, Stopped};
-use crate::graph::Graph;
-use crate::proof::Proof;
+use crate::graph::buckets::Buckets;
+use crate::graph::{Graph, MAX_NODES};
 
 /// Slack is rounded down to this part of a door, so that a list for each distance will do.
 const PARTS: u32 = 256;

@@ -11,9 +11,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::bound::{Hill, Hills};
 use crate::effort::{Effort, Stopped};
 use crate::graph::Graph;
-use crate::proof::{Hill, Hills};
 
 /// There are none if a place is cut off from all of higher rank.
 pub(crate) fn fit(

@@ -9,9 +9,9 @@
 
 use std::array::from_fn;
 
+use crate::bound::steps::{self, Bundle, GROUND, LANES, Row};
 use crate::effort::{Effort, Stopped};
 use crate::graph::Graph;
-use crate::steps::{self, Bundle, GROUND, LANES, Row};
 
 /// Less than this counts as nothing between two rounds.
 const TRACE: f32 = 1e-4;

@@ -14,6 +14,13 @@
 //! tree costs at least the sum of the hills. Where they add up to more, the excess is taken off.
 //! This is the dual of the linear programme over directed cuts: each contour line is a cut.
 
+pub(crate) mod ascent;
+pub(crate) mod detours;
+mod fit;
+mod flows;
+pub(crate) mod relaxation;
+mod steps;
+
 use crate::effort::{Effort, Stopped};
 use crate::graph::Graph;
 

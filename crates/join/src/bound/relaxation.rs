@@ -16,11 +16,11 @@
 //! The places are ranked, and each may draw from any place of higher rank. So most hills stay small,
 //! and a round works only on each hill and one ring of nodes around it.
 
+use crate::bound::fit::fit;
+use crate::bound::flows::{Supply, advance};
+use crate::bound::{Hill, Hills};
 use crate::effort::{Effort, Stopped};
-use crate::fit::fit;
-use crate::flows::{Supply, advance};
 use crate::graph::{Graph, NONE};
-use crate::proof::{Hill, Hills};
 
 /// The height of one door, once the hills are rounded.
 const UNIT: u32 = 1 << 16;

@@ -15,38 +15,44 @@
 //! best tree no branch costs more than its set's bound, or that way could replace it. So a search
 //! ends with the first other place that it meets, and most sets have no cell left to search from.
 
-use crate::vectors::Vectors;
-use fearless_simd::dispatch;
+mod table;
 
-use super::table::{Sums, Table, Terrain};
-use super::{GaveUp, GoOn};
-use crate::field::UNREACHED;
-use crate::query::Query;
-use crate::way_back::way_back;
-use crate::{Field, Grid, Place, Point};
+use fearless_simd::dispatch;
+use jailbreak_core::unstable::way_back;
+use jailbreak_core::{Driver, Field, Grid, Mask, Place, Point, Query, UNREACHED};
+
+use self::table::{Sums, Table, Terrain};
+use crate::effort::{Effort, Stopped};
+
+/// The search takes no more places than this. Each one more can make it three times as slow.
+pub(crate) const MAX_PLACES: usize = 16;
+/// The memory that a join lets the search have.
+pub(crate) const MAX_BYTES: u64 = 2 << 30;
 
 /// What the field, the sums and a solver take for each cell, before any table is stored.
 const WORKING_BYTES_PER_CELL: usize = 14;
 /// What a start takes, here and in the solver's own list.
 const BYTES_PER_START: usize = 3 * size_of::<(Point, u32)>();
 
-/// A solver's search, behind a pointer so that the code on top is compiled only once.
-type Searcher<'a> = &'a mut dyn FnMut(&Grid, &Query, &mut Field);
-
 /// A bit for each place. The root has the highest, and is in no set that is searched.
 type Set = usize;
 
-/// The fewest doors that connect `places`, which lie on different stretches of floor.
-pub(super) fn doors(
-    solver: Searcher,
+/// The fewest doors that connect `places`, which lie on different stretches of floor, if any do.
+///
+/// Every search of the map is the `solver`'s. It stops early if it would need over `budget_bytes`.
+pub(crate) fn fewest_doors(
+    solver: &mut Driver,
     grid: &Grid,
-    places: Vec<Point>,
+    places: &Mask,
     budget_bytes: u64,
-    vectors: Vectors,
-    progress: &mut dyn FnMut(usize, usize) -> Result<(), GaveUp>,
-) -> Result<Option<Vec<Point>>, GaveUp> {
+    effort: &mut Effort,
+) -> Result<Option<Mask>, Stopped> {
+    let mut doors = Mask::new(grid);
+    let mut places: Vec<Point> = places.iter().collect();
+    places.reverse();
+    assert!(places.len() <= MAX_PLACES);
     if places.len() < 2 {
-        return Ok(Some(Vec::new()));
+        return Ok(Some(doors));
     }
     let mut field = Field::default();
     field.reset(grid);
@@ -58,7 +64,6 @@ pub(super) fn doors(
         bounds: vec![Bound::NONE; all + 1],
         spare_bytes: budget_bytes.saturating_sub((WORKING_BYTES_PER_CELL * grid.area()) as u64),
         starts: Vec::new(),
-        vectors,
         solver,
         grid,
         places,
@@ -69,11 +74,11 @@ pub(super) fn doors(
         if !search.tabulate(set)? {
             return Ok(None);
         }
-        progress(set, all)?;
+        effort.groups = Some((set, all));
+        effort.ask()?;
     }
-    let (root, mut doors) = (search.places[search.places.len() - 1], Vec::new());
-    let found = search.trace(all, root, &mut doors, &mut || progress(all - 1, all))?;
-    progress(all, all)?;
+    let root = search.places[search.places.len() - 1];
+    let found = search.trace(all, root, &mut doors, effort)?;
     Ok(found.then_some(doors))
 }
 
@@ -97,7 +102,7 @@ fn splits(set: Set) -> impl Iterator<Item = (Set, Set)> {
 }
 
 struct Search<'a> {
-    solver: Searcher<'a>,
+    solver: &'a mut Driver,
     grid: &'a Grid,
     places: Vec<Point>,
     terrain: Terrain,
@@ -105,7 +110,6 @@ struct Search<'a> {
     tables: Vec<Option<Box<Table>>>,
     bounds: Vec<Bound>,
     spare_bytes: u64,
-    vectors: Vectors,
     sums: Sums,
     starts: Vec<(Point, u32)>,
     field: Field,
@@ -114,7 +118,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Finds the bound and the table of `set`, from those of its parts. Returns `false` if it turns
     /// out to be walled off from the other places.
-    fn tabulate(&mut self, set: Set) -> Result<bool, GaveUp> {
+    fn tabulate(&mut self, set: Set) -> Result<bool, Stopped> {
         self.bounds[set] = self.bound_from_parts(set);
         self.find_starts(set)?;
         if self.starts.is_empty() {
@@ -124,7 +128,7 @@ impl Search<'_> {
         let others = (0..places.len()).filter(|place| set >> place & 1 == 0);
         let targets: Vec<Place> = others.clone().map(|place| Place::At(places[place])).collect();
         let bound = &mut self.bounds[set];
-        solver(grid, &Query::from_starts(starts).to(&targets[..]).within(bound.cost), field);
+        solver.search(grid, &Query::from_starts(starts).to(&targets[..]).within(bound.cost), field);
         let met = others.filter_map(|place| Some((field.get(places[place])?, place))).min();
         if let Some((cost, place)) = met.filter(|&(cost, _)| cost <= bound.cost) {
             *bound = Bound { cost, anchors: 1 << place };
@@ -136,10 +140,9 @@ impl Search<'_> {
         for &(at, distance) in starts.iter().filter(|start| start.1 == bound.cost + 1) {
             field.set(at, field.get(at).unwrap_or(distance));
         }
-        let table =
-            dispatch!(self.vectors.level(), simd => Table::new(simd, terrain, field, bound.cost));
+        let table = dispatch!(solver.vectors().level(), simd => Table::new(simd, terrain, field, bound.cost));
         let spare = self.spare_bytes.checked_sub(table.bytes() as u64);
-        self.spare_bytes = spare.ok_or(GaveUp)?;
+        self.spare_bytes = spare.ok_or(Stopped)?;
         self.tables[set] = Some(Box::new(table));
         Ok(true)
     }
@@ -159,7 +162,7 @@ impl Search<'_> {
     }
 
     /// Fills `starts` with the one place of `set`, or else with the forks at which its parts meet.
-    fn find_starts(&mut self, set: Set) -> Result<(), GaveUp> {
+    fn find_starts(&mut self, set: Set) -> Result<(), Stopped> {
         let Self { tables, sums, starts, terrain, field, .. } = self;
         starts.clear();
         if set.is_power_of_two() {
@@ -168,7 +171,7 @@ impl Search<'_> {
         }
         let bound = self.bounds[set].cost.min(UNREACHED - 1);
         let most = (self.spare_bytes / BYTES_PER_START as u64) as usize;
-        dispatch!(self.vectors.level(), simd => {
+        dispatch!(self.solver.vectors().level(), simd => {
             for (one, other) in splits(set) {
                 if let (Some(one), Some(other)) = (&tables[one], &tables[other]) {
                     sums.add(simd, one, other, bound);
@@ -180,7 +183,7 @@ impl Search<'_> {
                 }
             });
         });
-        if starts.len() > most { Err(GaveUp) } else { Ok(()) }
+        if starts.len() > most { Err(Stopped) } else { Ok(()) }
     }
 
     /// Collects the doors of the cheapest tree that holds `set` and `end`, if there is one.
@@ -188,24 +191,25 @@ impl Search<'_> {
         &mut self,
         set: Set,
         end: Point,
-        doors: &mut Vec<Point>,
-        go_on: GoOn,
-    ) -> Result<bool, GaveUp> {
-        go_on()?;
+        doors: &mut Mask,
+        effort: &mut Effort,
+    ) -> Result<bool, Stopped> {
+        effort.ask()?;
         self.find_starts(set)?;
         let Self { solver, grid, starts, field, .. } = self;
-        solver(grid, &Query::from_starts(starts).to(&Place::At(end)), field);
+        solver.search(grid, &Query::from_starts(starts).to(&Place::At(end)), field);
         let Some(way) = way_back(grid, field, starts.iter().copied(), end) else {
             return Ok(false);
         };
-        doors.extend(way.iter().filter(|&&at| grid.is_door(at)));
+        way.iter().filter(|&&at| grid.is_door(at)).for_each(|&door| doors.insert(door));
         let fork = way[0];
         let cost = |part: Set| {
             self.tables[part].as_ref().map_or(UNREACHED, |table| table.get(self.field.index(fork)))
         };
         match splits(set).min_by_key(|&(one, other)| cost(one) + cost(other)) {
             Some((one, other)) => {
-                Ok(self.trace(one, fork, doors, go_on)? && self.trace(other, fork, doors, go_on)?)
+                Ok(self.trace(one, fork, doors, effort)?
+                    && self.trace(other, fork, doors, effort)?)
             }
             None => Ok(true),
         }
@@ -214,38 +218,20 @@ impl Search<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::Cell;
+    use jailbreak_core::Cell;
 
-    fn plain_search(grid: &Grid, query: &Query, field: &mut Field) {
-        field.reset(grid);
-        let mut offers: std::collections::VecDeque<_> = query.starts(grid).collect();
-        while let Some((at, distance)) = offers.pop_front() {
-            if field.get(at).is_none_or(|known| distance < known) {
-                field.set(at, distance);
-                offers.extend(
-                    grid.neighbours(at).map(|to| (to, distance + u32::from(grid.is_door(to)))),
-                );
-            }
-        }
-    }
+    use super::*;
 
     #[test]
     fn tables_past_the_budget_are_refused() {
-        let places = [(0, 0), (0, 39), (39, 0), (39, 39)];
-        let cell = |at| if places.contains(&at) { Cell::Floor } else { Cell::Door };
+        let corners = [(0, 0), (0, 39), (39, 0), (39, 39)];
+        let cell = |at| if corners.contains(&at) { Cell::Floor } else { Cell::Door };
         let grid = Grid::from_fn(40, 40, cell).unwrap();
-        let join = |budget| {
-            doors(
-                &mut plain_search,
-                &grid,
-                places.into(),
-                budget,
-                Vectors::detect(),
-                &mut |_, _| Ok(()),
-            )
-        };
-        assert_eq!(join(30_000), Err(GaveUp));
+        let places = Mask::of(&grid, Cell::Floor);
+        let mut solver = jailbreak_deque::ALGORITHM.solver();
+        let mut join =
+            |budget| fewest_doors(&mut solver, &grid, &places, budget, &mut Effort::default());
+        assert_eq!(join(30_000), Err(Stopped));
         assert!(join(300_000).unwrap().is_some());
     }
 }

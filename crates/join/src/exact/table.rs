@@ -5,10 +5,8 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
-
-use crate::field::UNREACHED;
-use crate::grid::bits;
-use crate::{Field, Grid};
+use jailbreak_core::unstable::bits;
+use jailbreak_core::{Field, Grid, UNREACHED};
 
 const BLOCK: usize = 16;
 type Block = [u32; BLOCK];

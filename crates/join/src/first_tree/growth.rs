@@ -6,9 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::{GaveUp, GoOn};
-use crate::field::UNREACHED;
-use crate::{Grid, Point};
+use jailbreak_core::unstable::refill;
+use jailbreak_core::{Grid, Point, UNREACHED};
+
+use crate::effort::{Effort, Stopped};
 
 const DOOR: u8 = 1;
 const OPEN: u8 = 2;
@@ -17,10 +18,7 @@ const TARGET: u8 = 4;
 /// In place of the side from which a cell was reached.
 const IN_TREE: u8 = 4;
 
-/// The caller is asked whether to go on after so many cells.
-const BETWEEN_QUESTIONS: u32 = 1 << 16;
-
-pub(super) struct Growth {
+pub(crate) struct Growth {
     /// A spare row above and below, and a spare column, keep the search on the map.
     stride: usize,
     cells: Vec<u8>,
@@ -32,11 +30,10 @@ pub(super) struct Growth {
     levels: BTreeMap<u32, Vec<u32>>,
     /// The targets that the search has met, by the distance from which it met them.
     met: BinaryHeap<Reverse<(u32, u32)>>,
-    visits: u32,
 }
 
 impl Growth {
-    pub(super) fn new(grid: &Grid, targets: impl Iterator<Item = Point>) -> Self {
+    pub(crate) fn new(grid: &Grid, targets: impl Iterator<Item = Point>) -> Self {
         let stride = grid.width() + 1;
         let size = (grid.height() + 2) * stride;
         let mut cells = vec![0; size];
@@ -48,41 +45,43 @@ impl Growth {
                 }
             }
         }
-        let (labels, sides) = (vec![UNREACHED; size], vec![0; size]);
-        let (levels, met) = Default::default();
-        let mut growth = Self { stride, cells, labels, sides, levels, met, visits: 0 };
+        let mut labels = Vec::new();
+        refill(&mut labels, size, UNREACHED);
+        let sides = vec![0; size];
+        let mut growth =
+            Self { stride, cells, labels, sides, levels: BTreeMap::new(), met: BinaryHeap::new() };
         targets.for_each(|target| growth.aim_at(growth.index(target)));
         growth
     }
 
     #[inline]
-    pub(super) fn index(&self, (row, column): Point) -> usize {
+    pub(crate) fn index(&self, (row, column): Point) -> usize {
         (row + 1) * self.stride + column
     }
 
     #[inline]
-    pub(super) fn point(&self, at: usize) -> Point {
+    pub(crate) fn point(&self, at: usize) -> Point {
         (at / self.stride - 1, at % self.stride)
     }
 
     /// Opposite sides differ in the last bit of their position.
     #[inline]
-    pub(super) fn around(&self, at: usize) -> [usize; 4] {
+    pub(crate) fn around(&self, at: usize) -> [usize; 4] {
         [at - 1, at + 1, at - self.stride, at + self.stride]
     }
 
     #[inline]
-    pub(super) fn distance(&self, at: usize) -> u32 {
+    pub(crate) fn distance(&self, at: usize) -> u32 {
         self.labels[at]
     }
 
     /// The next cell on the way to the tree. A cell of the tree has none.
     #[inline]
-    pub(super) fn towards_tree(&self, at: usize) -> Option<usize> {
+    pub(crate) fn towards_tree(&self, at: usize) -> Option<usize> {
         self.around(at).get(usize::from(self.sides[at])).copied()
     }
 
-    pub(super) fn aim_at(&mut self, at: usize) {
+    pub(crate) fn aim_at(&mut self, at: usize) {
         self.cells[at] |= TARGET;
         if self.labels[at] != UNREACHED {
             self.met.push(Reverse((self.labels[at], at as u32)));
@@ -91,21 +90,21 @@ impl Growth {
 
     /// Returns whether `at` was a target.
     #[inline]
-    pub(super) fn cross_off(&mut self, at: usize) -> bool {
+    pub(crate) fn cross_off(&mut self, at: usize) -> bool {
         let cell = self.cells[at];
         self.cells[at] &= !TARGET;
         cell & TARGET != 0
     }
 
     #[inline]
-    pub(super) fn add_to_tree(&mut self, at: usize) {
+    pub(crate) fn add_to_tree(&mut self, at: usize) {
         self.sides[at] = IN_TREE;
         self.start_from(at, 0);
     }
 
     /// Lets the search go on from `at`, if `distance` is less than it has.
     #[inline]
-    pub(super) fn start_from(&mut self, at: usize, distance: u32) {
+    pub(crate) fn start_from(&mut self, at: usize, distance: u32) {
         if distance < self.labels[at] {
             self.labels[at] = distance;
             self.levels.entry(distance).or_default().push(at as u32);
@@ -116,12 +115,12 @@ impl Growth {
     }
 
     /// The nearest target that is not crossed off, if any can be reached.
-    pub(super) fn nearest_target(&mut self, go_on: GoOn) -> Result<Option<usize>, GaveUp> {
+    pub(crate) fn nearest_target(&mut self, effort: &mut Effort) -> Result<Option<usize>, Stopped> {
         loop {
             let nearest = self.met.peek().map_or(UNREACHED, |&Reverse((distance, _))| distance);
             if let Some(level) = self.levels.first_entry().filter(|level| *level.key() < nearest) {
                 let (distance, cells) = level.remove_entry();
-                self.flood(distance, cells, go_on)?;
+                self.flood(distance, cells, effort)?;
                 continue;
             }
             let target = self.met.pop().map(|Reverse((_, at))| at as usize);
@@ -132,7 +131,12 @@ impl Growth {
     }
 
     /// Goes on from `cells` over floor, and files the doors that it meets under the next level.
-    fn flood(&mut self, distance: u32, mut cells: Vec<u32>, go_on: GoOn) -> Result<(), GaveUp> {
+    fn flood(
+        &mut self,
+        distance: u32,
+        mut cells: Vec<u32>,
+        effort: &mut Effort,
+    ) -> Result<(), Stopped> {
         let mut doors = Vec::new();
         // A cell that has come nearer since it was filed has been dealt with.
         cells.retain(|&at| self.labels[at as usize] == distance);
@@ -147,10 +151,7 @@ impl Growth {
                     }
                 }
             }
-            self.visits = (self.visits + 1) % BETWEEN_QUESTIONS;
-            if self.visits == 0 {
-                go_on()?;
-            }
+            effort.spend(3)?;
         }
         if !doors.is_empty() {
             self.levels.entry(distance + 1).or_default().extend(doors);

@@ -14,12 +14,19 @@
 //! Free nodes that touch are always merged. So every edge ends at a door, and a door has at most
 //! four edges, while floor may have any number.
 
+pub(crate) mod buckets;
+pub(crate) mod reduce;
+pub(crate) mod window;
+
 use std::ops::Range;
 
 use crate::effort::{Effort, Stopped};
 
 /// A cell's number in reading order. It names a door in every graph that is made of one map.
 pub(crate) type CellId = u32;
+
+/// A graph of so many nodes, with all that works on it, takes about 1 GiB.
+pub(crate) const MAX_NODES: usize = 5_000_000;
 
 /// In place of a node's number.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -34,7 +41,7 @@ pub(crate) enum Kind {
 
 /// A graph in the making. Edges may repeat, and free nodes may touch.
 #[derive(Default)]
-pub(crate) struct Outline {
+pub(crate) struct GraphBuilder {
     pub(crate) kinds: Vec<Kind>,
     /// A cell of each node, in rising order.
     pub(crate) cells: Vec<CellId>,
@@ -141,26 +148,26 @@ impl Graph {
             self.neighbours(door).for_each(|(_, next)| is_kept[next] |= !self.is_door(next));
             effort.spend(10)?;
         }
-        let mut outline = Outline { opened: self.opened.clone(), ..Outline::default() };
+        let mut builder = GraphBuilder { opened: self.opened.clone(), ..GraphBuilder::default() };
         let mut numbers = vec![NONE; self.nodes()];
         for node in (0..self.nodes()).filter(|&node| is_kept[node]) {
-            numbers[node] = outline.add(self.kinds[node], self.cells[node]);
+            numbers[node] = builder.add(self.kinds[node], self.cells[node]);
             let earlier = self.neighbours(node).filter(|&(_, next)| numbers[next] != NONE);
-            outline.edges.extend(earlier.map(|(_, next)| [numbers[next], numbers[node]]));
+            builder.edges.extend(earlier.map(|(_, next)| [numbers[next], numbers[node]]));
         }
         effort.spend(self.nodes() / 4)?;
-        Ok(outline.finish(effort)?.0)
+        Ok(builder.finish(effort)?.0)
     }
 
     /// Its nodes, with no edge yet.
-    pub(crate) fn outline(&self) -> Outline {
+    pub(crate) fn without_edges(&self) -> GraphBuilder {
         let Self { kinds, cells, opened, .. } = self;
         let edges = Vec::with_capacity(self.arcs() / 2);
-        Outline { kinds: kinds.clone(), cells: cells.clone(), edges, opened: opened.clone() }
+        GraphBuilder { kinds: kinds.clone(), cells: cells.clone(), edges, opened: opened.clone() }
     }
 }
 
-impl Outline {
+impl GraphBuilder {
     pub(crate) fn add(&mut self, kind: Kind, cell: CellId) -> u32 {
         self.kinds.push(kind);
         self.cells.push(cell);

@@ -15,7 +15,7 @@
 //! Each change may let a rule apply next door, so the neighbours are looked at again.
 
 use crate::effort::{Effort, Stopped};
-use crate::graph::{Graph, Kind, Outline};
+use crate::graph::{Graph, GraphBuilder, Kind};
 
 /// A stand-in is looked for among so many arcs to either side, since floor may have millions.
 const NEARBY_ARCS: usize = 8;
@@ -34,7 +34,7 @@ pub(crate) const RULES: [Rule; 4] = [Rule::DeadEnd, Rule::OnlyWay, Rule::StandIn
 pub(crate) struct Reduction<'a> {
     graph: &'a Graph,
     /// Holds the kinds as they are now.
-    outline: Outline,
+    builder: GraphBuilder,
     is_cut: Vec<bool>,
     degrees: Vec<u32>,
     places: usize,
@@ -46,7 +46,7 @@ impl<'a> Reduction<'a> {
     pub(crate) fn new(graph: &'a Graph) -> Self {
         Self {
             graph,
-            outline: graph.outline(),
+            builder: graph.without_edges(),
             is_cut: vec![false; graph.arcs()],
             degrees: (0..graph.nodes()).map(|node| graph.arcs_into(node).len() as u32).collect(),
             places: graph.places.len(),
@@ -82,9 +82,9 @@ impl<'a> Reduction<'a> {
 
     /// Settles that the tree holds `node`.
     pub(crate) fn require(&mut self, node: usize) {
-        let kind = std::mem::replace(&mut self.outline.kinds[node], Kind::Place);
+        let kind = std::mem::replace(&mut self.builder.kinds[node], Kind::Place);
         if kind == Kind::Door {
-            self.outline.opened.push(self.graph.cell(node));
+            self.builder.opened.push(self.graph.cell(node));
             self.graph.neighbours(node).for_each(|(_, next)| self.examine(next));
         }
         self.places += usize::from(kind != Kind::Place);
@@ -102,7 +102,7 @@ impl<'a> Reduction<'a> {
 
     #[inline(always)]
     pub(crate) fn apply(&mut self, rule: Rule, node: usize) {
-        match (rule, self.outline.kinds[node], self.degrees[node]) {
+        match (rule, self.builder.kinds[node], self.degrees[node]) {
             (Rule::DeadEnd, Kind::Door | Kind::Floor, 1) => self.remove(node),
             (Rule::OnlyWay, Kind::Place, 1) if self.places > 1 => self.take_only_way(node),
             (Rule::StandIn, Kind::Door, 2..) if self.has_stand_in(node) => self.remove(node),
@@ -116,12 +116,12 @@ impl<'a> Reduction<'a> {
         for node in (0..self.graph.nodes()).filter(|&node| self.degrees[node] > 0) {
             for (arc, next) in self.graph.neighbours(node) {
                 if next < node && !self.is_cut[arc] {
-                    self.outline.edges.push([next as u32, node as u32]);
+                    self.builder.edges.push([next as u32, node as u32]);
                 }
             }
         }
         effort.spend(self.graph.arcs())?;
-        self.outline.finish(effort)
+        self.builder.finish(effort)
     }
 
     fn take_only_way(&mut self, place: usize) {
@@ -129,7 +129,7 @@ impl<'a> Reduction<'a> {
         self.require(next);
         self.cut(arc);
         // The rules no longer see this edge, but it merges the two in the end.
-        self.outline.edges.push([place as u32, next as u32]);
+        self.builder.edges.push([place as u32, next as u32]);
         self.places -= 1;
     }
 
@@ -174,7 +174,7 @@ impl<'a> Reduction<'a> {
 
     #[inline]
     fn is_door(&self, node: usize) -> bool {
-        self.outline.kinds[node] == Kind::Door
+        self.builder.kinds[node] == Kind::Door
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Reads a rectangle of the map into the outline of a graph.
+//! Reads a rectangle of the map into a graph.
 //!
 //! Each door is a node, and so is each run of floor in a row. The runs of one stretch merge later.
 //!
@@ -12,7 +12,7 @@ use std::ops::Range;
 use jailbreak_core::{Cell, Grid, Mask, Point};
 
 use crate::effort::{Effort, Stopped};
-use crate::graph::{CellId, Kind, NONE, Outline};
+use crate::graph::{CellId, GraphBuilder, Kind, NONE};
 
 pub(crate) struct Window<'a> {
     pub(crate) grid: &'a Grid,
@@ -26,12 +26,12 @@ impl<'a> Window<'a> {
     }
 
     /// The nodes and edges within the window, and the nodes that touch the map beyond it.
-    pub(crate) fn outline(
+    pub(crate) fn read(
         &self,
         places: &Mask,
         effort: &mut Effort,
-    ) -> Result<(Outline, Vec<u32>), Stopped> {
-        let (mut outline, mut rim) = (Outline::default(), Vec::new());
+    ) -> Result<(GraphBuilder, Vec<u32>), Stopped> {
+        let (mut builder, mut rim) = (GraphBuilder::default(), Vec::new());
         let mut row_above = vec![NONE; self.columns.len()];
         for row in self.rows.clone() {
             let (mut left, mut above_left, mut in_run) = (NONE, NONE, false);
@@ -40,19 +40,19 @@ impl<'a> Window<'a> {
                 let cell = self.grid.get(at);
                 let node = match cell {
                     Some(Cell::Floor) if in_run => left,
-                    Some(Cell::Floor) => outline.add(Kind::Floor, cell_id(self.grid, at)),
-                    Some(Cell::Door) => outline.add(Kind::Door, cell_id(self.grid, at)),
+                    Some(Cell::Floor) => builder.add(Kind::Floor, cell_id(self.grid, at)),
+                    Some(Cell::Door) => builder.add(Kind::Door, cell_id(self.grid, at)),
                     _ => NONE,
                 };
                 if node != NONE {
                     if left != NONE && left != node {
-                        outline.edges.push([left, node]);
+                        builder.edges.push([left, node]);
                     }
                     if *above != NONE && (*above, node) != (above_left, left) {
-                        outline.edges.push([*above, node]);
+                        builder.edges.push([*above, node]);
                     }
                     if places.contains(at) {
-                        outline.kinds[node as usize] = Kind::Place;
+                        builder.kinds[node as usize] = Kind::Place;
                     }
                     if self.is_rim(at) && rim.last() != Some(&node) {
                         rim.push(node);
@@ -63,7 +63,7 @@ impl<'a> Window<'a> {
             }
             effort.spend(2 * self.columns.len())?;
         }
-        Ok((outline, rim))
+        Ok((builder, rim))
     }
 
     pub(crate) fn holds_any(&self, cells: &Mask, effort: &mut Effort) -> Result<bool, Stopped> {
@@ -84,7 +84,7 @@ impl<'a> Window<'a> {
     }
 }
 
-/// How many nodes the outline of the whole of `grid` has, at most.
+/// How many nodes the graph of the whole of `grid` has, at most.
 pub(crate) fn count_nodes(grid: &Grid) -> usize {
     let firsts = grid.words().iter().map(|word| word.door | word.floor & !(word.floor << 1));
     firsts.map(|firsts| firsts.count_ones() as usize).sum()

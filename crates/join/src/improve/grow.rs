@@ -11,10 +11,10 @@
 
 use fastrand::Rng;
 
-use crate::buckets::Buckets;
+use crate::bound::detours::Detours;
 use crate::effort::{Effort, Stopped};
+use crate::graph::buckets::Buckets;
 use crate::graph::{Graph, NONE};
-use crate::shrink::Detours;
 
 /// What a lower bound suggests.
 pub(crate) enum Guide<'a> {

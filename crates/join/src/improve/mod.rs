@@ -7,24 +7,30 @@
 //! Local search sees only so many nodes at a time. In that small graph they reach much farther than
 //! on the map, and each tree can take over what is better in the other.
 
+pub(crate) mod grow;
+mod local_search;
+mod rejoin;
+mod rooted_tree;
+pub(crate) mod tiles;
+
 use fastrand::Rng;
 
 use crate::effort::{Effort, Stopped};
 use crate::graph::{CellId, Graph};
-use crate::improve::Improver;
-use crate::tree::Tree;
+use crate::improve::local_search::LocalSearch;
+use crate::improve::rooted_tree::RootedTree;
 
 pub(crate) struct Best<'a> {
     /// The graph before any reduction, which holds every tree.
     whole: &'a Graph,
     pub(crate) doors: Vec<CellId>,
-    improver: Improver,
+    local_search: LocalSearch,
     rng: Rng,
 }
 
 impl<'a> Best<'a> {
     pub(crate) fn new(whole: &'a Graph, doors: Vec<CellId>) -> Self {
-        Self { whole, doors, improver: Improver::default(), rng: Rng::with_seed(0) }
+        Self { whole, doors, local_search: LocalSearch::default(), rng: Rng::with_seed(0) }
     }
 
     pub(crate) fn cost(&self) -> u32 {
@@ -76,16 +82,16 @@ impl<'a> Best<'a> {
         bound: u32,
         effort: &mut Effort,
     ) -> Result<Vec<CellId>, Stopped> {
-        let mut tree = Tree::spanning(graph, doors, &mut self.rng, effort)?;
+        let mut tree = RootedTree::spanning(graph, doors, &mut self.rng, effort)?;
         let swept = if tree.cost > bound {
-            self.improver.sweep(&mut tree, &mut self.rng, effort)
+            self.local_search.sweep(&mut tree, &mut self.rng, effort)
         } else {
             Ok(())
         };
         let doors = tree.doors();
         if tree.cost <= self.cost() {
             self.doors.clone_from(&doors);
-            effort.status.doors = tree.cost;
+            effort.doors = tree.cost;
         }
         swept.map(|()| doors)
     }

@@ -14,10 +14,10 @@
 
 use fastrand::Rng;
 
-use crate::buckets::Buckets;
 use crate::graph::NONE;
+use crate::graph::buckets::Buckets;
 
-/// A step between two nodes of the puzzle, and the edge of the whole graph that it stands for.
+/// A step between two nodes of the subproblem, and the edge of the whole graph that it stands for.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Link {
     pub(crate) from: u32,
@@ -31,7 +31,7 @@ type Set = usize;
 
 /// A small graph whose first nodes are the pieces.
 #[derive(Default)]
-pub(crate) struct Puzzle {
+pub(crate) struct Subproblem {
     pieces: usize,
     costs: Vec<u32>,
     /// Each edge is two links, whose numbers differ in the last bit.
@@ -50,7 +50,7 @@ pub(crate) struct Puzzle {
     pub(crate) solution: Vec<Link>,
 }
 
-impl Puzzle {
+impl Subproblem {
     pub(crate) fn begin(&mut self, pieces: usize) {
         self.pieces = pieces;
         self.links.clear();

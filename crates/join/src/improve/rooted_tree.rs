@@ -15,7 +15,7 @@ use fastrand::Rng;
 use crate::effort::{Effort, Stopped};
 use crate::graph::{CellId, Graph, NONE};
 
-pub(crate) struct Tree<'a> {
+pub(crate) struct RootedTree<'a> {
     pub(crate) graph: &'a Graph,
     /// A root is its own parent, and a node that is not in the tree has none.
     parents: Vec<u32>,
@@ -24,7 +24,7 @@ pub(crate) struct Tree<'a> {
     pub(crate) cost: u32,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> RootedTree<'a> {
     /// Some tree on `doors` and the floor that they touch, with a place at every leaf and root.
     pub(crate) fn spanning(
         graph: &'a Graph,

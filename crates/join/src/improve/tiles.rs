@@ -12,13 +12,13 @@
 use fastrand::Rng;
 use jailbreak_core::{Grid, Mask};
 
-use crate::ascent::ascend;
+use crate::bound::ascent::ascend;
+use crate::bound::check;
 use crate::effort::{Effort, Stopped};
+use crate::graph::window::{Window, point};
 use crate::graph::{CellId, Kind};
-use crate::improve::Improver;
-use crate::proof::check;
-use crate::tree::Tree;
-use crate::window::{Window, point};
+use crate::improve::local_search::LocalSearch;
+use crate::improve::rooted_tree::RootedTree;
 
 /// Small tiles are quick, since they fit the processor's cache. Large ones lose less at their rims.
 pub(crate) const SIDES: [usize; 4] = [256, 512, 1024, 2048];
@@ -31,7 +31,7 @@ pub(crate) fn search(
     sides: [usize; 4],
     effort: &mut Effort,
 ) -> Result<(), Stopped> {
-    let (mut rng, mut improver) = (Rng::with_seed(0), Improver::default());
+    let (mut rng, mut local_search) = (Rng::with_seed(0), LocalSearch::default());
     let first_place = places.iter().next();
     for (pass, side) in sides.into_iter().cycle().enumerate() {
         let mut bound = 0;
@@ -42,13 +42,13 @@ pub(crate) fn search(
                 effort.raise_bound(bound);
             }
         }
-        if effort.status.bound == effort.status.doors {
+        if effort.bound == effort.doors {
             break;
         }
         // What lay on a rim in one pass can move in the next.
         for tile in tiles(grid, side, rng.u32(..) as usize) {
             if tile.holds_any(doors, effort)? {
-                improve_within(&tile, places, doors, &mut improver, &mut rng, effort)?;
+                improve_within(&tile, places, doors, &mut local_search, &mut rng, effort)?;
             }
         }
     }
@@ -78,15 +78,15 @@ fn bound_within(
     rng: &mut Rng,
     effort: &mut Effort,
 ) -> Result<u32, Stopped> {
-    let (mut outline, mut exits) = tile.outline(places, effort)?;
+    let (mut builder, mut exits) = tile.read(places, effort)?;
     // The way from a place to the first of all either leaves the tile, or ends at that first place.
     if has_first_place {
         exits
-            .extend(outline.kinds.iter().position(|&kind| kind == Kind::Place).map(|at| at as u32));
+            .extend(builder.kinds.iter().position(|&kind| kind == Kind::Place).map(|at| at as u32));
     }
-    let beyond = outline.add(Kind::Place, CellId::MAX);
-    outline.edges.extend(exits.into_iter().map(|exit| [exit, beyond]));
-    let (graph, numbers) = outline.finish(effort)?;
+    let beyond = builder.add(Kind::Place, CellId::MAX);
+    builder.edges.extend(exits.into_iter().map(|exit| [exit, beyond]));
+    let (graph, numbers) = builder.finish(effort)?;
     match ascend(&graph, numbers[beyond as usize] as usize, rng, effort)? {
         Some(hills) => Ok(check(&graph, &hills, effort)?.bound()),
         None => Ok(0),
@@ -97,26 +97,26 @@ fn improve_within(
     tile: &Window,
     places: &Mask,
     doors: &mut Mask,
-    improver: &mut Improver,
+    local_search: &mut LocalSearch,
     rng: &mut Rng,
     effort: &mut Effort,
 ) -> Result<(), Stopped> {
-    let (mut outline, rim) = tile.outline(places, effort)?;
+    let (mut builder, rim) = tile.read(places, effort)?;
     for node in rim.into_iter().map(|node| node as usize) {
-        let is_open = doors.contains(point(tile.grid, outline.cells[node]));
-        if is_open || outline.kinds[node] == Kind::Floor {
-            outline.kinds[node] = Kind::Place;
+        let is_open = doors.contains(point(tile.grid, builder.cells[node]));
+        if is_open || builder.kinds[node] == Kind::Floor {
+            builder.kinds[node] = Kind::Place;
         }
     }
-    let (graph, _) = outline.finish(effort)?;
+    let (graph, _) = builder.finish(effort)?;
     let mut before = graph.doors_of(0..graph.nodes());
     before.retain(|&door| doors.contains(point(tile.grid, door)));
     effort.spend(graph.nodes())?;
 
-    let mut tree = Tree::spanning(&graph, &before, rng, effort)?;
-    let swept = improver.sweep(&mut tree, rng, effort);
+    let mut tree = RootedTree::spanning(&graph, &before, rng, effort)?;
+    let swept = local_search.sweep(&mut tree, rng, effort);
     before.iter().for_each(|&door| doors.remove(point(tile.grid, door)));
     tree.doors().iter().for_each(|&door| doors.insert(point(tile.grid, door)));
-    effort.status.doors -= before.len() as u32 - tree.cost;
+    effort.doors -= before.len() as u32 - tree.cost;
     swept
 }

@@ -1,20 +1,20 @@
 //! The places of a join, as the user gave them.
 
-use crate::grid::Word;
-use crate::{Grid, Mask, Place, Places, Point};
+use jailbreak_core::unstable::Word;
+use jailbreak_core::{Grid, Mask, Place, Places, Point};
 
 #[derive(Clone, Debug)]
-pub(super) struct Given {
+pub(crate) struct Given {
     /// Every place but the outside.
-    pub(super) cells: Mask,
+    pub(crate) cells: Mask,
     /// Those of them that were named one by one, and not by a mask.
-    pub(super) named: Vec<Point>,
-    pub(super) outside: bool,
+    pub(crate) named: Vec<Point>,
+    pub(crate) outside: bool,
 }
 
 impl Given {
     /// There are none if a place is a wall or lies off the map.
-    pub(super) fn new(grid: &Grid, places: &Places) -> Option<Self> {
+    pub(crate) fn new(grid: &Grid, places: &Places) -> Option<Self> {
         let mut cells = places.mask().cloned().unwrap_or_else(|| Mask::new(grid));
         assert_eq!(cells.shape(), (grid.height(), grid.width()), "the mask is of another map");
         let mut named = Vec::new();

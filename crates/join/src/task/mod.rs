@@ -1,37 +1,31 @@
 //! A join in its plainest form, in which every place is one cell, on a stretch of floor of its own.
 
-use super::given::Given;
-use super::patches::Patches;
-use super::{BUDGET_GIB, GaveUp, GoOn, MAX_PLACES, Tree, exact, quick};
-use crate::grid::Word;
-use crate::query::Query;
-use crate::{Cell, Driver, Field, Grid, Mask, Places, Point};
+pub(crate) mod given;
+pub(crate) mod patches;
+
+use jailbreak_core::unstable::Word;
+use jailbreak_core::{Cell, Grid, Mask, Places};
+
+use self::given::Given;
+use self::patches::Patches;
+use crate::Tree;
 
 /// The question behind a [`Tree`].
 #[derive(Debug)]
-pub struct Task<'a> {
+pub(crate) struct Task<'a> {
     original: &'a Grid,
     given: Given,
     /// The doors under places are open here. A ring of floor stands for the outside.
-    pub grid: Grid,
+    pub(crate) grid: Grid,
     /// The first place of each stretch of floor.
-    pub places: Mask,
-    /// The number of doors under places, which every tree has besides those of its [`Draft`].
-    pub doors_under_places: u32,
-}
-
-/// An answer to a [`Task`], on its grid.
-#[derive(Debug)]
-pub struct Draft {
-    /// Doors that connect the places.
-    pub doors: Mask,
-    /// No fewer doors do.
-    pub bound: u32,
+    pub(crate) places: Mask,
+    /// The number of doors under places, which every tree has besides those on `grid`.
+    pub(crate) doors_under_places: u32,
 }
 
 impl<'a> Task<'a> {
     /// There is none if a place is a wall or lies off the map.
-    pub fn new(original: &'a Grid, places: &Places) -> Option<Self> {
+    pub(crate) fn new(original: &'a Grid, places: &Places) -> Option<Self> {
         let given = Given::new(original, places)?;
         let doors_under_places =
             given.cells.clone().among(original, |word| word.door).count() as u32;
@@ -44,44 +38,8 @@ impl<'a> Task<'a> {
             let just_places = cells.combine(original, |_, floor| Word { floor, door: 0 });
             cells = Mask::of(&just_places.ringed(), Cell::Floor);
         }
-        let (mut places, mut word) = (Mask::new(&grid), 0);
-        let mut floor = Patches::new(&Mask::of(&grid, Cell::Floor));
-        while let Some(place) = floor.next_dry(&cells, &mut word) {
-            places.insert(place);
-            floor.pour(place, |_, _| {});
-        }
+        let places = Patches::new(&Mask::of(&grid, Cell::Floor)).first_of_each(&cells);
         Some(Self { original, given, grid, places, doors_under_places })
-    }
-
-    /// A good tree by the shortest-path heuristic, or `None` if no doors connect the places.
-    pub fn quick(&self, go_on: GoOn) -> Result<Option<Draft>, GaveUp> {
-        quick::dig(&self.grid, &self.places, go_on)
-    }
-
-    /// Whether there are few enough places for [`exact`](Self::exact).
-    pub fn has_few_places(&self) -> bool {
-        self.places.count() <= MAX_PLACES
-    }
-
-    /// A best tree for few places. `progress` is told how many steps are done, and out of how many.
-    pub fn exact(
-        &self,
-        solver: &mut Driver,
-        progress: &mut dyn FnMut(usize, usize) -> Result<(), GaveUp>,
-    ) -> Result<Option<Draft>, GaveUp> {
-        assert!(self.has_few_places());
-        let mut places: Vec<Point> = self.places.iter().collect();
-        places.reverse();
-        let vectors = solver.vectors();
-        let search = &mut |grid: &Grid, query: &Query, field: &mut Field| {
-            solver.search(grid, query, field);
-        };
-        let cells = exact::doors(search, &self.grid, places, BUDGET_GIB << 30, vectors, progress)?;
-        Ok(cells.map(|cells| {
-            let mut doors = Mask::new(&self.grid);
-            cells.into_iter().for_each(|door| doors.insert(door));
-            Draft { bound: doors.count() as u32, doors }
-        }))
     }
 
     /// The tree on the user's map, with these `doors` of the task's grid and a `bound` for them.
@@ -89,7 +47,7 @@ impl<'a> Task<'a> {
     /// # Panics
     ///
     /// If a flood of the map shows that the doors do not connect the places.
-    pub fn tree(self, doors: &Mask, bound: Option<u32>) -> Tree {
+    pub(crate) fn tree(self, doors: &Mask, bound: Option<u32>) -> Tree {
         assert!(self.is_joined_by(doors), "the doors of a tree connect its places");
         let ring = usize::from(self.given.outside);
         let mut cells = self.given.cells.clone();
@@ -102,7 +60,7 @@ impl<'a> Task<'a> {
         let mut open = Mask::of(&self.grid, Cell::Floor);
         open.insert_all(&doors.clone().among(&self.grid, |word| word.door));
         let mut open = Patches::new(&open);
-        self.places.iter().take(1).for_each(|first| open.pour(first, |_, _| {}));
-        open.next_dry(&self.places, &mut 0).is_none()
+        self.places.iter().take(1).for_each(|first| open.flood(first, |_, _| {}));
+        open.next_unreached(&self.places, &mut 0).is_none()
     }
 }
