@@ -1,4 +1,4 @@
-//! Every solver, at every vector level, against an oracle and against each other.
+//! Every solver against an oracle and against each other.
 
 mod against_oracle;
 mod agreement;
@@ -16,7 +16,6 @@ use std::collections::BinaryHeap;
 use jailbreak::{
     ALGORITHMS, Case, Cell, Counter, Driver, Field, Grid, Place, Point, Problem, Query, Solver,
 };
-use jailbreak_core::unstable::Vectors;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -86,21 +85,10 @@ fn are_doors_in_order(grid: &Grid, doors: &[Point]) -> bool {
     doors.is_sorted_by(|a, b| a < b) && doors.iter().all(|&at| grid.get(at) == Some(Cell::Door))
 }
 
-/// Each algorithm at each level that this processor has, and one from outside.
+/// Each algorithm, and one from outside. `.ci/run` repeats these tests at each vector level.
 fn solvers() -> Vec<(String, Driver)> {
-    let levels = Vectors::available();
-    let pairs = ALGORITHMS.iter().flat_map(|algorithm| {
-        // These use no vectors, so every level runs the same code.
-        let is_scalar = ["deque", "dijkstra", "relax"].contains(&algorithm.name());
-        let count = if is_scalar { 1 } else { levels.len() };
-        levels[..count].iter().map(move |level| (algorithm, level))
-    });
-    pairs
-        .map(|(algorithm, &level)| {
-            (format!("{} on {}", algorithm.name(), level.name()), algorithm.solver_on(level))
-        })
-        .chain([("an outsider".to_owned(), Driver::new(Outsider))])
-        .collect()
+    let ours = ALGORITHMS.iter().map(|algorithm| (algorithm.name().to_owned(), algorithm.solver()));
+    ours.chain([("an outsider".to_owned(), Driver::new(Outsider))]).collect()
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

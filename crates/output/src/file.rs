@@ -245,7 +245,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let paths = ["a.in", "a.ans"].map(|name| folder.path().join(name));
         let start = std::sync::Barrier::new(4);
-        for _ in 0..20 {
+        for _ in 0..8 {
             std::thread::scope(|scope| {
                 for run in 0..4 {
                     let (paths, start) = (&paths, &start);

@@ -54,7 +54,7 @@ fn a_run_that_was_killed_is_completed_and_its_temporary_files_go() {
 fn a_failed_write_leaves_the_earlier_corpus_whole() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let only = "--out . --only jailbreak/02-thinnest";
+    let only = "--out . --only jailbreak/23-thinnest";
     generate(folder, only).success();
     let before = snapshot(folder);
     // No file may grow past 4 blocks, which is enough for the manifest, and not for the prisons.
@@ -73,14 +73,11 @@ fn a_failed_write_leaves_the_earlier_corpus_whole() {
 fn the_tests_of_one_problem_leave_those_of_the_other() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    generate(folder, "--out . --only 01-smallest").success();
+    generate(folder, &format!("--out . --only {SMALL}")).success();
     let before = tests_in(folder);
-    generate(folder, "--out . --only 01-smallest --problem algospot --seed 2").success();
-    let after = tests_in(folder);
-    assert!(
-        after[0]["command"].as_str().unwrap().contains("--seed 2 --answers ans --only algospot/")
-    );
-    assert_eq!((after.len(), &after[1]), (2, &before[1]));
+    generate(folder, "--out . --problem algospot").success();
+    assert_eq!(tests_in(folder)[57..], before);
+    assert_eq!(fs::read_dir(folder.join("jailbreak")).unwrap().count(), 2);
 }
 
 #[test]
