@@ -1,4 +1,4 @@
-//! The solvers in the comparison: the library's list, and two that exist only here.
+//! The solvers in `cargo bench`: the library's list, two that exist only here, and yours.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,8 +6,11 @@ use std::collections::BinaryHeap;
 use jailbreak::{ALGORITHMS, Algorithm, Board, Counter, Driver, Field, Grid, Point, Query, Solver};
 use pathfinding::prelude::dijkstra_reach;
 
+/// Solvers from other crates. docs/benchmarks.md tells how to add one.
+const GUESTS: &[Algorithm] = &[];
+
 pub fn contenders() -> impl Iterator<Item = Algorithm> {
-    ALGORITHMS.iter().copied().chain([STD_HEAP, PATHFINDING])
+    ALGORITHMS.iter().chain(&[STD_HEAP, PATHFINDING]).chain(GUESTS).copied()
 }
 
 pub fn contender(name: &str) -> Option<Algorithm> {
@@ -17,7 +20,7 @@ pub fn contender(name: &str) -> Option<Algorithm> {
 const STD_HEAP: Algorithm = Algorithm::new("std-heap", || Driver::new(StdHeap::default()))
     .described(
         "Dijkstra's algorithm on the standard BinaryHeap, which keeps no index. Otherwise it is \
-             dijkstra, so the gap between them is what the index costs.",
+         dijkstra, so the gap between them is what the index costs.",
     )
     .counting("queue pops");
 
@@ -68,7 +71,7 @@ impl Solver for StdHeap {
 const PATHFINDING: Algorithm = Algorithm::new("pathfinding", || Driver::new(Pathfinding))
     .described(
         "The pathfinding crate's dijkstra_reach, with (row, column) nodes and a successor \
-             function. It keeps its own hash map, and stops after the level of the nearest target.",
+         function. It keeps its own hash map, and stops after the level of the nearest target.",
     )
     .counting("queue pops");
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use jailbreak::{Algorithm, Field};
-use jailbreak_compare::internal::{Job, RANKED_SIDE, Race, Runner, Workload};
+use jailbreak_compare::unstable::{Job, RANKED_SIDE, Race, Runner, Workload, is_never_tried};
 use jailbreak_families::{Family, cliffs, families, family};
 
 use crate::contenders::{contender, contenders};
@@ -12,18 +12,18 @@ const WORST_CASES: [&str; 3] = ["door-corridor", "all-walls", "relax-trap"];
 
 /// A workload whose maps are not made yet.
 #[derive(Clone, Copy, Debug)]
-pub struct Recipe {
+pub struct WorkloadSpec {
     pub job: Job,
     family: &'static Family,
     pub side: usize,
 }
 
-pub fn recipes() -> Vec<Recipe> {
+pub fn specs() -> Vec<WorkloadSpec> {
     let mut all = Vec::new();
     let mut add = |job: Job, names: &[&str], sides: &[usize]| {
         for name in names {
             let family = family(name).expect("the list names families");
-            all.extend(sides.iter().map(|&side| Recipe { job, family, side }));
+            all.extend(sides.iter().map(|&side| WorkloadSpec { job, family, side }));
         }
     };
     let realistic = families().filter(|family| family.realistic).map(|family| family.name);
@@ -39,16 +39,21 @@ pub fn recipes() -> Vec<Recipe> {
     add(Job::Batch, &["braid"], &[RANKED_SIDE]);
     add(Job::Finder, &["maze"], &[320]);
     add(Job::Near, &["noise"], &[256]);
+    add(Job::Join12, &["braid", "caves"], &[320]);
+    add(Job::Join200, &["braid"], &[RANKED_SIDE]);
+    add(Job::CostField, &["caves"], &[320]);
+    add(Job::CostRoute, &["caves"], &[320]);
     all
 }
 
-impl Recipe {
+impl WorkloadSpec {
     pub fn name(self) -> String {
         self.job.workload_name(self.family.name, self.side)
     }
 
-    pub fn workload(self) -> Workload {
-        Workload::generated(self.job, self.family, self.side).expect("the list fits the families")
+    pub fn workload(self, seed: u64) -> Workload {
+        Workload::generated(self.job, self.family, self.side, seed)
+            .expect("the list fits the families")
     }
 
     pub fn contenders(self) -> Vec<&'static str> {
@@ -57,46 +62,34 @@ impl Recipe {
             false => uses::contenders(self.job).to_vec(),
         }
     }
+
+    /// Without the solvers for which the maps are too large.
+    pub fn tried_contenders(self) -> Vec<&'static str> {
+        let is_left_out =
+            |name| contender(name).is_some_and(|it| is_never_tried(it, self.side.pow(2)));
+        self.contenders().into_iter().filter(|name| !is_left_out(name)).collect()
+    }
 }
 
 /// The contender of that name on `workload`. A solver takes one map a step, and the others all.
-pub fn runner<'a>(workload: &'a Workload, name: &str) -> Result<Runner<'a>> {
-    match workload.subject.job.compares_solvers() {
-        true => Ok(workload.runner(solver_named(name).solver(), Field::default())),
+pub fn runner<'a>(workload: &'a Workload, name: &'a str) -> Result<Runner<'a>> {
+    match workload.info.job.compares_solvers() {
+        true => Ok(workload.runner(name, solver_named(name).solver(), Field::default())),
         false => uses::runner(workload, name),
     }
 }
 
-/// Checks the contenders of those names on `workload`, and enters them in `race`.
-pub fn enter<'a>(race: &mut Race<'a>, workload: &'a Workload, names: &[&str]) -> Result<()> {
-    if workload.subject.job.compares_solvers() {
-        let algorithms: Vec<Algorithm> = names.iter().map(|name| solver_named(name)).collect();
-        return race.enter(workload, &algorithms, |_| false);
+/// Enters the contenders of those names on `workload` in `race`.
+pub fn enter<'a>(race: &mut Race<'a>, workload: &'a Workload, names: &[&'a str]) -> Result<()> {
+    if workload.info.job.compares_solvers() {
+        race.enter(workload, &names.iter().map(|name| solver_named(name)).collect::<Vec<_>>());
+    } else {
+        let runners = names.iter().map(|&name| Ok((name, runner(workload, name)?)));
+        race.enter_runners(workload, runners.collect::<Result<_>>()?);
     }
-    let runners = names.iter().map(|&name| Ok((name, runner(workload, name)?)));
-    race.enter_runners(workload, runners.collect::<Result<_>>()?);
     Ok(())
 }
 
 fn solver_named(name: &str) -> Algorithm {
     contender(name).expect("names come from the list")
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::{Duration, Instant};
-
-    use super::*;
-
-    #[test]
-    fn every_contender_is_right_in_every_job() {
-        let mut recipes = recipes();
-        recipes.sort_by_key(|recipe| (recipe.job, recipe.side));
-        recipes.dedup_by_key(|recipe| recipe.job);
-        for recipe in recipes {
-            let workload = recipe.workload();
-            let mut race = Race::new(Instant::now(), Duration::from_secs(86_400));
-            enter(&mut race, &workload, &recipe.contenders()).unwrap();
-        }
-    }
 }

@@ -1,134 +1,186 @@
-//! The benchmarks that compare ways of using the library: parsing, threads and a `Finder`.
+//! The benchmarks that compare ways of using the library: parsing, threads, a `Finder` and joins.
 //! One step of each takes the whole pool of maps.
 
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use jailbreak::{Case, DEFAULT, Finder, Grid, Options, Point, Reader};
-use jailbreak_compare::internal::{BASELINE, Job, Runner, Workload};
+use jailbreak::{
+    Algorithm, Case, Cell, DEFAULT, Finder, Grid, JoinOptions, Options, Place, Places, Point,
+    Reader, Tree,
+};
+use jailbreak_compare::unstable::{BASELINE, Job, Runner, Workload};
+
+use crate::costs;
 
 /// The side of the largest square map.
 const LARGEST_SIDE: usize = 8192;
 /// A near route has at most so many steps.
 const NEAR_STEPS: u32 = 24;
 
+/// A runner, and whether its results are right.
+pub(crate) type Checked = (Runner<'static>, bool);
+
 pub(crate) fn contenders(job: Job) -> [&'static str; 2] {
     match job {
         Job::Parse => ["clean", "spaced-cells"],
         Job::Batch => ["one-thread", "all-threads"],
         Job::Finder => ["first-question", "second-question"],
-        _ => ["256x256", "8192x8192"],
+        Job::Near => ["256x256", "8192x8192"],
+        Job::CostField | Job::CostRoute => ["terrain", "pathfinding"],
+        _ => ["default", "quick"],
     }
 }
 
 /// The contender of that name, once its results have been checked.
 pub(crate) fn runner(workload: &Workload, name: &str) -> Result<Runner<'static>> {
-    let (job, cases) = (workload.subject.job, workload.cases());
+    let (job, cases) = (workload.info.job, workload.cases());
     let is_first = name == contenders(job)[0];
-    let baseline = jailbreak::algorithm(BASELINE).expect("the library has it");
     let (runner, is_right) = match job {
-        Job::Parse => {
-            let text = text(&cases, !is_first);
-            let is_right = jailbreak::parse(&text)? == cases;
-            let parse = move |_| Reader::new(&text[..]).for_each(|case| drop(black_box(case)));
-            (Runner::new(1, 1, parse), is_right)
-        }
-        Job::Batch => {
-            let right = jailbreak::solve_batch(&cases, baseline);
-            let solve = move || match is_first {
-                true => {
-                    let mut solver = DEFAULT.solver();
-                    cases.iter().map(|case| solver.solve(case)).collect()
-                }
-                false => jailbreak::solve_batch(&cases, DEFAULT),
-            };
-            let (runner, is_right) = checked(solve, &right);
-            (if is_first { runner } else { runner.on_wall_clock() }, is_right)
-        }
-        Job::Finder => {
-            let right = cases.iter().map(|case| {
-                route(&mut Finder::with_algorithm(case.grid().clone(), baseline), case.ends())
-                    .map(|it| it.1)
-            });
-            let right = right.collect();
-            checked(questions(&cases, is_first), &right)
-        }
-        _ => {
-            let small = cases[0].grid();
-            let (pairs, right): (Vec<_>, Vec<_>) =
-                near_pairs(&mut Finder::with_algorithm(small.clone(), baseline))
-                    .take(cases.len())
-                    .unzip();
-            let copies = if is_first { 1 } else { LARGEST_SIDE / small.width() };
-            let (mut finder, side) = (Finder::new(tiled(small, copies)), small.width());
-            // Each route lies in another copy, as routes all over a large map would.
-            let ask = move || {
-                let in_copy = |(nth, ends): (usize, &[Point; 2])| {
-                    let (top, left) = (nth * 7 % copies * side, nth * 11 % copies * side);
-                    route(&mut finder, ends.map(|(row, column)| (top + row, left + column)))
-                };
-                pairs.iter().enumerate().map(in_copy).collect::<Vec<_>>()
-            };
-            checked(ask, &right)
-        }
+        Job::Parse => parsing(cases, !is_first)?,
+        Job::Batch => batch(cases, !is_first),
+        Job::Finder => questions(&cases, is_first),
+        Job::Near => near_routes(&cases, !is_first),
+        Job::CostField | Job::CostRoute => costs::searches(&cases, job == Job::CostRoute, is_first),
+        Job::Join12 => joins(&cases, 12, !is_first),
+        _ => joins(&cases, 200, !is_first),
     };
-    ensure!(is_right, "{name} is wrong on {}", workload.subject.label());
+    ensure!(is_right, "{name} is wrong on {}", workload.info.label());
     Ok(runner)
 }
 
-/// A runner of `step`, and whether that gives `right`.
-fn checked<T: PartialEq>(
+fn baseline() -> Algorithm {
+    jailbreak::algorithm(BASELINE).expect("the library has it")
+}
+
+pub(crate) fn checked<T>(
     mut step: impl FnMut() -> T + 'static,
-    right: &T,
-) -> (Runner<'static>, bool) {
-    let is_right = step() == *right;
-    (Runner::new(1, 1, move |_| drop(black_box(step()))), is_right)
+    is_right: impl FnOnce(T) -> bool,
+) -> Checked {
+    let is_right = is_right(step());
+    let runner = Runner::new(1, 1, move |_| {
+        black_box(step());
+        Ok(())
+    });
+    (runner, is_right)
 }
 
-fn text(cases: &[Case], is_spaced: bool) -> Vec<u8> {
+fn parsing(cases: Vec<Case>, is_spaced: bool) -> Result<Checked> {
     let mut text = Vec::new();
-    jailbreak::write(&mut text, cases).expect("prisons make one input");
-    let rules = cases[0].problem().rules();
-    let spaced = |&byte: &u8| [byte].into_iter().chain(rules.cell(byte).map(|_| b' '));
-    if is_spaced { text.iter().flat_map(spaced).collect() } else { text }
+    jailbreak::write(&mut text, &cases)?;
+    if is_spaced {
+        let rules = cases[0].problem().rules();
+        let spaced = |&byte: &u8| [byte].into_iter().chain(rules.cell(byte).map(|_| b' '));
+        text = text.iter().flat_map(spaced).collect();
+    }
+    let is_right = jailbreak::parse(&text)? == cases;
+    let parse = move || Reader::new(&text[..]).for_each(|case| drop(black_box(case)));
+    Ok(checked(parse, |()| is_right))
 }
 
-/// The doors and the steps.
+fn batch(cases: Vec<Case>, on_all_threads: bool) -> Checked {
+    let right = jailbreak::solve_batch(&cases, baseline());
+    let solve = move || {
+        if on_all_threads {
+            return jailbreak::solve_batch(&cases, DEFAULT);
+        }
+        let mut solver = DEFAULT.solver();
+        cases.iter().map(|case| solver.solve(case)).collect()
+    };
+    let (runner, is_right) = checked(solve, |answers| answers == right);
+    (if on_all_threads { runner.on_wall_clock() } else { runner }, is_right)
+}
+
+/// The doors and the steps. There are none from or to a wall.
 fn route(finder: &mut Finder, [from, to]: [Point; 2]) -> Option<(u32, u32)> {
-    let route = finder.route(from, to, Options::new()).expect("it has no door cost")?;
+    let route = finder.route(from, to, Options::new()).ok()??;
     Some((route.cost(), route.steps()))
 }
 
-/// The steps of a route on each map. It runs the other way each time, so no question follows itself.
-fn questions(cases: &[Case], is_first: bool) -> impl FnMut() -> Vec<Option<u32>> + use<> {
+/// A route on each map. It runs the other way each time, so no question follows itself.
+fn questions(cases: &[Case], is_first: bool) -> Checked {
+    let by_baseline = |case: &Case| {
+        route(&mut Finder::with_algorithm(case.grid().clone(), baseline()), case.ends())
+    };
+    let right: Vec<_> = cases.iter().map(by_baseline).collect();
     let mut maps: Vec<_> =
         cases.iter().map(|it| (Finder::new(it.grid().clone()), it.ends())).collect();
-    move || {
-        let ask = |(finder, ends): &mut (Finder, [Point; 2])| {
-            // A clone has the map, but a new solver.
-            let found =
-                if is_first { route(&mut finder.clone(), *ends) } else { route(finder, *ends) };
-            ends.reverse();
-            found.map(|(_, steps)| steps)
-        };
-        maps.iter_mut().map(ask).collect()
+    let ask = move |(finder, ends): &mut (Finder, [Point; 2])| {
+        // A clone has the map, but a new solver.
+        let found = if is_first { route(&mut finder.clone(), *ends) } else { route(finder, *ends) };
+        ends.reverse();
+        found
+    };
+    checked(move || maps.iter_mut().map(ask).collect::<Vec<_>>(), |found| found == right)
+}
+
+/// A short route on each map, or the same routes on one large map that is tiled with them all.
+fn near_routes(cases: &[Case], on_large_map: bool) -> Checked {
+    let (mut pairs, right): (Vec<_>, Vec<_>) = cases.iter().map(|it| near_pair(it.grid())).unzip();
+    let mut finders: Vec<Finder> = cases.iter().map(|it| Finder::new(it.grid().clone())).collect();
+    if on_large_map {
+        let side = cases[0].grid().width();
+        let copies = LARGEST_SIDE / side;
+        finders = vec![Finder::new(tiled(cases, copies))];
+        for (nth, ends) in pairs.iter_mut().enumerate() {
+            let (top, left) = (nth * 7 % copies * side, nth * side);
+            *ends = ends.map(|(row, column)| (top + row, left + column));
+        }
     }
+    let ask = move || {
+        let count = finders.len();
+        let routes =
+            pairs.iter().enumerate().map(|(nth, &it)| route(&mut finders[nth % count], it));
+        routes.collect::<Vec<_>>()
+    };
+    checked(ask, |found| found == right)
 }
 
-/// Cells with a short route between them, far from the map's border, each pair with that route.
-fn near_pairs(finder: &mut Finder) -> impl Iterator<Item = ([Point; 2], Option<(u32, u32)>)> {
-    let middle = finder.grid().width() / 4..3 * finder.grid().width() / 4;
-    let starts = middle
-        .clone()
-        .step_by(16)
-        .flat_map(move |row| middle.clone().step_by(16).map(move |column| (row, column)));
-    let pairs = starts.map(|(row, column)| [(row, column), (row + 6, column + 6)]);
-    let routes = pairs.map(|ends| (ends, route(finder, ends)));
-    routes.filter(|(_, found)| found.is_some_and(|(_, steps)| steps <= NEAR_STEPS))
+/// Two cells far from the map's border with a short route between them, and that route.
+fn near_pair(grid: &Grid) -> ([Point; 2], Option<(u32, u32)>) {
+    let mut finder = Finder::with_algorithm(grid.clone(), baseline());
+    let pairs = (grid.width() / 4..3 * grid.width() / 4).map(|at| [(at, at), (at + 6, at + 6)]);
+    let mut routes = pairs.map(|ends| (ends, route(&mut finder, ends)));
+    let near = routes.find(|(_, found)| found.is_some_and(|(_, steps)| steps <= NEAR_STEPS));
+    near.expect("noise has many short routes")
 }
 
-/// `copies` × `copies` of a map whose width is a whole number of words.
-fn tiled(grid: &Grid, copies: usize) -> Grid {
-    let band: Vec<_> = grid.rows().flat_map(|row| row.repeat(copies)).collect();
-    Grid::from_words(grid.height() * copies, grid.width() * copies, band.repeat(copies))
+/// `copies` × `copies` tiles. Each column of tiles has the next map, whose width is whole words.
+fn tiled(cases: &[Case], copies: usize) -> Grid {
+    let rows: Vec<Vec<_>> = cases.iter().map(|case| case.grid().rows().collect()).collect();
+    let side = cases[0].grid().width();
+    let line = |row: usize| rows.iter().cycle().take(copies).flat_map(move |map| map[row]);
+    let band: Vec<_> = (0..side).flat_map(line).copied().collect();
+    Grid::from_words(side * copies, side * copies, band.repeat(copies))
+}
+
+/// A join of so many places on each map. It is right if opening its doors connects them.
+fn joins(cases: &[Case], count: usize, is_quick: bool) -> Checked {
+    let maps: Vec<(Finder, Vec<Point>)> =
+        cases.iter().map(|it| (Finder::new(it.grid().clone()), places(it, count))).collect();
+    let originals = maps.clone();
+    let join = move |(finder, points): &(Finder, Vec<Point>)| {
+        let places: Places = points.iter().copied().map(Place::At).collect();
+        finder.clone().join(places, JoinOptions::new().quick(is_quick)).ok().flatten()
+    };
+    let all_connect = |trees: Vec<Option<Tree>>| {
+        let mut pairs = trees.into_iter().zip(originals);
+        pairs.all(|(tree, (finder, points))| tree.is_some_and(|it| connects(&it, finder, &points)))
+    };
+    checked(move || maps.iter().map(join).collect(), all_connect)
+}
+
+/// So many cells that can be reached from a prisoner, in even steps through the map.
+fn places(case: &Case, count: usize) -> Vec<Point> {
+    let field = jailbreak::field(case.grid(), &[Place::At(case.ends()[0])]);
+    let cells: Vec<Point> = case.grid().points().filter(|&at| field.get(at).is_some()).collect();
+    // Steps of the golden ratio never line up in a column.
+    let nth_cell =
+        |nth: usize| ((nth as f64 * 0.618_033_988_75).fract() * cells.len() as f64) as usize;
+    (1..=count).map(|nth| cells[nth_cell(nth)]).collect()
+}
+
+fn connects(tree: &Tree, mut finder: Finder, points: &[Point]) -> bool {
+    let are_open = tree.doors().iter().all(|&door| finder.set(door, Cell::Floor).is_ok());
+    let field = finder.field(points[0], Options::new());
+    are_open && field.is_ok_and(|field| points.iter().all(|&point| field.get(point) == Some(0)))
 }

@@ -4,16 +4,16 @@
 use jailbreak::{Algorithm, Counter, Driver, Field, Grid, Point, Query, Solver};
 use jailbreak_compare::{Comparison, Error};
 
-const MINE: Algorithm = Algorithm::new("two-stacks", || Driver::new(TwoStacks::default()))
-    .described("One stack for the cells at this distance, and one for the next.");
+/// The solver's name, and how to make one.
+pub const MINE: Algorithm = Algorithm::new("two-stacks", || Driver::new(TwoStacks::default()))
+    .described("One stack for the cells at this distance, and one for the next.")
+    .counting("stack pops");
 
 fn main() -> Result<(), Error> {
     let report = Comparison::new().solver(MINE).run("comparison")?;
     println!("{report}");
     Ok(())
 }
-
-// That was all. The rest is the solver.
 
 #[derive(Default)]
 struct TwoStacks {

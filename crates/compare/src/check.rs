@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jailbreak::{Algorithm, Driver, Field};
 
 use crate::clock::Clock;
+use crate::failure::Failure;
 use crate::task::{Answer, Task};
 use crate::workload::Workload;
 
@@ -14,16 +15,6 @@ pub const BASELINE: &str = "deque";
 
 pub(crate) fn baseline() -> Algorithm {
     jailbreak::algorithm(BASELINE).expect("the library has it")
-}
-
-/// A solver gave another result than the baseline.
-#[derive(Debug, thiserror::Error)]
-#[error("{solver} is wrong on {workload}, task {task}: {difference}")]
-pub(crate) struct Wrong {
-    solver: &'static str,
-    workload: String,
-    task: usize,
-    difference: String,
 }
 
 /// Checks solvers on one workload. The baseline does each task once, when it is first needed.
@@ -37,32 +28,41 @@ impl<'a> Checker<'a> {
         Self { workload, right: Vec::new() }
     }
 
+    /// The share of the tasks that the baseline has yet to do.
+    pub(crate) fn share_unanswered(&self) -> f64 {
+        1.0 - self.right.len() as f64 / self.workload.info.maps as f64
+    }
+
     /// The time of a pass. Once that exceeds `limit`, the rest is estimated and not checked.
     pub(crate) fn check(
         &mut self,
-        name: &'static str,
-        (solver, field): (&mut Driver, &mut Field),
+        name: &str,
+        solver: &mut Driver,
+        field: &mut Field,
         limit: Duration,
     ) -> Result<Duration> {
-        let subject = &self.workload.subject;
-        let cannot = || format!("cannot compare on {}", subject.label());
-        let (mut time, mut cells, mut own_baseline) = (Duration::ZERO, 0, None);
-        for (index, task) in self.workload.timed().iter().enumerate() {
-            let (answer, taken) = Clock::for_one_thread().time(|| task.run(solver, field));
-            let answer = answer.with_context(cannot)?;
+        let workload = self.workload;
+        let mut baseline = baseline().solver();
+        let mut time = Duration::ZERO;
+        let mut cells = 0;
+        for (index, task) in workload.timed().iter().enumerate() {
+            let run = || workload.run(task, name, solver, field);
+            let (answer, taken) = Clock::for_one_thread().time(run);
+            let answer = answer?;
             if self.right.len() == index {
-                let (baseline, mut field) =
-                    (own_baseline.get_or_insert_with(|| baseline().solver()), Field::default());
-                let answer = task.run(baseline, &mut field).with_context(cannot)?;
-                self.right.push((answer, field));
+                let mut right_field = Field::default();
+                let right_answer = task.run(&mut baseline, &mut right_field);
+                self.right.push((right_answer, right_field));
             }
-            if let Some(difference) = difference(task, (answer, field), &self.right[index]) {
-                let (workload, task) = (subject.label(), index + 1);
-                return Err(Wrong { solver: name, workload, task, difference }.into());
+            if let Some(difference) = difference(task, answer, field, &self.right[index]) {
+                let (label, number) = (workload.info.label(), index + 1);
+                let message = format!("{name} is wrong on {label}, task {number}: {difference}");
+                return Err(Failure::new(message, task).into());
             }
-            (time, cells) = (time + taken, cells + task.grid().area());
+            time += taken;
+            cells += task.grid().area();
             if time > limit {
-                return Ok(time.mul_f64(subject.cells as f64 / cells as f64));
+                return Ok(time.mul_f64(workload.info.cells as f64 / cells as f64));
             }
         }
         Ok(time)
@@ -71,7 +71,8 @@ impl<'a> Checker<'a> {
 
 fn difference(
     task: &Task,
-    (answer, field): (Answer, &Field),
+    answer: Answer,
+    field: &Field,
     (right_answer, right_field): &(Answer, Field),
 ) -> Option<String> {
     let contrast = |own: Answer, right: Answer| {

@@ -48,6 +48,7 @@ impl Clock {
 }
 
 /// Watches how a stretch of work uses the processors.
+#[derive(Debug)]
 pub(crate) struct Usage {
     start: Instant,
     thread: Duration,
@@ -66,11 +67,11 @@ impl Usage {
         IS_FINE.then(|| ran.div_duration_f64(self.start.elapsed()).min(1.0))
     }
 
-    /// Whether other threads did a real part of the work.
-    pub(crate) fn had_helpers(&self) -> bool {
+    /// The processor time of the other threads.
+    pub(crate) fn time_of_helpers(&self) -> Duration {
         let process = processor_time(Whose::Process) - self.process;
         let thread = processor_time(Whose::Thread) - self.thread;
-        process.saturating_sub(thread) > thread / 5
+        process.saturating_sub(thread)
     }
 }
 
@@ -100,7 +101,7 @@ mod tests {
 
     #[test]
     fn the_threads_clock_leaves_out_the_time_in_which_it_did_not_run() {
-        let nap = Duration::from_millis(100);
+        let nap = Duration::from_millis(30);
         let clock = Clock::for_one_thread();
         let (((), by_thread), by_wall) =
             Clock::Wall.time(|| clock.time(|| std::thread::sleep(nap)));

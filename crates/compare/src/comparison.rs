@@ -9,15 +9,17 @@ use anyhow::{Result, ensure};
 use jailbreak::{ALGORITHMS, Algorithm, Case, Grid};
 use jailbreak_core::words::{may_be_formula, printable};
 
-use crate::against::{Against, DEFAULT_THRESHOLD, Earlier, Gate};
+use crate::against::{Against, DEFAULT_THRESHOLD, Earlier, Gate, Gated};
+use crate::budget::Budget;
 use crate::error::Error;
+use crate::failure::save_failed_map;
 use crate::folder::open_folder;
-use crate::inputs::{Input, Schedule};
+use crate::inputs::{Input, Selection};
 use crate::job::MapJob;
 use crate::machine::{LeftOut, Machine};
 use crate::race::Race;
 use crate::report::{Report, write_report};
-use crate::results::Line;
+use crate::results::Results;
 
 /// How long a comparison takes, unless the user says otherwise.
 pub const DEFAULT_SECONDS: f64 = 20.0;
@@ -37,7 +39,7 @@ const SHARE_OF_RETIME: f64 = 0.25;
 /// # let folder = tempfile::tempdir()?;
 /// # let (before, after) = (folder.path().join("before"), folder.path().join("after"));
 /// let stripes = Grid::from_fn(20, 20, |(row, _)| [Cell::Floor, Cell::Door][row % 2])?;
-/// let comparison = Comparison::new().map("stripes", stripes).seconds(0.2);
+/// let comparison = Comparison::new().map("stripes", stripes).seconds(0.1);
 /// comparison.run(&before)?;
 /// let report = comparison.against(&before).threshold(25.0).run(&after)?;
 /// if report.has_regression() {
@@ -51,8 +53,9 @@ pub struct Comparison {
     algorithms: Vec<Algorithm>,
     inputs: Vec<(String, Input)>,
     left_out: Vec<LeftOut>,
-    job: MapJob,
+    job: Option<MapJob>,
     seconds: f64,
+    time_spent: Duration,
     against: Option<PathBuf>,
     threshold_percent: f64,
     gate: Gate,
@@ -76,8 +79,9 @@ impl Comparison {
             algorithms: algorithms.into_iter().collect(),
             inputs: Vec::new(),
             left_out: Vec::new(),
-            job: MapJob::default(),
+            job: None,
             seconds: DEFAULT_SECONDS,
+            time_spent: Duration::ZERO,
             against: None,
             threshold_percent: DEFAULT_THRESHOLD,
             gate: Gate::default(),
@@ -103,18 +107,19 @@ impl Comparison {
     }
 
     /// Sets what the solvers do with each [`map`](Self::map). The default is to make distance fields.
+    /// A comparison with a job and no map is an error.
     ///
     /// ```
     /// use jailbreak_compare::{Comparison, MapJob};
     ///
     /// # let folder = tempfile::tempdir()?;
     /// let level = jailbreak::parse_grid("..#.\n.*#.\n")?;
-    /// let report = Comparison::new().map("level", level).job(MapJob::Route).seconds(0.2).run(&folder)?;
+    /// let report = Comparison::new().map("level", level).job(MapJob::Route).seconds(0.1).run(&folder)?;
     /// assert!(report.to_string().starts_with("Route: "));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn job(self, job: MapJob) -> Self {
-        Self { job, ..self }
+        Self { job: Some(job), ..self }
     }
 
     /// Has the page say that this file is missing, with a reason that follows "because".
@@ -124,8 +129,14 @@ impl Comparison {
         self
     }
 
-    /// Sets about how long the run takes; the default is 20. Solvers that are too slow for it are
-    /// skipped, and of too many workloads it takes a sample.
+    /// Takes this much off the seconds, as the caller has spent it on reading the files.
+    #[doc(hidden)]
+    pub fn time_spent(self, time_spent: Duration) -> Self {
+        Self { time_spent, ..self }
+    }
+
+    /// Sets about how long the run takes; the default is 20. To keep to that, it skips the slowest
+    /// solvers and takes a sample of many workloads. The counts that a gate needs are always taken.
     pub fn seconds(self, seconds: f64) -> Self {
         Self { seconds, ..self }
     }
@@ -146,7 +157,7 @@ impl Comparison {
     /// use jailbreak_compare::{Comparison, Gate};
     ///
     /// # let folder = tempfile::tempdir()?;
-    /// let comparison = Comparison::new().map("level", jailbreak::parse_grid("..#.\n")?).seconds(0.2);
+    /// let comparison = Comparison::new().map("level", jailbreak::parse_grid("..#.\n")?).seconds(0.1);
     /// comparison.run(&folder)?;
     /// let report = comparison.against(&folder).gate(Gate::Work).threshold(0.0).run(&folder)?;
     /// assert!(!report.has_regression());
@@ -158,9 +169,9 @@ impl Comparison {
 
     /// Checks and times the solvers, and writes the page and the result files into `folder`.
     ///
-    /// A solver whose result differs from that of `deque` is an error. So is a file in `folder`
-    /// that is in the way, unless a comparison wrote it and it is unchanged. While another run
-    /// writes to `folder`, this one waits.
+    /// A solver that panics, or whose result differs from that of `deque`, is an error. The map on
+    /// which it failed is then left in `folder`. A file in the way is an error too, unless a
+    /// comparison wrote it and it is unchanged. While another run writes to `folder`, this one waits.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<Report, Error> {
         self.run_with_progress(folder, &mut |_| ())
     }
@@ -181,46 +192,32 @@ impl Comparison {
         let earlier = self.against.as_deref().map(load).transpose()?;
         let progress = RefCell::new(progress);
         let tell = |activity: &str| progress.borrow_mut()(activity);
-        let (start, budget) = (Instant::now(), Duration::from_secs_f64(self.seconds));
-        let mut schedule = Schedule { start, budget, left_out: self.left_out.clone() };
-        let workloads = schedule.workloads(&self.inputs, self.job.into(), self.algorithms.len())?;
-        let machine = Machine::here(&self.algorithms, self.algorithms.len() * workloads.len())?;
+        let mut start = Instant::now() - self.time_spent;
+        let time = Duration::from_secs_f64(self.seconds);
+        let solvers = self.algorithms.len();
+        let selection = Selection { start, time, solvers, earlier: earlier.as_ref() };
+        let job = self.job.unwrap_or_default().into();
+        let (workloads, left_out) = selection.workloads(&self.inputs, job)?;
+        let machine = Machine {
+            left_out: [self.left_out.clone(), left_out].concat(),
+            ..Machine::here(&self.algorithms, solvers * workloads.len())?
+        };
         let before_waiting = Instant::now();
         let mut folder = open_folder(folder, &tell)?;
-        schedule.start += before_waiting.elapsed();
+        start += before_waiting.elapsed();
 
-        // Small workloads go first, so that a large one cannot take their time.
-        let mut small_first: Vec<_> = workloads.iter().collect();
-        small_first.sort_by_key(|workload| workload.subject.cells);
-        let mut race = Race::new(schedule.start, budget);
-        for (index, workload) in small_first.into_iter().enumerate() {
-            let subject = &workload.subject;
-            if index == 0 || schedule.has_time_for(&subject.name, 0.8) {
-                tell(&format!("checking {}", subject.label()));
-                let must_count = |solver: &str| {
-                    earlier.as_ref().is_some_and(|it| it.wants_count(subject, solver))
-                };
-                race.enter(workload, &self.algorithms, must_count)?;
-            }
+        let mut race = Race::new(Budget::for_whole_run(start, time));
+        for workload in &workloads {
+            race.enter_gated(workload, &self.algorithms, |solver| match &earlier {
+                Some(earlier) => earlier.gated(&workload.info, solver),
+                None => Gated::default(),
+            });
         }
-        let machine = Machine { left_out: schedule.left_out, ..machine };
-        let mut results = race.run(machine, &mut |round| tell(&format!("timing round {round}")));
-        let place = |line: &Line| workloads.iter().position(|it| it.subject == line.subject);
-        results.lines.sort_by_cached_key(place);
-
-        let mut against = earlier.as_ref().map(|earlier| Against::new(earlier, &results));
-        for _ in 0..RETIMES {
-            let Some(against) = against.as_mut().filter(|it| it.has_suspects()) else { break };
-            let again = race.run_again(
-                |subject| against.suspects(subject),
-                budget.mul_f64(SHARE_OF_RETIME),
-                results.machine.clone(),
-                &mut |_| tell("timing a suspected slowdown again"),
-            );
-            against.add_retimes(&again);
-        }
-        results.save(&mut folder)?;
-        write_report(&results, against.as_ref(), &mut folder)
+        let results = race.run(machine, &mut |activity| tell(activity));
+        let results = results.map_err(|error| save_failed_map(error, &mut folder))?;
+        let against = earlier.as_ref().map(|it| confirmed(it, &results, &mut race, time, &tell));
+        let against = against.transpose().map_err(|error| save_failed_map(error, &mut folder))?;
+        write_report(&results, against.as_ref(), &mut folder, results.files()?)
     }
 
     fn check_settings(&self) -> Result<()> {
@@ -238,12 +235,38 @@ impl Comparison {
             );
             ensure!(solvers.insert(name), "two solvers are named {name}");
         }
+        let has_map = self.inputs.iter().any(|(_, input)| matches!(input, Input::Map(_)));
+        ensure!(has_map || self.job.is_none(), "a job needs a map; add one with Comparison::map");
         let mut workloads = HashSet::new();
         for (name, _) in &self.inputs {
             ensure!(workloads.insert(name), "two workloads are named {name}");
         }
         Ok(())
     }
+}
+
+/// Sets a run of `time` against the earlier one, and times again what seems to have become slower.
+fn confirmed<'a>(
+    earlier: &'a Earlier,
+    results: &'a Results,
+    race: &mut Race,
+    time: Duration,
+    tell: &dyn Fn(&str),
+) -> Result<Against<'a>> {
+    let mut against = Against::new(earlier, results);
+    for _ in 0..RETIMES {
+        if !against.has_suspects() {
+            break;
+        }
+        let again = race.run_again(
+            |info| against.suspects(info),
+            time.mul_f64(SHARE_OF_RETIME),
+            results.machine.clone(),
+            &mut |_| tell("timing a suspected slowdown again"),
+        )?;
+        against.add_retimes(&again);
+    }
+    Ok(against)
 }
 
 /// A name that stays text. A spreadsheet would run `=1+1` as a formula, but not `./=1+1`.

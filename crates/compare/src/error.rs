@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::check::Wrong;
+use crate::failure::Failure;
 
 /// Why a comparison could not be made. Printed, it names the cause.
 ///
@@ -15,9 +15,9 @@ use crate::check::Wrong;
 pub struct Error(pub(crate) anyhow::Error);
 
 impl Error {
-    /// Whether a solver's result differed from that of `deque`.
+    /// Whether a solver panicked, or its result differed from that of `deque`.
     pub fn is_wrong_result(&self) -> bool {
-        self.0.is::<Wrong>()
+        self.0.is::<Failure>()
     }
 }
 

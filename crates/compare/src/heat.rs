@@ -1,30 +1,21 @@
-//! Small pictures of a map, and of how often a solver worked on each of its cells.
+//! Small pictures of a map, and of the time that a solver spent on each of its cells.
 
 use std::ops::Range;
 
 use base64::Engine;
 use jailbreak::{Grid, Point};
+use jailbreak_core::unstable::Trace;
 
 /// On a map with a longer side, a pixel stands for several cells.
-pub(crate) const MOST_PIXELS: usize = 160;
-
-/// A colour, and what it means.
-pub(crate) type Key = (u32, &'static str);
+pub(crate) const MOST_PIXELS: usize = 128;
 
 /// Saved runs hold pictures in these colours, so they cannot change.
-pub(crate) const GROUND: [Key; 4] =
+pub(crate) const GROUND: [(u32, &str); 4] =
     [(0xf6f4ee, "floor"), (0xd9bd8a, "door"), (0x333840, "wall"), (0x00a878, "start or goal")];
-/// From the third on, each ends at a power of two.
-pub(crate) const HEAT: [Key; 8] = [
-    (0xb5dcf5, "1"),
-    (0x6fb2e8, "2"),
-    (0x3d7fd6, "3–4"),
-    (0x7457d1, "5–8"),
-    (0xb83fb5, "9–16"),
-    (0xe8437a, "17–32"),
-    (0xff7a33, "33–64"),
-    (0xffd500, "more"),
-];
+pub(crate) const HEAT: [u32; 8] =
+    [0xb5dcf5, 0x6fb2e8, 0x3d7fd6, 0x7457d1, 0xb83fb5, 0xe8437a, 0xff7a33, 0xffd500];
+/// The nanoseconds at which each colour but the last ends.
+pub(crate) const HEAT_ENDS: [f64; 7] = [1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
 
 const FLOOR: u8 = 0;
 const DOOR: u8 = 1;
@@ -45,25 +36,44 @@ pub(crate) fn map_picture(grid: &Grid, points: &[Point]) -> String {
     })
 }
 
-/// The same with `heat`, which is in reading order, on the cells that have some.
-pub(crate) fn heat_picture(grid: &Grid, heat: &[u32]) -> String {
-    let frame = Frame::new(grid);
-    frame.png(|pixel| {
-        let [rows, columns] = frame.cells(pixel);
-        let (mut sum, mut count) = (0, 0);
-        for row in rows {
-            for &times in &heat[row * grid.width()..][columns.clone()] {
-                (sum, count) = (sum + u64::from(times), count + u64::from(times > 0));
+/// The steps of a search for each pixel in reading order, as the mean of its cells. A pixel that
+/// the search never reached has none.
+#[derive(Debug)]
+pub(crate) struct Heat(Vec<Option<f32>>);
+
+impl Heat {
+    /// There is none if the solver does not say on which cells it takes its steps.
+    pub(crate) fn new(grid: &Grid, trace: &Trace) -> Option<Self> {
+        let frame = Frame::new(grid);
+        let steps = |pixel| {
+            let [rows, columns] = frame.cells(pixel);
+            let cells = rows.len() * columns.len();
+            let mut steps = 0;
+            let mut is_reached = false;
+            for first in rows.map(|row| row * grid.width() + columns.start) {
+                let span = first..first + columns.len();
+                steps += trace.heat[span.clone()].iter().copied().map(u64::from).sum::<u64>();
+                is_reached |= trace.reached[span].contains(&true);
             }
-        }
-        // A solver may work on whole tiles, walls and all, but the walls should still show.
-        let hides_wall = frame.step == [1, 1] && !grid.is_open(pixel);
-        if count == 0 || hides_wall {
-            return frame.ground(pixel);
-        }
-        let mean = (sum + count / 2) / count;
-        (GROUND.len() + (mean.next_power_of_two().ilog2() as usize).min(HEAT.len() - 1)) as u8
-    })
+            is_reached.then(|| steps as f32 / cells as f32)
+        };
+        let [height, width] = frame.size;
+        let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (y, x)));
+        let pixels: Vec<Option<f32>> = pixels.map(steps).collect();
+        pixels.iter().flatten().any(|&steps| steps > 0.0).then_some(Self(pixels))
+    }
+
+    /// The time on each cell, where a step takes `step_ns`, as a PNG in Base64.
+    pub(crate) fn picture(&self, grid: &Grid, step_ns: f64) -> String {
+        let frame = Frame::new(grid);
+        frame.png(|pixel @ (y, x)| match self.0[y * frame.size[1] + x] {
+            Some(steps) => {
+                let colour = HEAT_ENDS.partition_point(|&end| end < f64::from(steps) * step_ns);
+                (GROUND.len() + colour) as u8
+            }
+            None => frame.ground(pixel),
+        })
+    }
 }
 
 /// How pixels cover a map. Both pairs have the height first.
@@ -103,8 +113,8 @@ impl<'a> Frame<'a> {
             let pair = |x| colour((y, x)) << 4 | if x + 1 < width { colour((y, x + 1)) } else { 0 };
             pairs.extend((0..width).step_by(2).map(pair));
         }
-        let palette =
-            GROUND.iter().chain(&HEAT).flat_map(|(rgb, _)| rgb.to_be_bytes().into_iter().skip(1));
+        let colours = GROUND.into_iter().map(|(rgb, _)| rgb).chain(HEAT);
+        let palette = colours.flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1));
 
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
@@ -122,27 +132,43 @@ impl<'a> Frame<'a> {
 mod tests {
     use std::io::Cursor;
 
+    use jailbreak_core::unstable::Meter;
+
     use super::*;
 
-    /// What the legend says of each pixel.
-    fn meanings(picture: &str) -> Vec<&'static str> {
+    /// The meaning of each pixel: what the ground is, or the nanoseconds at which its colour ends.
+    fn meanings(picture: &str) -> Vec<String> {
         let file = base64::prelude::BASE64_STANDARD.decode(picture).unwrap();
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder.set_transformations(png::Transformations::EXPAND);
         let mut reader = decoder.read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut pixels).unwrap();
-        let key =
-            |rgb: &[u8]| GROUND.iter().chain(&HEAT).find(|key| key.0.to_be_bytes()[1..] == *rgb);
-        pixels.chunks(3).map(|rgb| key(rgb).unwrap().1).collect()
+        let ends = HEAT_ENDS.iter().map(f64::to_string).chain(["more".to_owned()]);
+        let ground = GROUND.into_iter().map(|(rgb, meaning)| (rgb, meaning.to_owned()));
+        let keys: Vec<_> = ground.chain(HEAT.into_iter().zip(ends)).collect();
+        let key = |rgb: &[u8]| keys.iter().find(|key| key.0.to_be_bytes()[1..] == *rgb);
+        pixels.chunks(3).map(|rgb| key(rgb).unwrap().1.clone()).collect()
+    }
+
+    /// `None` is a cell that was not reached.
+    fn heat(grid: &Grid, steps: &[Option<u32>]) -> Option<Heat> {
+        let mut trace = Meter::tracing(grid).trace();
+        trace.heat = steps.iter().map(|steps| steps.unwrap_or(0)).collect();
+        trace.reached = steps.iter().map(Option::is_some).collect();
+        Heat::new(grid, &trace)
     }
 
     #[test]
-    fn each_pixel_has_the_colour_that_the_legend_gives_its_count() {
-        let grid = jailbreak::parse_grid(".#*........\n").unwrap();
-        let picture = heat_picture(&grid, &[0, 0, 7, 1, 2, 3, 4, 5, 64, 65, u32::MAX]);
-        let counts = ["1", "2", "3–4", "3–4", "5–8", "33–64", "more", "more"];
-        assert_eq!(meanings(&picture), [&["floor", "door", "wall"][..], &counts].concat());
+    fn each_pixel_has_the_colour_of_the_time_that_was_spent_there() {
+        let grid = jailbreak::parse_grid(".#*.....\n").unwrap();
+        let steps = [None, None, None, Some(0), Some(1), Some(5), Some(6), Some(u32::MAX)];
+        let found = heat(&grid, &steps).unwrap();
+        let ground = ["floor", "door", "wall"];
+        assert_eq!(meanings(&found.picture(&grid, 2.0))[..3], ground);
+        assert_eq!(meanings(&found.picture(&grid, 2.0))[3..], ["1", "3", "10", "30", "more"]);
+        assert_eq!(meanings(&found.picture(&grid, 50.0))[3..], ["1", "100", "300", "300", "more"]);
+        assert!(heat(&grid, &[Some(0); 8]).is_none());
         assert_eq!(
             meanings(&map_picture(&grid, &[(0, 3)]))[2..5],
             ["wall", "start or goal", "floor"]
@@ -150,9 +176,9 @@ mod tests {
     }
 
     #[test]
-    fn on_a_large_map_a_pixel_shows_the_mean_of_the_cells_that_were_worked_on() {
+    fn on_a_large_map_a_pixel_shows_the_mean_of_its_cells() {
         let grid = jailbreak::parse_grid(".".repeat(3 * MOST_PIXELS)).unwrap();
-        let picture = heat_picture(&grid, &[0, 2, 10].repeat(MOST_PIXELS));
-        assert_eq!(meanings(&picture), ["5–8"; MOST_PIXELS]);
+        let found = heat(&grid, &[None, Some(2), Some(22)].repeat(MOST_PIXELS)).unwrap();
+        assert_eq!(meanings(&found.picture(&grid, 1.0)), ["10"; MOST_PIXELS]);
     }
 }

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use jailbreak::{Case, Grid};
 
-use crate::job::{Job, RANKED_SIDE};
+use crate::against::Earlier;
+use crate::budget::GRACE;
+use crate::job::{Job, RANKED_SIDE, SEED};
 use crate::machine::LeftOut;
-use crate::race::longest_round;
+use crate::rounds::ENOUGH_ROUNDS;
 use crate::sample::{self, NOT_IN_SAMPLE};
 use crate::workload::{SAMPLE_CELLS, Workload, searches_in, tasks_on_map};
 
-/// Getting ready may always take this long, so that a very short run still has its files.
-const GRACE: Duration = Duration::from_secs(1);
+/// Making the workloads may take this share of the run.
+const SHARE_OF_TIME: f64 = 0.4;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
@@ -31,45 +33,41 @@ impl Input {
     }
 }
 
-/// The time of a run, and what it had to leave out.
-pub(crate) struct Schedule {
+/// Chooses the workloads of a run.
+pub(crate) struct Selection<'a> {
     pub(crate) start: Instant,
-    pub(crate) budget: Duration,
-    pub(crate) left_out: Vec<LeftOut>,
+    pub(crate) time: Duration,
+    pub(crate) solvers: usize,
+    /// The files of this run are taken whatever the time.
+    pub(crate) earlier: Option<&'a Earlier>,
 }
 
-impl Schedule {
-    /// Whether less than `share` of the budget has passed. If not, `name` is left out.
-    pub(crate) fn has_time_for(&mut self, name: &str, share: f64) -> bool {
-        let has_time = self.start.elapsed() < self.budget.mul_f64(share).max(GRACE);
-        if !has_time {
-            self.left_out.push(LeftOut::new(name, "the time ran out"));
-        }
-        has_time
-    }
-
-    /// The workloads of `inputs` for so many solvers, or with no inputs the realistic families.
+impl Selection<'_> {
+    /// The workloads of `inputs`, or with no inputs the realistic families, and what is left out.
     pub(crate) fn workloads(
-        &mut self,
+        &self,
         inputs: &[(String, Input)],
         job: Job,
-        solvers: usize,
-    ) -> Result<Vec<Workload>> {
+    ) -> Result<(Vec<Workload>, Vec<LeftOut>)> {
         if inputs.is_empty() {
             let realistic = jailbreak_families::families().filter(|family| family.realistic);
-            return realistic
-                .map(|it| Workload::generated(Job::Jailbreak, it, RANKED_SIDE))
-                .collect();
+            let workloads =
+                realistic.map(|it| Workload::generated(Job::Jailbreak, it, RANKED_SIDE, SEED));
+            return Ok((workloads.collect::<Result<_>>()?, Vec::new()));
         }
         let files: Vec<(&str, usize)> =
-            inputs.iter().map(|(name, input)| (&**name, solvers * input.cells(job))).collect();
+            inputs.iter().map(|(name, input)| (&**name, self.solvers * input.cells(job))).collect();
+        let taken = sample::taken(&files, self.time / ENOUGH_ROUNDS);
         let mut workloads = Vec::new();
-        for ((name, input), is_taken) in
-            inputs.iter().zip(sample::taken(&files, longest_round(self.budget)))
-        {
-            if !is_taken {
-                self.left_out.push(LeftOut::new(name, NOT_IN_SAMPLE));
-            } else if workloads.is_empty() || self.has_time_for(name, 0.4) {
+        let mut left_out = Vec::new();
+        for ((name, input), is_in_sample) in inputs.iter().zip(taken) {
+            let is_gated = self.earlier.is_some_and(|earlier| earlier.has_file(name));
+            let is_late = self.start.elapsed() > self.time.mul_f64(SHARE_OF_TIME).max(GRACE);
+            if !is_gated && !is_in_sample {
+                left_out.push(LeftOut::new(name, NOT_IN_SAMPLE));
+            } else if !is_gated && is_late && !workloads.is_empty() {
+                left_out.push(LeftOut::new(name, "the time ran out"));
+            } else {
                 let workload = match input.clone() {
                     Input::Cases(cases) => Workload::of_cases(name, cases),
                     Input::Map(grid) => Workload::of_map(name, grid, job),
@@ -77,6 +75,6 @@ impl Schedule {
                 workloads.push(workload.with_context(|| format!("cannot compare on {name}"))?);
             }
         }
-        Ok(workloads)
+        Ok((workloads, left_out))
     }
 }

@@ -3,8 +3,8 @@
 use jailbreak::Problem;
 use serde::{Deserialize, Serialize};
 
-/// The seed of all generated maps.
-pub(crate) const SEED: u64 = 1;
+/// The seed of the generated maps, unless the user chooses another.
+pub const SEED: u64 = 1;
 /// The side of the judges' largest maps, at which the solvers are ranked.
 pub const RANKED_SIDE: usize = 100;
 /// The places that the `join` job connects.
@@ -26,7 +26,7 @@ pub enum MapJob {
 
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Job {
     Jailbreak,
     Algospot,
@@ -37,6 +37,10 @@ pub enum Job {
     Batch,
     Finder,
     Near,
+    Join12,
+    Join200,
+    CostField,
+    CostRoute,
 }
 
 impl From<MapJob> for Job {
@@ -52,12 +56,13 @@ impl From<MapJob> for Job {
 impl Job {
     /// The other jobs compare ways of using the library.
     pub fn compares_solvers(self) -> bool {
-        !matches!(self, Self::Parse | Self::Batch | Self::Finder | Self::Near)
+        matches!(self, Self::Jailbreak | Self::Algospot | Self::Field | Self::Route | Self::Join)
     }
 
     /// Such as `jailbreak-maze-100`.
     pub fn workload_name(self, family: &str, side: usize) -> String {
-        format!("{}-{family}-{side}", format!("{self:?}").to_lowercase())
+        let job = serde_json::to_value(self).unwrap_or_default();
+        format!("{}-{family}-{side}", job.as_str().unwrap_or_default())
     }
 
     /// The problem whose maps it is run on.
@@ -76,6 +81,10 @@ impl Job {
             Self::Batch => "A map in a batch",
             Self::Finder => "A route on a Finder",
             Self::Near => "A near route on a Finder",
+            Self::Join12 => "A join of 12 places",
+            Self::Join200 => "A join of 200 places",
+            Self::CostField => "A field on a map of costs",
+            Self::CostRoute => "A route on a map of costs",
         }
     }
 
@@ -99,6 +108,18 @@ impl Job {
             Self::Batch => "The default solver answers many prisons, on one thread or on all.",
             Self::Finder => "A first question loads the map. A second one finds it loaded.",
             Self::Near => "The same short routes, in a small map and in one of the largest size.",
+            Self::Join12 | Self::Join200 => {
+                "The default join searches for the best tree and a proof. The quick one stops at \
+                 its first tree."
+            }
+            Self::CostField => {
+                "Find the least cost from one cell to every other, with costs from 1 to 20 and \
+                 diagonal moves. The pathfinding crate runs Dijkstra's algorithm."
+            }
+            Self::CostRoute => {
+                "Find the cheapest way between two cells, with costs from 1 to 20 and diagonal \
+                 moves. The pathfinding crate runs A*."
+            }
         }
     }
 }

@@ -11,7 +11,7 @@
 //!
 //! # let folder = tempfile::tempdir()?;
 //! let cases = jailbreak::parse("1\n3 7\n***#***\n*$#.#$*\n*******\n")?;
-//! let report = Comparison::new().solver(MINE).cases("tiny", cases).seconds(0.2).run(&folder)?;
+//! let report = Comparison::new().solver(MINE).cases("tiny", cases).seconds(0.1).run(&folder)?;
 //! println!("{report}");
 //! assert!(report.page().is_file());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -27,10 +27,11 @@ mod task;
 mod workload;
 
 // Measuring it.
+mod budget;
 mod check;
 mod clock;
 mod count;
-mod memory;
+mod failure;
 mod race;
 mod rounds;
 mod trial;
@@ -62,18 +63,20 @@ pub use report::Report;
 
 /// What `cargo bench` and the commands use. Like every hidden item, it may change in any release.
 #[doc(hidden)]
-pub mod internal {
+pub mod unstable {
     pub use crate::against::{Against, DEFAULT_THRESHOLD, Earlier};
+    pub use crate::budget::Budget;
     pub use crate::check::BASELINE;
     pub use crate::comparison::DEFAULT_SECONDS;
-    pub use crate::folder::open_folder;
-    pub use crate::job::{Job, RANKED_SIDE};
+    pub use crate::failure::save_failed_map;
+    pub use crate::folder::{open_folder, open_folder_for_page};
+    pub use crate::job::{Job, RANKED_SIDE, SEED};
     pub use crate::machine::Machine;
     pub use crate::race::Race;
     pub use crate::report::{readme_gallery, write_report};
-    pub use crate::results::{Entry, Line, Origin, Results, Skip, Subject};
-    pub use crate::rounds::Runner;
+    pub use crate::results::{Entry, Line, Origin, Results, Skip, WorkloadInfo};
+    pub use crate::rounds::{ENOUGH_ROUNDS, LEAST_ROUNDS, Runner};
     pub use crate::sample::{MOST_FILES, NOT_IN_SAMPLE, sample_key};
-    pub use crate::trial::is_hopeless;
+    pub use crate::trial::is_never_tried;
     pub use crate::workload::Workload;
 }

@@ -12,12 +12,12 @@ use crate::clock::Clock;
 use crate::job::SEED;
 
 /// The version of the result files that is written. All from 1 on are read.
-pub(crate) const SCHEMA: u32 = 3;
+pub(crate) const SCHEMA: u32 = 4;
 /// A run that had a processor for less of its time met other programs there.
 const CALM_SHARE: f64 = 0.85;
 const UNKNOWN: &str = "unknown";
 
-/// The facts of a run. Those with a default came with schema 2 or 3.
+/// The facts of a run. Those with a default came after schema 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
     pub schema_version: u32,
@@ -30,10 +30,14 @@ pub struct Machine {
     pub seed: u64,
     pub benchmarks_selected: usize,
     pub benchmarks_in_all: usize,
+    /// Whether `cargo bench` was told to take less than its usual time.
+    #[serde(default)]
+    pub shortened: bool,
     #[serde(default)]
     pub version: String,
     #[serde(default)]
     pub debug_build: bool,
+    /// A workload with long turns sits out some of them.
     #[serde(default)]
     pub rounds: usize,
     /// The time of a fixed piece of work, which shows how fast the machine was.
@@ -89,6 +93,7 @@ impl Machine {
             seed: SEED,
             benchmarks_selected: benchmarks,
             benchmarks_in_all: benchmarks,
+            shortened: false,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             debug_build: cfg!(debug_assertions),
             rounds: 0,
@@ -107,18 +112,27 @@ impl Machine {
         Self { compiler, commit, ..self }
     }
 
-    pub fn is_full_run(&self) -> bool {
-        self.benchmarks_selected == self.benchmarks_in_all
+    pub(crate) fn is_filtered(&self) -> bool {
+        self.benchmarks_selected < self.benchmarks_in_all
+    }
+
+    /// Whether it has every benchmark, on the usual maps and for the usual time.
+    pub fn is_whole_run(&self) -> bool {
+        !self.is_filtered() && !self.shortened && self.seed == SEED
     }
 
     pub(crate) fn was_busy(&self) -> bool {
         self.processor_share.is_some_and(|share| share < CALM_SHARE)
     }
 
-    /// What the solver's steps are, in the plural, if it counts any.
-    pub(crate) fn work_unit(&self, solver: &str) -> Option<&str> {
-        let note = self.solvers.iter().find(|note| note.name == solver)?;
-        Some(&*note.work_unit).filter(|unit| !unit.is_empty())
+    pub(crate) fn solver(&self, name: &str) -> Option<&SolverNote> {
+        self.solvers.iter().find(|note| note.name == name)
+    }
+
+    /// What the solver's steps are, in the plural.
+    pub(crate) fn work_unit(&self, solver: &str) -> &str {
+        let unit = self.solver(solver).map(|note| note.work_unit.as_str());
+        unit.filter(|unit| !unit.is_empty()).unwrap_or("steps")
     }
 
     /// The processor, its cores and the system, as a phrase.

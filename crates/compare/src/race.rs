@@ -1,192 +1,222 @@
-//! One run from start to end: try the contenders, leave out the slow ones, and time the rest.
+//! One run from start to end: try the contenders, the quickest first, and time those that fit.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use jailbreak::Algorithm;
 
-use crate::check::BASELINE;
+use crate::against::Gated;
+use crate::budget::Budget;
 use crate::clock::Usage;
+use crate::count::Work;
+use crate::heat::map_picture;
 use crate::machine::Machine;
-use crate::memory::Memory;
-use crate::results::{Entry, Line, Results, Subject};
-use crate::rounds::{self, ENOUGH_ROUNDS, Runner};
-use crate::search::Searches;
-use crate::statistics::{rounded, timings};
-use crate::trial::{Entrant, Limits, Trial, too_slow};
+use crate::results::{Entry, Line, Results, Skip, WorkloadInfo};
+use crate::rounds::{self, LEAST_ROUNDS, Runner};
+use crate::search::{Search, Searches};
+use crate::statistics::{rounded, spread_between_maps, timings};
+use crate::trial::{Admitted, Trial, count_for_gate};
 use crate::workload::Workload;
 
-/// Checking a solver and counting its work take up to this many turns.
-const TURNS_OF_TRIAL: u32 = 5;
-/// Where rounds are long, a run may take this much longer than it should.
-const OVERRUN: f64 = 1.4;
-
-/// Contenders that were checked and wait to be timed.
+/// Workloads and their contenders.
 #[derive(Debug)]
 pub struct Race<'a> {
     groups: Vec<Group<'a>>,
-    budget: Duration,
-    /// The slowest entrants are skipped until a round takes no longer than this.
-    longest_round: Duration,
-    memory: Memory,
-    start: Instant,
+    budget: Budget,
 }
 
 #[derive(Debug)]
 struct Group<'a> {
     workload: &'a Workload,
-    entrants: Vec<Entrant<'a>>,
+    contenders: Vec<Contender<'a>>,
 }
 
-/// A run of `budget` has time for enough rounds if none is longer than this.
-pub(crate) fn longest_round(budget: Duration) -> Duration {
-    budget / ENOUGH_ROUNDS
+#[derive(Debug, Default)]
+struct Contender<'a> {
+    name: &'a str,
+    /// Nothing for a contender that is no solver.
+    algorithm: Option<Algorithm>,
+    gated: Gated,
+    /// Once it has been tried, it has one of these two.
+    runner: Option<Runner<'a>>,
+    skip: Option<Skip>,
+    work: Work,
 }
 
 impl<'a> Race<'a> {
-    /// Checking and timing are to be over about `budget` after `start`.
-    pub fn new(start: Instant, budget: Duration) -> Self {
-        let (groups, memory) = (Vec::new(), Memory::new());
-        Self { groups, budget, longest_round: longest_round(budget), memory, start }
+    /// A race with no contenders yet.
+    pub fn new(budget: Budget) -> Self {
+        Self { groups: Vec::new(), budget }
     }
 
-    /// Rather overruns the budget than skips an entrant, while a round takes at most this long.
-    pub fn with_longest_round(self, longest_round: Duration) -> Self {
-        Self { longest_round, ..self }
+    /// Enters `algorithms` on `workload`.
+    pub fn enter(&mut self, workload: &'a Workload, algorithms: &[Algorithm]) {
+        self.enter_gated(workload, algorithms, |_| Gated::default());
     }
 
-    /// Checks each of `algorithms` on `workload`, and counts its work. A wrong one is an error.
-    /// The work of one that `must_count` names is counted even if it is too slow to time.
-    pub fn enter(
+    /// The same, where `gated` tells what a gate needs to know of the solver of that name.
+    pub(crate) fn enter_gated(
         &mut self,
         workload: &'a Workload,
         algorithms: &[Algorithm],
-        must_count: impl Fn(&str) -> bool,
-    ) -> Result<()> {
-        // If time or memory runs short, the baseline must not be the one to go without.
-        let mut order: Vec<usize> = (0..algorithms.len()).collect();
-        order.sort_by_key(|&index| algorithms[index].name() != BASELINE);
-        let (mut trial, mut entrants) = (Trial::new(workload), Vec::new());
-        for index in order {
-            let (algorithm, left) = (algorithms[index], self.time_to_deadline());
-            let limits = Limits {
-                run: self.budget,
-                turn: (left / TURNS_OF_TRIAL).clamp(self.longest_round / 16, self.longest_round),
-                bytes: self.memory.room(),
-                must_count: must_count(algorithm.name()),
-            };
-            entrants.push((index, trial.admit(algorithm, limits)?));
-        }
-        entrants.sort_by_key(|&(index, _)| index);
-        let entrants = entrants.into_iter().map(|(_, entrant)| entrant).collect();
-        self.groups.push(Group { workload, entrants });
-        Ok(())
+        gated: impl Fn(&str) -> Gated,
+    ) {
+        let contender = |&algorithm: &Algorithm| Contender {
+            name: algorithm.name(),
+            algorithm: Some(algorithm),
+            gated: gated(algorithm.name()),
+            ..Contender::default()
+        };
+        self.groups
+            .push(Group { workload, contenders: algorithms.iter().map(contender).collect() });
     }
 
     /// Enters contenders other than solvers, by name. The caller has checked them.
-    pub fn enter_runners(&mut self, workload: &'a Workload, runners: Vec<(&str, Runner<'a>)>) {
-        let entrant = |(name, runner)| Entrant {
-            entry: Entry::timed(name, Vec::new()),
-            runner: Some(runner),
-            search: None,
-        };
-        self.groups.push(Group { workload, entrants: runners.into_iter().map(entrant).collect() });
+    pub fn enter_runners(&mut self, workload: &'a Workload, runners: Vec<(&'a str, Runner<'a>)>) {
+        let contender =
+            |(name, runner)| Contender { name, runner: Some(runner), ..Contender::default() };
+        self.groups
+            .push(Group { workload, contenders: runners.into_iter().map(contender).collect() });
     }
 
-    /// Times all in rounds. `progress` gets the number of the round.
-    pub fn run(&mut self, machine: Machine, progress: &mut dyn FnMut(u32)) -> Results {
-        self.shorten_round();
-        let budget = self.budget.saturating_sub(self.start.elapsed()).max(self.budget / 3);
-        let time = [budget, self.time_to_deadline().max(budget)];
-        let mut results = time_groups(self.groups.iter_mut().collect(), time, machine, progress);
-        for (line, group) in results.lines.iter_mut().zip(&self.groups) {
-            line.searches = group.searches();
-        }
-        results
-    }
-
-    /// Times some of the workloads once more, for `budget`.
-    pub(crate) fn run_again(
-        &mut self,
-        is_wanted: impl Fn(&Subject) -> bool,
-        budget: Duration,
-        machine: Machine,
-        progress: &mut dyn FnMut(u32),
-    ) -> Results {
-        let groups = self.groups.iter_mut().filter(|group| is_wanted(&group.workload.subject));
-        time_groups(groups.collect(), [budget; 2], machine, progress)
-    }
-
-    fn time_to_deadline(&self) -> Duration {
-        let whole = self.budget.max(self.longest_round * ENOUGH_ROUNDS).mul_f64(OVERRUN);
-        whole.saturating_sub(self.start.elapsed())
-    }
-
-    /// Skips the slowest entrants until the rest fit a round. Each gets a second chance first.
-    fn shorten_round(&mut self) {
+    /// Checks the solvers and counts their work. A wrong one is an error.
+    ///
+    /// The quickest of all workloads go first, so it is the slowest that find the time used up.
+    pub fn check(&mut self, progress: &mut dyn FnMut(&str)) -> Result<()> {
+        let mut trials = Vec::new();
         let mut waiting = Vec::new();
-        for Group { workload, entrants } in &mut self.groups {
-            let maps = workload.subject.maps * workload.passes_in_sample();
-            waiting.extend(entrants.iter_mut().map(|entrant| (entrant, maps, false)));
+        let groups = self.groups.iter_mut().filter(|it| it.workload.info.job.compares_solvers());
+        for Group { workload, contenders } in groups {
+            progress(&format!("trying {}", workload.info.label()));
+            let trial = Trial::new(workload)?;
+            for contender in contenders {
+                let Some(algorithm) = contender.algorithm else { continue };
+                let forecast = trial.forecast(algorithm)?;
+                waiting.push((contender, algorithm, forecast, trials.len()));
+            }
+            trials.push((trial, workload.info.label()));
         }
-        let turn = |it: &Entrant| it.runner.as_ref().map_or(Duration::ZERO, Runner::sample_time);
-        let mut time_for_chances = self.longest_round * 2;
-        while waiting.iter().map(|(it, ..)| turn(it)).sum::<Duration>() > self.longest_round {
-            let slowest = waiting.iter_mut().max_by_key(|(entrant, ..)| turn(entrant));
-            let Some((entrant, maps, had_chance)) = slowest else { return };
-            if *had_chance || time_for_chances.is_zero() {
-                entrant.entry.skip = Some(too_slow(turn(entrant), *maps, self.budget));
-                entrant.runner = None;
-            } else {
-                entrant.runner.iter_mut().for_each(Runner::time_again);
-                (*had_chance, time_for_chances) =
-                    (true, time_for_chances.saturating_sub(turn(entrant)));
+        waiting.sort_by_key(|(contender, _, forecast, _)| (!contender.gated.time, forecast.turn));
+        for (contender, algorithm, forecast, index) in waiting {
+            let (trial, label) = &mut trials[index];
+            progress(&format!("checking {} on {label}", contender.name));
+            match trial.admit(algorithm, forecast, &self.budget, contender.gated.time)? {
+                Ok(Admitted { runner, work }) => {
+                    self.budget.add_turn(runner.sample_time());
+                    contender.runner = Some(runner);
+                    contender.work = work;
+                }
+                Err(skip) => contender.skip = Some(skip),
             }
         }
+        Ok(())
+    }
+
+    /// Checks the contenders, and times them in rounds. `progress` hears what is going on.
+    pub fn run(&mut self, machine: Machine, progress: &mut dyn FnMut(&str)) -> Result<Results> {
+        self.check(progress)?;
+        let mut groups: Vec<&mut Group> = self.groups.iter_mut().collect();
+        let (time, least_rounds) = (self.budget.time_for_rounds(), self.budget.least_rounds());
+        let mut on_round = |round| progress(&format!("timing round {round}"));
+        let mut results = time_groups(&mut groups, time, least_rounds, machine, &mut on_round)?;
+
+        let baseline = results.baseline().to_owned();
+        for (group, line) in self.groups.iter_mut().zip(&mut results.lines) {
+            group.count_for_gate(&self.budget, progress)?;
+            group.add_details(line, &baseline);
+        }
+        Ok(results)
+    }
+
+    /// Times some of the workloads once more, for `time`.
+    pub(crate) fn run_again(
+        &mut self,
+        is_wanted: impl Fn(&WorkloadInfo) -> bool,
+        time: Duration,
+        machine: Machine,
+        progress: &mut dyn FnMut(u32),
+    ) -> Result<Results> {
+        let groups = self.groups.iter_mut().filter(|group| is_wanted(&group.workload.info));
+        time_groups(&mut groups.collect::<Vec<_>>(), time, LEAST_ROUNDS, machine, progress)
     }
 }
 
-/// `time` is the budget of the rounds, and their deadline.
 fn time_groups(
-    mut groups: Vec<&mut Group>,
-    time: [Duration; 2],
+    groups: &mut [&mut Group],
+    time: Duration,
+    least_rounds: u32,
     machine: Machine,
     progress: &mut dyn FnMut(u32),
-) -> Results {
-    let mut runners: Vec<Vec<&mut Runner>> = (groups.iter_mut())
-        .map(|group| group.entrants.iter_mut().filter_map(|it| it.runner.as_mut()).collect())
-        .collect();
-    let has_runners = runners.iter().any(|runners| !runners.is_empty());
-    let [budget, deadline] = if has_runners { time } else { [Duration::ZERO; 2] };
-    let (mut control, usage) = (rounds::control(), Usage::start());
-    runners.push(vec![&mut control]);
-    let mut times = rounds::run(&mut runners, budget, deadline, progress);
-
-    let control = times.pop().unwrap_or_default().concat();
+) -> Result<Results> {
+    let runners = (groups.iter_mut())
+        .map(|group| group.contenders.iter_mut().filter_map(|it| it.runner.as_mut()).collect());
+    let usage = Usage::start();
+    let samples = rounds::run(runners.collect(), time, least_rounds, progress)?;
     let machine = Machine {
-        rounds: control.len(),
-        control_ns: timings(&[&control])[0].map(|timing| rounded(timing.time.mid, 1)),
+        rounds: samples.of_control.len(),
+        control_ns: timings(&[&samples.of_control])[0].map(|timing| rounded(timing.time.mid, 1)),
         processor_share: usage.share().map(|share| rounded(share, 2)),
         ..machine
     };
-    Results { machine, lines: groups.iter().zip(times).map(|(it, times)| it.line(times)).collect() }
+    let lines = groups.iter().zip(samples.of_groups).map(|(group, passes)| group.line(passes));
+    Ok(Results { machine, lines: lines.collect() })
 }
 
 impl Group<'_> {
-    /// `times` has the nanoseconds of a pass in each round, for the entrants that have a runner.
-    fn line(&self, times: Vec<Vec<f64>>) -> Line {
-        let (subject, mut times) = (&self.workload.subject, times.into_iter());
-        let entries = self.entrants.iter().map(|entrant| {
-            let passes = entrant.runner.as_ref().and_then(|_| times.next()).unwrap_or_default();
-            let samples = passes.iter().map(|pass| pass / subject.maps as f64).collect();
-            Entry { samples, ..entrant.entry.clone() }
+    /// `passes` has the nanoseconds of each round, for the contenders that have a runner.
+    fn line(&self, passes: Vec<Vec<f64>>) -> Line {
+        let info = &self.workload.info;
+        let mut passes = passes.into_iter();
+        let entries = self.contenders.iter().map(|contender| {
+            let own = contender.runner.as_ref().and_then(|_| passes.next()).unwrap_or_default();
+            let samples = own.iter().map(|pass| pass / info.maps as f64).collect();
+            Entry {
+                skip: contender.skip.clone(),
+                is_wall_time: contender.runner.as_ref().is_some_and(Runner::is_on_wall_clock),
+                ..Entry::timed(contender.name, samples)
+            }
         });
-        Line::new(subject.clone(), entries.collect())
+        Line::new(info.clone(), entries.collect())
     }
 
-    fn searches(&self) -> Option<Searches> {
-        let solvers = self.entrants.iter().filter_map(|entrant| entrant.search.clone());
-        let has_solvers = self.workload.subject.job.compares_solvers();
-        has_solvers.then(|| Searches::new(self.workload.largest_task(), solvers.collect()))
+    fn count_for_gate(&mut self, budget: &Budget, progress: &mut dyn FnMut(&str)) -> Result<()> {
+        for contender in self.contenders.iter_mut().filter(|it| it.gated.work && it.skip.is_some())
+        {
+            let Some(algorithm) = contender.algorithm else { continue };
+            progress(&format!("counting {} on {}", contender.name, self.workload.info.label()));
+            contender.work = count_for_gate(self.workload, algorithm, budget)?.unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    /// Adds the counts, the pictures, and how much the speeds depend on the maps.
+    fn add_details(&self, line: &mut Line, baseline: &str) {
+        let info = &self.workload.info;
+        if !info.job.compares_solvers() {
+            return;
+        }
+        let baseline = self.contenders.iter().find(|it| it.name == baseline);
+        let baseline = baseline.and_then(|it| it.runner.as_ref());
+        let mut searches = Vec::new();
+        for (contender, entry) in self.contenders.iter().zip(&mut line.entries) {
+            let work = &contender.work;
+            let divided = |count: u64, by: usize| (count > 0).then(|| count as f64 / by as f64);
+            entry.steps_per_cell = divided(work.steps, info.cells);
+            entry.cells_reached = divided(work.cells_reached, info.maps);
+            entry.maps_spread = (contender.runner.as_ref().zip(baseline))
+                .and_then(|(own, other)| spread_between_maps(&own.batch_ns(), &other.batch_ns()))
+                .map(|spread| rounded(spread, 4));
+            if let (Some(heat), Some(time)) = (&work.heat, entry.time()) {
+                let step_ns = time.mid * info.maps as f64 / work.steps_on_cells as f64;
+                searches.push(Search {
+                    solver: contender.name.to_owned(),
+                    choice: work.choice.clone(),
+                    heat_png: heat.picture(self.workload.largest_task().grid(), step_ns),
+                });
+            }
+        }
+        let task = self.workload.largest_task();
+        let map_png = map_picture(task.grid(), &task.points());
+        line.searches = Some(Searches { map_png, solvers: searches });
     }
 }

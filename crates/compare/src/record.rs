@@ -7,23 +7,23 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use jailbreak_core::words::{printable, shown};
-use jailbreak_output::Folder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::folder::{MACHINE, RESULTS, SAMPLES, SEARCHES};
 use crate::job::Job;
 use crate::machine::{Machine, SCHEMA};
-use crate::results::{Entry, Line, Origin, Results, Skip, Subject};
+use crate::results::{Entry, Line, Origin, Results, Skip, WorkloadInfo};
 use crate::search::Searches;
-use crate::statistics::{Estimate, Timing};
+use crate::statistics::{Estimate, Timing, rounded};
 
 /// No run gives a figure outside these, so one there is damage.
 const NANOSECONDS: RangeInclusive<f64> = 1e-6..=1e18;
 const SPREADS: RangeInclusive<f64> = 0.0..=7.0;
 const STEPS_PER_CELL: RangeInclusive<f64> = 0.0..=1e12;
+const CELLS: RangeInclusive<f64> = 1e-12..=1e12;
 
-/// A row of `results.csv`. The columns with a default came with schema 2.
+/// A row of `results.csv`. The columns with a default came after schema 1.
 #[derive(Serialize, Deserialize)]
 struct ResultRecord {
     schema_version: u32,
@@ -55,6 +55,19 @@ struct ResultRecord {
     trial_ns_per_map: Option<f64>,
     #[serde(default)]
     own_spread: Option<f64>,
+    #[serde(default)]
+    maps_spread: Option<f64>,
+    /// These three follow from the other columns.
+    #[serde(skip_deserializing)]
+    speed: Option<f64>,
+    #[serde(skip_deserializing)]
+    speed_ci95_low: Option<f64>,
+    #[serde(skip_deserializing)]
+    speed_ci95_high: Option<f64>,
+    #[serde(default)]
+    reached_cells_per_map: Option<f64>,
+    #[serde(default)]
+    wall_time: bool,
 }
 
 /// A row of `samples.csv`.
@@ -81,14 +94,16 @@ struct SearchesRecord {
 }
 
 impl ResultRecord {
-    fn new(schema_version: u32, subject: &Subject, entry: &Entry) -> Self {
+    fn new(schema_version: u32, line: &Line, entry: &Entry, baseline: &str) -> Self {
+        let info = &line.info;
+        let speed = line.speed(entry, baseline).map(|speed| speed.map(|it| rounded(it, 5)));
         Self {
             schema_version,
-            job: subject.job,
-            family: subject.name.clone(),
-            realistic: subject.origin != Origin::AdversarialFamily,
-            side_cells: subject.side(),
-            pool_maps: subject.maps,
+            job: info.job,
+            family: info.name.clone(),
+            realistic: info.origin != Origin::AdversarialFamily,
+            side_cells: info.side(),
+            pool_maps: info.maps,
             contender: entry.contender.clone(),
             mean_ns_per_map: entry.time().map(|time| time.mid),
             ci95_low_ns_per_map: entry.time().map(|time| time.low),
@@ -98,17 +113,23 @@ impl ResultRecord {
             work_steps_per_cell: entry.steps_per_cell,
             skipped: entry.skip.as_ref().map(|skip| skip.reason.clone()),
             criterion_page: entry.criterion_page.clone(),
-            from_file: subject.is_file(),
-            height_cells: Some(subject.size[0]),
-            width_cells: Some(subject.size[1]),
-            pool_cells: Some(subject.cells),
-            pool_hash: subject.hash.clone(),
+            from_file: info.is_file(),
+            height_cells: Some(info.size[0]),
+            width_cells: Some(info.size[1]),
+            pool_cells: Some(info.cells),
+            pool_hash: info.hash.clone(),
             trial_ns_per_map: entry.skip.as_ref().and_then(|skip| skip.trial_ns),
             own_spread: entry.timing.and_then(|timing| timing.own_spread),
+            maps_spread: entry.maps_spread,
+            speed: speed.map(|speed| speed.mid),
+            speed_ci95_low: speed.map(|speed| speed.low),
+            speed_ci95_high: speed.map(|speed| speed.high),
+            reached_cells_per_map: entry.cells_reached,
+            wall_time: entry.is_wall_time,
         }
     }
 
-    fn subject(&self) -> Result<Subject> {
+    fn info(&self) -> Result<WorkloadInfo> {
         let size = [self.height_cells, self.width_cells].map(|it| it.unwrap_or(self.side_cells));
         let of_squares = size.into_iter().fold(self.pool_maps, usize::saturating_mul);
         let cells = self.pool_cells.unwrap_or(of_squares);
@@ -119,7 +140,7 @@ impl ResultRecord {
             (false, false) => Origin::AdversarialFamily,
         };
         let (name, hash) = (self.family.clone(), self.pool_hash.clone());
-        Ok(Subject { job: self.job, name, origin, size, maps: self.pool_maps, cells, hash })
+        Ok(WorkloadInfo { job: self.job, name, origin, size, maps: self.pool_maps, cells, hash })
     }
 
     fn timing(&self) -> Result<Option<Timing>> {
@@ -145,6 +166,10 @@ impl ResultRecord {
         let steps_per_cell = self.work_steps_per_cell;
         let is_count = steps_per_cell.is_none_or(|steps| STEPS_PER_CELL.contains(&steps));
         ensure!(is_count, "its work_steps_per_cell is impossible");
+        let is_cells = self.reached_cells_per_map.is_none_or(|cells| CELLS.contains(&cells));
+        ensure!(is_cells, "its reached_cells_per_map is impossible");
+        let is_spread = self.maps_spread.is_none_or(|spread| SPREADS.contains(&spread));
+        ensure!(is_spread, "its maps_spread is impossible");
         Ok(Entry {
             contender: self.contender.clone(),
             samples: Vec::new(),
@@ -154,7 +179,10 @@ impl ResultRecord {
                 .skipped
                 .clone()
                 .map(|reason| Skip { reason, trial_ns: self.trial_ns_per_map }),
+            is_wall_time: self.wall_time,
+            maps_spread: self.maps_spread,
             steps_per_cell,
+            cells_reached: self.reached_cells_per_map,
             peak_heap_bytes: self.peak_heap_bytes,
             criterion_page: self.criterion_page.clone(),
         })
@@ -162,14 +190,18 @@ impl ResultRecord {
 }
 
 impl Results {
-    /// Writes every column, under the schema version of the run that made them.
-    pub fn save(&self, folder: &mut Folder) -> Result<()> {
+    /// The name and the content of each file. They have every column, under the schema version of
+    /// the run that made them.
+    pub fn files(&self) -> Result<Vec<(&'static str, String)>> {
         let schema_version = self.machine.schema_version;
-        let (mut results, mut samples, mut all_searches) = (Vec::new(), Vec::new(), Vec::new());
-        for Line { subject, entries, searches } in &self.lines {
-            let (job, family, side_cells) = (subject.job, &subject.name, subject.side());
+        let baseline = self.baseline();
+        let mut results = Vec::new();
+        let mut samples = Vec::new();
+        let mut all_searches = Vec::new();
+        for line @ Line { info, entries, searches } in &self.lines {
+            let (job, family, side_cells) = (info.job, &info.name, info.side());
             for entry in entries {
-                results.push(ResultRecord::new(schema_version, subject, entry));
+                results.push(ResultRecord::new(schema_version, line, entry, baseline));
                 samples.extend(entry.samples.iter().zip(1..).map(|(&time, round)| SampleRecord {
                     schema_version,
                     job,
@@ -184,7 +216,7 @@ impl Results {
                 |searches| SearchesRecord { job, family: family.clone(), side_cells, searches };
             all_searches.extend(searches.clone().map(record));
         }
-        folder.write(&[
+        Ok(vec![
             (RESULTS, to_csv(&results)?),
             (SAMPLES, to_csv(&samples)?),
             (MACHINE, serde_json::to_string_pretty(&self.machine)? + "\n"),
@@ -201,7 +233,7 @@ impl Results {
             Ok(serde_json::from_value(value)?)
         })?;
         let mut lines = read(folder, RESULTS, |text| lines(&from_csv(text)?))?;
-        let key = |Line { subject, .. }: &Line| (subject.job, subject.name.clone(), subject.side());
+        let key = |Line { info, .. }: &Line| (info.job, info.name.clone(), info.side());
         let mut line_of: HashMap<_, &mut Line> =
             lines.iter_mut().map(|line| (key(line), line)).collect();
 
@@ -232,11 +264,11 @@ fn lines(records: &[ResultRecord]) -> Result<Vec<Line>> {
     let mut lines: Vec<Line> = Vec::new();
     for (record, number) in records.iter().zip(2..) {
         let place = || format!("row {number}, {} on {}", record.contender, record.family);
-        let (subject, entry) =
-            (record.subject().with_context(place)?, record.entry().with_context(place)?);
-        match lines.iter_mut().rfind(|line| line.subject.is_namesake_of(&subject)) {
+        let (info, entry) =
+            (record.info().with_context(place)?, record.entry().with_context(place)?);
+        match lines.iter_mut().rfind(|line| line.info.is_namesake_of(&info)) {
             Some(line) => line.entries.push(entry),
-            None => lines.push(Line { subject, entries: vec![entry], searches: None }),
+            None => lines.push(Line { info, entries: vec![entry], searches: None }),
         }
     }
     Ok(lines)

@@ -2,13 +2,14 @@
 
 use jailbreak_core::words::printable;
 
+use crate::check::BASELINE;
 use crate::job::Job;
 use crate::machine::Machine;
 use crate::search::Searches;
 use crate::statistics::{Estimate, Timing, rounded, timings};
 
 /// All that a run measured.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Results {
     pub machine: Machine,
     pub lines: Vec<Line>,
@@ -17,14 +18,14 @@ pub struct Results {
 /// One workload, and how each contender did on it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
-    pub subject: Subject,
+    pub info: WorkloadInfo,
     pub entries: Vec<Entry>,
     pub(crate) searches: Option<Searches>,
 }
 
 /// Which workload it is: a job on a pool of maps.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Subject {
+pub struct WorkloadInfo {
     pub job: Job,
     /// The name of the family, or of the file.
     pub name: String,
@@ -54,7 +55,13 @@ pub struct Entry {
     pub(crate) timing: Option<Timing>,
     pub(crate) last_round_ns: Option<f64>,
     pub skip: Option<Skip>,
+    /// Whether it was timed by the wall clock, as one that uses threads must be.
+    pub is_wall_time: bool,
+    /// How far its speed against the baseline may move on other maps of the family.
+    pub(crate) maps_spread: Option<f64>,
     pub steps_per_cell: Option<f64>,
+    /// The mean for a map.
+    pub cells_reached: Option<f64>,
     pub peak_heap_bytes: Option<usize>,
     /// From the folder of the results.
     pub criterion_page: Option<String>,
@@ -68,7 +75,20 @@ pub struct Skip {
     pub trial_ns: Option<f64>,
 }
 
-impl Subject {
+impl Results {
+    /// The solver that speeds are given against: the usual one, or if that was never timed, the last
+    /// of those that were timed most often.
+    pub(crate) fn baseline(&self) -> &str {
+        let merit = |&name: &&str| {
+            let timed = self.lines.iter().filter(|line| line.time(name).is_some()).count();
+            (name == BASELINE && timed > 0, timed, name == BASELINE)
+        };
+        let names = self.machine.solvers.iter().map(|note| note.name.as_str());
+        names.max_by_key(merit).unwrap_or(BASELINE)
+    }
+}
+
+impl WorkloadInfo {
     pub fn is_file(&self) -> bool {
         self.origin == Origin::File
     }
@@ -95,11 +115,10 @@ impl Subject {
         })
     }
 
-    /// Whether it is the same job on the same file or family, whose maps may have changed since.
+    /// Whether it has the same label. Its maps may have changed, and so may a file's job.
     pub(crate) fn is_namesake_of(&self, other: &Self) -> bool {
-        let is_alike = self.is_file() || self.side() == other.side();
-        (self.job, &self.name, self.is_file()) == (other.job, &other.name, other.is_file())
-            && is_alike
+        let is_alike = self.is_file() || (self.job, self.side()) == (other.job, other.side());
+        self.name == other.name && self.is_file() == other.is_file() && is_alike
     }
 }
 
@@ -116,8 +135,18 @@ impl Entry {
         Some(self.timing?.time)
     }
 
+    /// Its time for a map, if it was timed.
+    pub fn nanoseconds(&self) -> Option<f64> {
+        Some(self.time()?.mid)
+    }
+
+    /// A count of 0 is no count: the solver does not report its steps.
+    pub(crate) fn counted_steps_per_cell(&self) -> Option<f64> {
+        self.steps_per_cell.filter(|&steps| steps > 0.0)
+    }
+
     /// The time with only its own spread, to be set against another contender on the workload.
-    pub(crate) fn own_time(&self) -> Option<Estimate> {
+    fn own_time(&self) -> Option<Estimate> {
         let Timing { time, own_spread } = self.timing?;
         Some(own_spread.map_or(time, |spread| Estimate::around(time.mid, spread)))
     }
@@ -125,7 +154,7 @@ impl Entry {
 
 impl Line {
     /// Works out the times from the samples, rounded as the files will hold them.
-    pub fn new(subject: Subject, mut entries: Vec<Entry>) -> Self {
+    pub fn new(info: WorkloadInfo, mut entries: Vec<Entry>) -> Self {
         let samples: Vec<&[f64]> = entries.iter().map(|entry| &entry.samples[..]).collect();
         let timings = timings(&samples);
         let tenths = |time: f64| rounded(time, 1).max(0.1);
@@ -137,10 +166,10 @@ impl Line {
                 own_spread: own_spread.map(|spread| rounded(spread, 4)),
             });
         }
-        Self { subject, entries, searches: None }
+        Self { info, entries, searches: None }
     }
 
-    pub(crate) fn entry(&self, contender: &str) -> Option<&Entry> {
+    pub fn entry(&self, contender: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.contender == contender)
     }
 
@@ -148,9 +177,17 @@ impl Line {
         self.entry(contender)?.time()
     }
 
+    /// How many times as fast as `baseline` it is. The interval covers the noise and the choice of
+    /// maps. There is no speed for the baseline itself.
+    pub(crate) fn speed(&self, entry: &Entry, baseline: &str) -> Option<Estimate> {
+        let baseline = self.entry(baseline).filter(|it| it.contender != entry.contender)?;
+        let speed = baseline.own_time()?.divided_by(entry.own_time()?);
+        Some(speed.widened(entry.maps_spread.unwrap_or(0.0)))
+    }
+
     /// The mean steps for a map.
-    pub(crate) fn steps(&self, entry: &Entry) -> Option<f64> {
-        Some(entry.steps_per_cell? * self.subject.cells as f64 / self.subject.maps as f64)
+    pub fn steps(&self, entry: &Entry) -> Option<f64> {
+        Some(entry.counted_steps_per_cell()? * self.info.cells as f64 / self.info.maps as f64)
     }
 
     /// The fastest of `contenders`, and those that tie with it.

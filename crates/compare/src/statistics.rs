@@ -21,6 +21,8 @@ const STRETCHES: usize = 10;
 const POLISHES: usize = 3;
 /// Processes differ by about this share even on a calm machine, and one run cannot show that.
 const LEAST_SPREAD: f64 = 0.02;
+/// So many standard errors make a 95% interval, where the error is known from 16 batches.
+const STUDENTS_T: f64 = 2.13;
 /// However wide their intervals, times that differ by this factor are no tie.
 pub(crate) const WIDEST_TIE: f64 = 1.15;
 
@@ -92,6 +94,19 @@ fn good_pace(paces: &[f64]) -> Option<[f64; 2]> {
     Some([good, (good - bests[0]).max(poor - good)])
 }
 
+/// How far a speed against the baseline may move on as many other maps of the same family, as a
+/// logarithm. It takes the times of both solvers on the same batches of maps.
+///
+/// The speed is a ratio of two means, whose standard error follows from the batches. The speed on
+/// other maps has such an error too, which makes the gap between the two √2 times as wide.
+pub(crate) fn spread_between_maps(own: &[f64], baseline: &[f64]) -> Option<f64> {
+    let batches = own.len() as f64;
+    let (own_mean, baseline_mean) = (mean(own), mean(baseline));
+    let gaps = own.iter().zip(baseline).map(|(own, other)| own / own_mean - other / baseline_mean);
+    let variance = gaps.map(|gap| gap * gap).sum::<f64>() / (batches - 1.0);
+    (own.len() > 1).then(|| STUDENTS_T * (2.0 * variance / batches).sqrt())
+}
+
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.collect();
     values.sort_by(f64::total_cmp);
@@ -130,11 +145,16 @@ impl Estimate {
         Self::around(self.mid / other.mid, self.spread().hypot(other.spread()))
     }
 
+    /// With one more error, which is independent of the others.
+    pub(crate) fn widened(self, spread: f64) -> Self {
+        Self::around(self.mid, self.spread().hypot(spread))
+    }
+
     /// The geometric mean of ratios. Their errors partly cancel, but never below the least spread.
     pub(crate) fn geometric_mean(ratios: &[Self]) -> Option<Self> {
         let count = ratios.len() as f64;
         let mean = |part: fn(&Self) -> f64| ratios.iter().map(part).sum::<f64>() / count;
-        let spread = (mean(|ratio| ratio.spread()) / count.sqrt()).max(LEAST_SPREAD);
+        let spread = (mean(|ratio| ratio.spread().powi(2)) / count).sqrt().max(LEAST_SPREAD);
         (!ratios.is_empty()).then(|| Self::around(mean(|ratio| ratio.mid.ln()).exp(), spread))
     }
 
@@ -243,6 +263,24 @@ mod tests {
             let covered = share(|run, next| (run.low..=run.high).contains(&next.mid));
             assert!(repeated > least && covered > least, "{change}: {repeated} and {covered}");
         }
+    }
+
+    #[test]
+    fn the_spread_between_maps_covers_the_speed_on_other_maps() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut run = || {
+            let baseline: Vec<f64> = (0..16).map(|_| random.random_range(1.0..5.0)).collect();
+            let slower = |time: &f64| time * random.random_range(0.2..1.0_f64).powi(2);
+            let own: Vec<f64> = baseline.iter().map(slower).collect();
+            (mean(&baseline) / mean(&own), spread_between_maps(&own, &baseline).unwrap())
+        };
+        let is_covered = |_: &u32| {
+            let ((speed, spread), (other_speed, _)) = (run(), run());
+            (other_speed / speed).ln().abs() < spread
+        };
+        let covered = (0..1000).filter(is_covered).count();
+        assert!((920..980).contains(&covered), "{covered}");
+        assert_eq!(spread_between_maps(&[1.0, 3.0], &[2.0, 6.0]), Some(0.0));
     }
 
     #[test]

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use jailbreak::{
-    Case, Cell, Driver, Field, FindError, Grid, JoinOptions, Maze, Place, Point, Prison, Query,
-};
+use jailbreak::{Case, Cell, Driver, Field, Grid, JoinOptions, Maze, Place, Point, Prison, Query};
 
 use crate::job::{JOINED_PLACES, Job};
 
@@ -22,9 +20,9 @@ pub(crate) type Answer = Option<(u32, Option<u32>)>;
 
 impl Task {
     /// A field is left in `field`. Each task pays for loading its map, even if the last had the same.
-    pub(crate) fn run(&self, solver: &mut Driver, field: &mut Field) -> Result<Answer, FindError> {
+    pub(crate) fn run(&self, solver: &mut Driver, field: &mut Field) -> Answer {
         solver.forget_map();
-        Ok(match self {
+        match self {
             Self::Solve(case) => solver.solve(case).map(|doors| (doors, None)),
             Self::Field(grid, source) => {
                 solver.search(grid, &Query::from(&Place::At(*source)), field);
@@ -36,10 +34,10 @@ impl Task {
             }
             Self::Join(grid, points) => {
                 let places = points.iter().copied().map(Place::At).collect();
-                jailbreak_join::join(solver, grid, &places, JoinOptions::new())?
-                    .map(|tree| (tree.cost(), None))
+                let tree = jailbreak_join::join(solver, grid, &places, JoinOptions::new());
+                tree.ok()?.map(|tree| (tree.cost(), None))
             }
-        })
+        }
     }
 
     pub(crate) fn grid(&self) -> &Grid {
@@ -79,7 +77,7 @@ impl Task {
     }
 
     /// The same job on about `side` × `side` cells round its first point.
-    pub(crate) fn miniature(&self, job: Job, side: usize) -> Option<Self> {
+    pub(crate) fn cropped(&self, job: Job, side: usize) -> Option<Self> {
         let (whole, centre) = (self.grid(), self.points()[0]);
         let height = whole.height().min(side * side / whole.width().min(side));
         let width = whole.width().min(side * side / height);
@@ -108,15 +106,18 @@ pub(crate) fn spread_out(grid: &Grid, count: usize) -> Result<Vec<Point>> {
 /// The same within one connected part of the map: the one that holds most of a few probes.
 fn connected(grid: &Grid, count: usize) -> Result<Vec<Point>> {
     let mut probes = spread_out(grid, 16)?;
-    let (mut solver, mut best) = (jailbreak::DEFAULT.solver(), (0, Field::default()));
-    while probes.len() > best.0 {
+    let mut solver = jailbreak::DEFAULT.solver();
+    let mut most_reached = 0;
+    let mut best = Field::default();
+    while probes.len() > most_reached {
         let field = solver.distances(grid, Place::At(probes[0]));
         let reached = probes.extract_if(.., |probe| field.get(*probe).is_some()).count();
-        if reached > best.0 {
-            best = (reached, field);
+        if reached > most_reached {
+            most_reached = reached;
+            best = field;
         }
     }
-    spread_over(grid, count, |point| best.1.get(point).is_some())
+    spread_over(grid, count, |point| best.get(point).is_some())
 }
 
 fn spread_over(grid: &Grid, count: usize, is_fit: impl Fn(Point) -> bool) -> Result<Vec<Point>> {

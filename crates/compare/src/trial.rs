@@ -1,18 +1,19 @@
-//! Decides whether a solver can be timed on a workload, within the time and the memory of the run.
+//! Tries the solvers on a workload: checks them, counts their work, or finds a reason to skip them.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use jailbreak::{Algorithm, Field};
 use jailbreak_core::Hazard;
+use jailbreak_core::unstable::Meter;
 
+use crate::budget::Budget;
 use crate::check::{Checker, baseline};
 use crate::clock::{Clock, Usage};
-use crate::count::{Overrun, Work, count, steps};
+use crate::count::{Limits, Overrun, Work, count};
 use crate::job::Job;
-use crate::results::{Entry, Skip};
+use crate::results::Skip;
 use crate::rounds::Runner;
-use crate::search::Search;
 use crate::statistics::rounded;
 use crate::task::Task;
 use crate::words::{bytes, duration};
@@ -20,179 +21,216 @@ use crate::workload::{Workload, searches_in};
 
 /// On a larger map, a solver of quadratic time could run for minutes.
 const QUADRATIC_CELLS: usize = 1 << 17;
-/// A search cannot be interrupted. So where a task covers more cells, a miniature is tried first.
-const LARGE_CELLS: usize = 1 << 18;
-const MINIATURE_SIDE: usize = 160;
+/// A search cannot be interrupted, so its time is forecast on a part of the map with this side.
+const PROBE_SIDE: usize = 160;
+/// A solver of quadratic time is stopped on that part after so many steps for a cell and a search.
+const PROBE_STEPS: u64 = 32;
 /// No solver's step is quicker, so a budget of steps can stand for one of time.
 const QUICKEST_STEP: Duration = Duration::from_nanos(3);
 /// What a solver with [`Hazard::Memory`] may store for each step.
 const BYTES_FOR_STEP: u64 = 100;
+/// On a smaller map, no solver needs enough memory to ask the system first.
+const HARMLESS_CELLS: usize = 1 << 16;
+/// A traced count takes about so many turns, and then this long for each cell.
+const TURNS_OF_COUNT: u32 = 3;
+const TIME_FOR_TRACED_CELL: Duration = Duration::from_nanos(8);
 
-/// Whether `algorithm` is left out on maps of `cells` cells without being tried.
-pub fn is_hopeless(algorithm: Algorithm, cells: usize) -> bool {
+/// Whether `algorithm` is left out on maps of `cells` cells, however long the run.
+pub fn is_never_tried(algorithm: Algorithm, cells: usize) -> bool {
     algorithm.hazard() == Some(Hazard::Time) && cells > QUADRATIC_CELLS
 }
 
-/// A contender that was tried.
-#[derive(Debug)]
-pub(crate) struct Entrant<'a> {
-    pub(crate) entry: Entry,
-    /// Nothing if it is skipped.
-    pub(crate) runner: Option<Runner<'a>>,
-    pub(crate) search: Option<Search>,
-}
-
-/// What one solver may take on one workload.
-#[derive(Clone, Copy)]
-pub(crate) struct Limits {
-    /// The whole run.
-    pub(crate) run: Duration,
+/// What a solver is likely to need on a workload.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Forecast {
     pub(crate) turn: Duration,
-    pub(crate) bytes: u64,
-    /// Whether its work is wanted even if it is too slow to time.
-    pub(crate) must_count: bool,
+    steps_on_largest_map: u64,
 }
 
-impl Limits {
-    /// The longest pass that is of any use.
-    fn pass(self) -> Duration {
-        if self.must_count { self.run.max(self.turn) } else { self.turn }
-    }
-
-    /// Counting is slower than the work that it counts.
-    fn counting(self) -> Duration {
-        self.pass() * 4
-    }
+/// A solver that is right, and ready for its turns.
+pub(crate) struct Admitted<'a> {
+    pub(crate) runner: Runner<'a>,
+    pub(crate) work: Work,
 }
 
-fn too_slow_for(run: Duration, what: &str, time: Duration) -> String {
-    let [time, run] = [time, run].map(|time| duration(time.as_nanos() as f64));
-    format!("{what} about {time}, which is too slow for a run of {run}")
-}
-
-/// The reason for a turn of `turn`, which holds `maps` maps.
-pub(crate) fn too_slow(turn: Duration, maps: usize, run: Duration) -> Skip {
-    let trial_ns = rounded(turn.as_nanos() as f64 / maps as f64, 1).max(0.1);
-    Skip { reason: too_slow_for(run, "one turn takes", turn), trial_ns: Some(trial_ns) }
-}
-
-/// Tries solvers on one workload.
+/// The trials on one workload.
 pub(crate) struct Trial<'a> {
     workload: &'a Workload,
     checker: Checker<'a>,
-    miniature: Option<Task>,
+    /// The largest task, or the same job on a part of its map.
+    probe: Option<Task>,
+    baseline_turn: Duration,
 }
 
 impl<'a> Trial<'a> {
-    pub(crate) fn new(workload: &'a Workload) -> Self {
-        let (job, largest) = (workload.subject.job, workload.largest_task());
-        let is_large = largest.grid().area() * searches_in(job) > LARGE_CELLS;
-        let miniature = is_large.then(|| largest.miniature(job, MINIATURE_SIDE)).flatten();
-        Self { workload, checker: Checker::new(workload), miniature }
+    pub(crate) fn new(workload: &'a Workload) -> Result<Self> {
+        let largest = workload.largest_task();
+        let probe = match largest.grid().area() > PROBE_SIDE * PROBE_SIDE {
+            true => largest.cropped(workload.info.job, PROBE_SIDE),
+            false => Some(largest.clone()),
+        };
+        let checker = Checker::new(workload);
+        let trial = Self { workload, checker, probe, baseline_turn: Duration::ZERO };
+        Ok(Self { baseline_turn: trial.forecast(baseline())?.turn, ..trial })
     }
 
-    /// Checks a solver and counts its work, or finds a reason to skip it. A wrong one is an error.
-    pub(crate) fn admit(&mut self, algorithm: Algorithm, limits: Limits) -> Result<Entrant<'a>> {
-        let (runner, work) = match self.rule_out(algorithm, limits) {
-            Err(reason) => (Err(Skip { reason, trial_ns: None }), None),
-            Ok(work) => {
-                let runner = self.check(algorithm, limits)?;
-                let is_wanted = runner.is_ok() || limits.must_count;
-                let count = || count(self.workload, algorithm, u64::MAX, limits.counting()).ok();
-                (runner, work.or_else(|| is_wanted.then(count)?))
-            }
+    /// Times the probe, and takes it that time and steps grow with the cells.
+    pub(crate) fn forecast(&self, algorithm: Algorithm) -> Result<Forecast> {
+        let (workload, info) = (self.workload, &self.workload.info);
+        let Some(probe) = self.probe.as_ref().filter(|_| !is_never_tried(algorithm, info.area()))
+        else {
+            return Ok(Forecast::default());
         };
-        let mut entry = match &runner {
-            Ok(_) => Entry::timed(algorithm.name(), Vec::new()),
-            Err(skip) => Entry::skipped(algorithm.name(), skip.clone()),
+        let probe_cells = probe.grid().area();
+        let most_steps = match algorithm.hazard() {
+            Some(Hazard::Time) => PROBE_STEPS * (probe_cells * searches_in(info.job)) as u64,
+            _ => u64::MAX,
         };
-        entry.steps_per_cell = work.as_ref().map(|work| work.steps_per_cell);
-        Ok(Entrant { entry, runner: runner.ok(), search: work.map(|work| work.search) })
-    }
-
-    /// Fails with the reason if running the solver freely could break the run. One with a hazard is
-    /// counted here under a budget of steps, which shows that it is safe.
-    fn rule_out(&self, algorithm: Algorithm, limits: Limits) -> Result<Option<Work>, String> {
-        let (subject, hazard) = (&self.workload.subject, algorithm.hazard());
-        if is_hopeless(algorithm, subject.area()) {
-            return Err(format!(
-                "its time can grow with the square of the cells, \
-                 so it is not tried on more than {QUADRATIC_CELLS} of them"
-            ));
+        let meter = Meter::default();
+        let mut solver = algorithm.solver();
+        if algorithm.hazard().is_some() {
+            solver.set_meter(meter.clone());
         }
-        let too_large =
-            || format!("it would not fit in memory, of which {} are left", bytes(limits.bytes));
-        let spare = limits.bytes.checked_sub(self.bytes_of_any_solver()).ok_or_else(too_large)?;
-        let most_steps = match hazard {
-            None => u64::MAX,
-            Some(Hazard::Time) => limits.pass().div_duration_f64(QUICKEST_STEP) as u64,
-            // A join stores one graph, and searches it many times.
-            Some(Hazard::Memory) => spare / BYTES_FOR_STEP * searches_in(subject.job) as u64,
+        let mut field = Field::default();
+        let mut time = || -> Result<Duration> {
+            let run = || workload.run(probe, algorithm.name(), &mut solver, &mut field);
+            let (answer, taken) = Clock::for_one_thread().time(|| meter.within(most_steps, run));
+            answer.transpose()?;
+            Ok(taken)
         };
+        // The first try is cold, and anything may have disturbed it.
+        let best = time()?.min(time()?);
+        let cells_in_turn = info.cells * workload.passes_in_sample();
+        Ok(Forecast {
+            turn: best.mul_f64(cells_in_turn as f64 / probe_cells as f64),
+            steps_on_largest_map: meter.read() / 2 * info.area() as u64 / probe_cells as u64,
+        })
+    }
 
-        if let Some(miniature) = &self.miniature {
-            let scale = subject.area() as f64 / miniature.grid().area() as f64;
-            let stores_steps = hazard == Some(Hazard::Memory);
-            if stores_steps && steps(miniature, algorithm) as f64 * scale > most_steps as f64 {
-                return Err(too_large());
-            }
-            let [turn, checking] = [algorithm, baseline()].map(|it| self.forecast(miniature, it));
-            if turn > limits.pass() {
-                return Err(too_slow_for(limits.run, "one turn would take", turn));
-            }
-            if checking > limits.pass().max(limits.run / 2) {
-                return Err(too_slow_for(limits.run, "checking it would take", checking));
-            }
+    /// Checks and counts a solver, if `budget` has room for that and its turns. A wrong one is an
+    /// error. `is_gated` says that an earlier run's time waits to be compared with it.
+    pub(crate) fn admit(
+        &mut self,
+        algorithm: Algorithm,
+        forecast: Forecast,
+        budget: &Budget,
+        is_gated: bool,
+    ) -> Result<Result<Admitted<'a>, Skip>> {
+        let skip = |reason| Ok(Err(Skip { reason, trial_ns: None }));
+        let steps_in_memory = match steps_in_memory(self.workload, algorithm, budget) {
+            Ok(steps) if steps >= forecast.steps_on_largest_map => steps,
+            Ok(_) => return skip(too_large(budget)),
+            Err(reason) => return skip(reason),
+        };
+        let tracing = TIME_FOR_TRACED_CELL.mul_f64(self.workload.info.cells as f64);
+        let answering = self.baseline_turn.mul_f64(self.checker.share_unanswered());
+        let longest = budget.longest_turn(tracing + answering, TURNS_OF_COUNT + 1, is_gated);
+        if forecast.turn > longest {
+            let needed = format!("one turn would take about {}", in_words(forecast.turn));
+            return skip(no_time_for(&needed, budget));
         }
 
-        let Some(hazard) = hazard else { return Ok(None) };
-        let run = duration(limits.run.as_nanos() as f64);
-        count(self.workload, algorithm, most_steps, limits.counting()).map(Some).map_err(
-            |overrun| match (overrun, hazard) {
-                (Overrun::Steps, Hazard::Memory) => too_large(),
-                _ => format!("it takes too many steps for a run of {run}"),
-            },
-        )
-    }
+        // A count can be stopped, so it shows first whether a solver with a hazard is safe to run.
+        let mut work = None;
+        if let Some(hazard) = algorithm.hazard() {
+            let steps_for_task = match hazard {
+                Hazard::Time => longest.div_duration_f64(QUICKEST_STEP) as u64,
+                Hazard::Memory => steps_in_memory,
+            };
+            let limits = Limits { steps_for_task, time: (tracing + longest) * TURNS_OF_COUNT * 2 };
+            work = match (count(self.workload, algorithm, limits, true)?, hazard) {
+                (Ok(work), _) => Some(work),
+                (Err(Overrun::Steps), Hazard::Memory) => return skip(too_large(budget)),
+                (Err(_), _) => return skip(no_time_for("it takes very many steps", budget)),
+            };
+        }
 
-    /// A bound on what one more solver needs: its labels, those of its check, and its trace.
-    fn bytes_of_any_solver(&self) -> u64 {
-        let for_cell = match self.workload.subject.job {
-            Job::Join => 120,
-            Job::Jailbreak => 32,
-            _ => 20,
+        let runner = self.check(algorithm, longest)?;
+        let turn = runner.sample_time();
+        if turn > longest {
+            let maps = self.workload.info.maps * self.workload.passes_in_sample();
+            let trial_ns = rounded(turn.as_nanos() as f64 / maps as f64, 1).max(0.1);
+            let reason = no_time_for(&format!("one turn takes about {}", in_words(turn)), budget);
+            return Ok(Err(Skip { reason, trial_ns: Some(trial_ns) }));
+        }
+        let work = match work {
+            Some(work) => work,
+            None => count(self.workload, algorithm, UNLIMITED, true)?.unwrap_or_default(),
         };
-        for_cell * self.workload.subject.area() as u64
+        Ok(Ok(Admitted { runner, work }))
     }
 
-    /// The time of a pass, if it grows with the cells.
-    fn forecast(&self, miniature: &Task, algorithm: Algorithm) -> Duration {
-        let (mut solver, mut field) = (algorithm.solver(), Field::default());
-        let mut time = || Clock::for_one_thread().time(|| miniature.run(&mut solver, &mut field)).1;
-        let scale = self.workload.subject.cells as f64 / miniature.grid().area() as f64;
-        time().min(time()).mul_f64(scale)
-    }
-
-    /// The checked solver, ready for its turns, or the reason why they would be too long.
-    fn check(&mut self, algorithm: Algorithm, limits: Limits) -> Result<Result<Runner<'a>, Skip>> {
-        let passes = self.workload.passes_in_sample() as u32;
-        let limit = limits.turn / passes;
-        let (mut solver, mut field) = (algorithm.solver(), Field::default());
-        let mut check = || self.checker.check(algorithm.name(), (&mut solver, &mut field), limit);
+    /// The checked solver. If its turn is longer than `longest`, the check may be cut short.
+    fn check(&mut self, algorithm: Algorithm, longest: Duration) -> Result<Runner<'a>> {
+        let limit = longest / self.workload.passes_in_sample() as u32;
+        let mut solver = algorithm.solver();
+        let mut field = Field::default();
+        let mut check = || self.checker.check(algorithm.name(), &mut solver, &mut field, limit);
         let usage = Usage::start();
         let mut pass = check()?;
-        // A first pass is cold, and anything may have disturbed it.
-        if pass > limit {
+        // A first pass is cold. Unless it was far too long, a second one decides.
+        if pass > limit && pass < (4 * limit).max(Duration::from_millis(50)) {
             pass = check()?;
         }
-        if pass > limit {
-            let maps = self.workload.subject.maps * passes as usize;
-            return Ok(Err(too_slow(pass * passes, maps, limits.run)));
-        }
-        let mut runner = self.workload.runner(solver, field);
+        // This thread's clock would miss the work of a solver's other threads.
+        let has_helpers = usage.time_of_helpers() > pass / 5;
+        let mut runner = self.workload.runner(algorithm.name(), solver, field);
         runner.pass_time = pass;
-        // A solver may use threads, whose work this thread's clock would miss.
-        let has_helpers = usage.had_helpers();
-        Ok(Ok(if has_helpers { runner.on_wall_clock() } else { runner }))
+        Ok(if has_helpers { runner.on_wall_clock() } else { runner })
     }
+}
+
+const UNLIMITED: Limits = Limits { steps_for_task: u64::MAX, time: Duration::MAX };
+
+/// The count of a solver that was not timed, however long it takes. Only memory can prevent it.
+pub(crate) fn count_for_gate(
+    workload: &Workload,
+    algorithm: Algorithm,
+    budget: &Budget,
+) -> Result<Option<Work>> {
+    let Ok(steps_for_task) = steps_in_memory(workload, algorithm, budget) else { return Ok(None) };
+    Ok(count(workload, algorithm, Limits { steps_for_task, ..UNLIMITED }, false)?.ok())
+}
+
+/// How many steps a solver may take on a task before memory runs out, or why it cannot run at all.
+fn steps_in_memory(
+    workload: &Workload,
+    algorithm: Algorithm,
+    budget: &Budget,
+) -> Result<u64, String> {
+    let info = &workload.info;
+    if is_never_tried(algorithm, info.area()) {
+        return Err(format!(
+            "its time can grow with the square of the cells, \
+             so it is not tried on more than {QUADRATIC_CELLS} of them"
+        ));
+    }
+    if info.area() <= HARMLESS_CELLS {
+        return Ok(u64::MAX);
+    }
+    // Any solver needs its labels, those of its check, and its trace.
+    let bytes_for_cell = match info.job {
+        Job::Join => 120,
+        Job::Jailbreak => 33,
+        _ => 21,
+    };
+    let spare = budget.bytes_left().checked_sub(bytes_for_cell * info.area() as u64);
+    let spare = spare.ok_or_else(|| too_large(budget))?;
+    Ok(match algorithm.hazard() {
+        // A join stores one graph, and searches it many times.
+        Some(Hazard::Memory) => spare / BYTES_FOR_STEP * searches_in(info.job) as u64,
+        _ => u64::MAX,
+    })
+}
+
+fn too_large(budget: &Budget) -> String {
+    format!("it would not fit in memory, of which {} are left", bytes(budget.bytes_left()))
+}
+
+fn no_time_for(what: &str, budget: &Budget) -> String {
+    format!("{what}, and a run of {} has no time left for that", in_words(budget.time()))
+}
+
+fn in_words(time: Duration) -> String {
+    duration(time.as_nanos() as f64)
 }

@@ -23,10 +23,15 @@ pub(crate) fn bytes(bytes: u64) -> String {
     format!("{} {unit}", number(bytes as f64 / f64::from(scale)))
 }
 
-/// "13.6–14.4". Two digits would often make both ends the same.
-pub(crate) fn interval(estimate: Estimate) -> String {
-    let decimals = decimals(estimate.mid, 3);
-    format!("{:.decimals$}–{:.decimals$}", estimate.low, estimate.high)
+/// "14.0×" and "13.6–14.4". Both have the same decimals, so that the one lies within the other.
+pub(crate) fn speed_and_interval(speed: Estimate) -> [String; 2] {
+    let decimals = decimals(speed.mid, 3);
+    [factor(speed.mid), format!("{:.decimals$}–{:.decimals$}", speed.low, speed.high)]
+}
+
+/// "14.0×".
+pub(crate) fn factor(value: f64) -> String {
+    format!("{value:.*}×", decimals(value, 3))
 }
 
 /// The decimals that give `value` so many significant digits.
@@ -50,18 +55,15 @@ pub(crate) fn duration(nanoseconds: f64) -> String {
     format!("{} {unit}", number(nanoseconds / scale))
 }
 
-/// "13.1 µs" and "12.6–13.9 µs": a time and its interval, in one unit.
-pub(crate) fn time_and_interval(time: Estimate) -> [String; 2] {
+/// "13.1 µs ±5%".
+pub(crate) fn time_with_noise(time: Estimate) -> String {
     let (scale, unit) = unit(time.mid);
-    let time = time.map(|each| each / scale);
-    [format!("{:.*} {unit}", decimals(time.mid, 3), time.mid), format!("{} {unit}", interval(time))]
+    let value = time.mid / scale;
+    format!("{value:.*} {unit} ±{:.0}%", decimals(value, 3), 100.0 * time.spread().exp_m1())
 }
 
 /// "+32%" for a factor of 1.32.
 pub(crate) fn change(factor: f64) -> String {
-    if factor.is_infinite() {
-        return "up from none".to_owned();
-    }
     // Adding zero turns a rounded -0 into 0.
     format!("{:+}%", (100.0 * (factor - 1.0)).round() + 0.0)
 }
@@ -80,14 +82,27 @@ pub(crate) fn listed_or_counted(names: &[impl AsRef<str>], plural: &str) -> Stri
     if names.len() > 3 { format!("{} {plural}", names.len()) } else { listed(names) }
 }
 
+/// The values of each key, in the order in which the keys first come.
+pub(crate) fn grouped<K: PartialEq, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
+    for (key, value) in pairs {
+        match groups.iter_mut().rfind(|(known, _)| *known == key) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((key, vec![value])),
+        }
+    }
+    groups
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn an_interval_has_the_unit_and_the_digits_of_its_time() {
+    fn a_figure_has_the_digits_of_its_interval() {
         let time = Estimate { low: 961.0, mid: 1020.0, high: 1114.0 };
-        assert_eq!(time_and_interval(time), ["1.02 µs", "0.96–1.11 µs"]);
+        assert_eq!(time_with_noise(time), "1.02 µs ±8%");
+        assert_eq!(speed_and_interval(Estimate::around(10.6, 0.02)), ["10.6×", "10.4–10.8"]);
         assert_eq!([0.0714, 9.97, 14.4].map(number), ["0.071", "10", "14"]);
         assert_eq!([3.0, 2.54, 999.6, 1_234_567.0].map(count), ["3", "2.5", "1,000", "1,234,567"]);
         assert_eq!([0.999, 1.316, 0.5].map(change), ["+0%", "+32%", "-50%"]);

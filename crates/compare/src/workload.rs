@@ -8,13 +8,19 @@ use jailbreak::{Case, Driver, Field, Grid};
 use jailbreak_families::Family;
 use jailbreak_output::sha256;
 
-use crate::job::{JOINED_PLACES, Job, SEED};
-use crate::results::{Origin, Subject};
+use crate::failure::catching_panic;
+use crate::job::{JOINED_PLACES, Job};
+use crate::results::{Origin, WorkloadInfo};
 use crate::rounds::Runner;
-use crate::task::{Task, spread_out};
+use crate::task::{Answer, Task, spread_out};
 
 /// So many cells make a pool too long for a branch predictor to learn.
 const POOL_CELLS: usize = 1_000_000;
+/// With fewer maps of a family, a speed would depend too much on their choice.
+const LEAST_MAPS: usize = 16;
+const LEAST_WARM_UP_MAPS: usize = 4;
+/// A family's maps are also timed in up to so many batches, to see how much they differ.
+const MOST_BATCHES: usize = 20;
 /// A sample covers at least so many cells, or reading the clock would be a visible part of it.
 pub(crate) const SAMPLE_CELLS: usize = 10_000;
 /// On a map of more cells, one task is all that a round has time for.
@@ -22,20 +28,28 @@ const HUGE_CELLS: usize = 1 << 24;
 /// A join takes about as long as this many searches.
 const SEARCHES_IN_JOIN: usize = 8;
 
-/// The tasks that every solver gets. The first `subject.maps` are timed, and the rest warm it up.
+/// The tasks that every solver gets. The first `info.maps` are timed, and the rest warm it up.
 #[derive(Debug)]
 pub struct Workload {
     /// Which one it is.
-    pub subject: Subject,
+    pub info: WorkloadInfo,
     tasks: Vec<Task>,
 }
 
 impl Workload {
     /// Seeded square maps of one family.
-    pub fn generated(job: Job, family: &Family, side: usize) -> Result<Self> {
-        let pool = (POOL_CELLS / (side * side)).max(4);
+    pub fn generated(job: Job, family: &Family, side: usize, seed: u64) -> Result<Self> {
+        let pool = POOL_CELLS / (side * side);
+        let timed = match job {
+            // The traps are all alike, and take `relax` long.
+            _ if family.name == "relax-trap" => 2,
+            Job::Parse | Job::Batch => pool.max(LEAST_MAPS),
+            Job::Jailbreak | Job::Algospot | Job::Field | Job::Route => (pool / 5).max(LEAST_MAPS),
+            _ => LEAST_MAPS,
+        };
+        let all = if job.compares_solvers() { pool.max(timed + LEAST_WARM_UP_MAPS) } else { timed };
         let task = |index| {
-            let case = family.generate(job.problem(), (side, side), SEED, index as u64)?;
+            let case = family.generate(job.problem(), (side, side), seed, index as u64)?;
             let grid = || Arc::new(case.grid().clone());
             Ok(match job {
                 Job::Field => Task::Field(grid(), case.ends()[0]),
@@ -44,17 +58,10 @@ impl Workload {
                 _ => Task::Solve(case),
             })
         };
-        let tasks = (0..pool).map(task).collect::<Result<_>>()?;
-        // A round must stay short. One join takes many searches, and the traps are all alike.
-        let timed = match (job, family.name) {
-            _ if !job.compares_solvers() => pool,
-            (Job::Join, _) => pool / 25,
-            (_, "relax-trap") => 2,
-            _ => pool / 5,
-        };
+        let tasks = (0..all).map(task).collect::<Result<_>>()?;
         let origin =
             if family.realistic { Origin::RealisticFamily } else { Origin::AdversarialFamily };
-        Ok(Self::new(job, family.name, origin, tasks, timed.max(2)))
+        Ok(Self::new(job, family.name, origin, tasks, timed))
     }
 
     /// Somebody's cases, all of one problem.
@@ -84,7 +91,7 @@ impl Workload {
 
     fn new(job: Job, name: &str, origin: Origin, tasks: Vec<Task>, timed: usize) -> Self {
         let largest = tasks[largest(&tasks[..timed])].grid();
-        let subject = Subject {
+        let info = WorkloadInfo {
             job,
             name: name.to_owned(),
             origin,
@@ -93,11 +100,11 @@ impl Workload {
             cells: tasks[..timed].iter().map(|task| task.grid().area()).sum(),
             hash: Some(fingerprint(&tasks[..timed])),
         };
-        Self { subject, tasks }
+        Self { info, tasks }
     }
 
     pub(crate) fn timed(&self) -> &[Task] {
-        &self.tasks[..self.subject.maps]
+        &self.tasks[..self.info.maps]
     }
 
     /// Which of the timed tasks has the largest map. It is the one that the page draws.
@@ -116,17 +123,31 @@ impl Workload {
         self.tasks.iter().filter_map(case).collect()
     }
 
+    /// Has the solver of that name do `task`. If it panics, the error holds the task.
+    pub(crate) fn run(
+        &self,
+        task: &Task,
+        name: &str,
+        solver: &mut Driver,
+        field: &mut Field,
+    ) -> Result<Answer> {
+        catching_panic(name, || self.info.label(), task, || task.run(solver, field))
+    }
+
     /// `solver` at work on these tasks, one a step. It leaves whole fields in `field`.
-    pub fn runner(&self, mut solver: Driver, mut field: Field) -> Runner<'_> {
-        let runner = Runner::new(self.subject.maps, self.tasks.len(), move |index| {
-            let answer = black_box(&self.tasks[index]).run(&mut solver, &mut field);
+    pub fn runner<'a>(&'a self, name: &'a str, mut solver: Driver, mut field: Field) -> Runner<'a> {
+        let runner = Runner::new(self.info.maps, self.tasks.len(), move |index| {
+            let answer = self.run(black_box(&self.tasks[index]), name, &mut solver, &mut field)?;
             black_box((&answer, &field));
+            Ok(())
         });
-        runner.with_passes_in_sample(self.passes_in_sample())
+        // A user's maps are no sample of a family.
+        let batches = if self.info.is_file() { 0 } else { self.info.maps.min(MOST_BATCHES) };
+        runner.with_passes_in_sample(self.passes_in_sample()).with_batches(batches)
     }
 
     pub(crate) fn passes_in_sample(&self) -> usize {
-        SAMPLE_CELLS.div_ceil(self.subject.cells * searches_in(self.subject.job))
+        SAMPLE_CELLS.div_ceil(self.info.cells * searches_in(self.info.job))
     }
 }
 
@@ -149,7 +170,8 @@ fn largest(tasks: &[Task]) -> usize {
 
 /// Tells whether two runs timed the same tasks. It must stay the same from release to release.
 fn fingerprint(tasks: &[Task]) -> String {
-    let (mut bytes, mut previous) = (Vec::new(), None);
+    let mut bytes = Vec::new();
+    let mut previous = None;
     for task in tasks {
         let grid = task.grid();
         for (row, column) in task.points().into_iter().chain([(grid.height(), grid.width())]) {

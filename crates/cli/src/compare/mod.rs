@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use jailbreak::{ALGORITHMS, Algorithm};
-use jailbreak_compare::internal::{DEFAULT_SECONDS, DEFAULT_THRESHOLD};
+use jailbreak_compare::unstable::{DEFAULT_SECONDS, DEFAULT_THRESHOLD, Earlier};
 use jailbreak_compare::{Comparison, Gate, MapJob};
 use jailbreak_core::words::counted;
 use jailbreak_output::{Bar, WAITING, numbered_folder};
@@ -35,13 +35,13 @@ pub(crate) struct Options {
     /// Time only this solver; may be repeated
     #[arg(long, value_name = "NAME", value_parser = algorithms())]
     solver: Vec<Algorithm>,
-    /// About how long to take. A solver that is too slow for that is skipped, and many files are sampled
+    /// About how long to take. To keep to it, the slowest solvers are skipped and many files are sampled
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SECONDS)]
     seconds: f64,
     /// The folder for the page and the result files [default: a new comparison-N]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Compare with the earlier run in this folder, and exit with 1 if a solver became slower or does more work
+    /// Compare with the earlier run in this folder, and exit with 1 if a solver became slower, does more work, or cannot be compared
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
     /// With --against: by how many percent a solver's time and work may grow
@@ -61,6 +61,16 @@ enum Job {
     Join,
 }
 
+impl From<Job> for MapJob {
+    fn from(job: Job) -> Self {
+        match job {
+            Job::Field => Self::Field,
+            Job::Route => Self::Route,
+            Job::Join => Self::Join,
+        }
+    }
+}
+
 const AFTER_HELP: &str = "\
 Examples:
   jailbreak compare level.png prisons.in --out before
@@ -71,19 +81,23 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let is_chosen =
         |name: &str| options.solver.is_empty() || options.solver.iter().any(|it| it.name() == name);
     let algorithms = ALGORITHMS.iter().copied().filter(|algorithm| is_chosen(algorithm.name()));
-    let job = match options.job {
-        None | Some(Job::Field) => MapJob::Field,
-        Some(Job::Route) => MapJob::Route,
-        Some(Job::Join) => MapJob::Join,
-    };
-    let mut comparison = Comparison::of(algorithms.clone()).job(job).seconds(options.seconds);
+    let start = Instant::now();
+    let mut comparison = Comparison::of(algorithms.clone()).seconds(options.seconds);
     if let Some(earlier) = &options.against {
         comparison = comparison.against(earlier).threshold(options.threshold).gate(options.gate);
     }
     let files = files::find(&options.paths)?;
     let time_to_read = Duration::try_from_secs_f64((options.seconds / 5.0).max(0.5));
-    let contents =
-        workloads::read_all(&files, &options.legend, time_to_read.unwrap_or(Duration::MAX))?;
+    let load = |folder| Earlier::load(folder, options.threshold, options.gate);
+    let earlier = options.against.as_deref().map(load).transpose()?;
+    let is_gated = |name: &str| earlier.as_ref().is_some_and(|earlier| earlier.has_file(name));
+    let time_to_read = time_to_read.unwrap_or(Duration::MAX);
+    let contents = workloads::read_all(&files, &options.legend, time_to_read, &is_gated)?;
+    if let Some(job) = options.job
+        && contents.iter().any(|it| matches!(it, Content::Map(_)))
+    {
+        comparison = comparison.job(job.into());
+    }
     if options.job.is_some() && contents.iter().any(|it| matches!(it, Content::Cases(_))) {
         note("note: --job does not apply to a judge's input, whose cases are answered");
     }
@@ -95,7 +109,9 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         };
     }
 
-    let (bar, start, mut has_begun) = (Bar::at_once(), Instant::now(), false);
+    let comparison = comparison.time_spent(start.elapsed());
+    let bar = Bar::at_once();
+    let mut has_begun = false;
     let folder = options.out.clone().map_or_else(|| numbered_folder("comparison"), Ok)?;
     let outcome = comparison.run_with_progress(&folder, &mut |activity| {
         if activity == WAITING {

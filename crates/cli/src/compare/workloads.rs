@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use jailbreak::{Case, Grid, Legend, Map, Reader};
-use jailbreak_compare::internal::{MOST_FILES, NOT_IN_SAMPLE, sample_key};
+use jailbreak_compare::unstable::{MOST_FILES, NOT_IN_SAMPLE, sample_key};
 use jailbreak_core::words::shown;
 use jailbreak_format::{Flags, is_judges_input};
 
@@ -27,11 +27,13 @@ pub(super) enum Content {
     LeftOut(&'static str),
 }
 
-/// The content of each file. Of more than can be read in `time`, it reads a sample.
+/// The content of each file. Of more than can be read in `time`, it reads a sample, and all
+/// whose names a gate looks for.
 pub(super) fn read_all(
     files: &[File],
     flags: &LegendFlags,
     time: Duration,
+    is_gated: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<Content>> {
     let flags = flags.flags();
     let reading = Reading { legend: flags.legend()?, flags };
@@ -39,20 +41,26 @@ pub(super) fn read_all(
         files.iter().map(|_| Content::LeftOut(NOT_IN_SAMPLE)).collect();
     let mut waiting: Vec<_> = files.iter().zip(&mut contents).collect();
     waiting.sort_by_cached_key(|(file, _)| sample_key(&file.name));
-    let (start, mut maps, mut others) = (Instant::now(), 0, 0);
+    let start = Instant::now();
+    let mut maps = 0;
+    let mut unreadable = 0;
     for (file, content) in waiting {
-        if maps == MOST_FILES || (maps > 0 && start.elapsed() > time) {
-            break;
+        let has_enough = maps >= MOST_FILES || (maps > 0 && start.elapsed() > time);
+        if has_enough && !is_gated(&file.name) {
+            continue;
         }
         match reading.read(&file.path) {
-            Ok(found) => (*content, maps) = (found, maps + 1),
-            Err(_) if file.may_be_no_map => {
-                (*content, others) = (Content::LeftOut("no map could be read there"), others + 1);
-                if others <= MOST_NOTES {
-                    note(format_args!(
-                        "note: left out {}, which cannot be read as a map; name it alone to see why",
-                        shown(&file.path)
-                    ));
+            Ok(found) => {
+                *content = found;
+                maps += 1;
+            }
+            Err(error) if file.is_from_folder => {
+                *content = Content::LeftOut("no map could be read there");
+                unreadable += 1;
+                if unreadable <= MOST_NOTES {
+                    let cause = format!("{error:#}");
+                    let cause = cause.lines().next().unwrap_or_default();
+                    note(format_args!("note: left out {}: {cause}", shown(&file.path)));
                 }
             }
             Err(error) => return Err(error),
@@ -75,7 +83,7 @@ impl Reading {
         let whole = start.as_slice().chain(rest);
         if !is_judges_input(start.as_slice()) {
             let map = self.legend.read(whole).map_err(|error| input::located(path, &error))?;
-            return Ok(self.plain(path, map));
+            return self.plain(path, map);
         }
         let mut reader = Reader::new(whole);
         let error = match reader.by_ref().collect() {
@@ -96,15 +104,21 @@ impl Reading {
         let map = again.and_then(|file| self.legend.read(file).ok());
         let map = map.ok_or_else(|| input::located(path, &error))?;
         note(format_args!("note: {} is taken as a plain map: {error}", paths::name(path)));
-        Ok(self.plain(path, map))
+        self.plain(path, map)
     }
 
-    fn plain(&self, path: &Path, map: Map) -> Content {
+    fn plain(&self, path: &Path, map: Map) -> Result<Content> {
         print_notes(path, &map);
         // A folder may hold maps of several kinds.
         if let Err(unused) = self.flags.check_use_on(&map) {
             note(format_args!("note: {}: {unused}", paths::name(path)));
         }
-        Content::Map(map.into_grid())
+        let grid = map.into_grid();
+        ensure!(
+            grid.points().any(|cell| grid.is_open(cell)),
+            "{} has only walls",
+            paths::name(path)
+        );
+        Ok(Content::Map(grid))
     }
 }

@@ -22,12 +22,16 @@ fn each_file_is_a_workload_with_the_job_that_suits_it() {
         ("input1.txt", "2 2\n$$\n$.\n"),
         ("output1.txt", "0\n1\n"),
         ("notes.txt", "Drawn on Monday.\n"),
+        ("torn.in", "2\n2 3\n$#*\n"),
+        ("walls.map", "**\n"),
     ]);
-    let run = jailbreak(folder.path(), "compare . a.in --door 7 --solver bitset --seconds 0.1");
+    let run = jailbreak(folder.path(), "compare . a.in --door 7 --solver bitset --seconds 0.01");
     assert_says(
         &run.assert().success(),
         &[
             "left out ./notes.txt",
+            "left out ./torn.in",
+            "left out ./walls.map: ./walls.map has only walls",
             "input1.txt is taken as a plain map",
             "b.in: skipped 1 line as a title",
             "a.in is a judge's input, so --floor, --door and --wall do not apply",
@@ -43,17 +47,19 @@ fn each_file_is_a_workload_with_the_job_that_suits_it() {
     assert_eq!(benchmarks(&folder.path().join("comparison-1")), expected);
 
     let page = fs::read_to_string(folder.path().join("comparison-1/index.html")).unwrap();
-    assert!(page.contains("Left out 1 of 5 files: notes.txt, because no map could be read"));
+    assert!(
+        page.contains("Left out 3 of 7 files: notes.txt, torn.in and walls.map, because no map")
+    );
 
     // The results of that run are no maps.
     let routes = jailbreak(
         folder.path(),
-        "compare . --door 7 --job route --solver deque --seconds 0.1 --out r",
+        "compare . --door 7 --job route --solver deque --seconds 0.01 --out r",
     );
-    assert_says(&routes.assert().success(), &["Left out 1 of 5", "--job does not apply"]);
+    assert_says(&routes.assert().success(), &["Left out 3 of 7", "--job does not apply"]);
     assert_eq!(benchmarks(&folder.path().join("r"))[2], "route c.csv deque");
 
-    let again = jailbreak(folder.path(), "compare b.in --seconds 0.1");
+    let again = jailbreak(folder.path(), "compare b.in --seconds 0.01");
     assert_says(&again.assert().success(), &["comparison-2"]);
     assert_eq!(benchmarks(&folder.path().join("comparison-2")).len(), jailbreak::ALGORITHMS.len());
 }
@@ -62,16 +68,16 @@ fn each_file_is_a_workload_with_the_job_that_suits_it() {
 fn a_solver_that_is_slower_than_before_is_a_finding() {
     let folder = folder_with(&[("a.txt", ".#\n#.\n")]);
     let compare = |flags: &str| {
-        jailbreak(folder.path(), &format!("compare a.txt --solver deque --seconds 0.5 {flags}"))
+        jailbreak(folder.path(), &format!("compare a.txt --solver deque --seconds 0.1 {flags}"))
     };
     compare("--out before").assert().success();
     let path = folder.path().join("before/results.csv");
     let results = fs::read_to_string(&path).unwrap();
-    let (header, _) = results.split_once('\n').unwrap();
+    let (header, row) = results.split_once('\n').unwrap();
     for (nanoseconds, status, verdict) in [("0.001", 1, "1 slower"), ("1e12", 0, "1 faster")] {
-        let times = [nanoseconds; 3].join(",");
-        let row = format!("2,field,a.txt,true,2,16,deque,{times},,,,,,true,2,2,64,,,");
-        fs::write(&path, format!("{header}\n{row}\n")).unwrap();
+        let mut columns: Vec<&str> = row.split(',').collect();
+        columns[7..10].fill(nanoseconds);
+        fs::write(&path, format!("{header}\n{}", columns.join(","))).unwrap();
         assert_says(&compare("--against before").assert().code(status), &[verdict]);
     }
 }
@@ -80,14 +86,14 @@ fn a_solver_that_is_slower_than_before_is_a_finding() {
 #[cfg(target_os = "linux")]
 fn a_solver_that_would_not_fit_in_memory_is_skipped_with_the_reason() {
     let folder = folder_with(&[("doors.txt", &("#".repeat(1500) + "\n").repeat(1500))]);
-    let run = snapbox::cmd::Command::new("sh")
-        .current_dir(&folder)
-        .args(["-c", "ulimit -v 300000; exec \"$0\" compare doors.txt --solver regions"])
-        .arg(env!("CARGO_BIN_EXE_jailbreak"));
-    assert_says(
-        &run.assert().success(),
-        &["Skipped regions on doors.txt: it would not fit in memory"],
-    );
+    for limit in ["-v 300000", "-d 150000"] {
+        let script = format!("ulimit {limit}; exec \"$0\" compare doors.txt --solver regions");
+        let run = snapbox::cmd::Command::new("sh").current_dir(&folder).args(["-c", &script]);
+        assert_says(
+            &run.arg(env!("CARGO_BIN_EXE_jailbreak")).assert().success(),
+            &["Skipped regions on doors.txt: it would not fit in memory"],
+        );
+    }
 }
 
 #[test]

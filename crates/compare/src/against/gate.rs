@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::verdict::{Change, Judge, Verdict};
+use super::verdict::{Change, Tolerance, Verdict};
 use crate::machine::Machine;
-use crate::results::{Entry, Line, Results, Subject};
+use crate::results::{Entry, Line, Results, WorkloadInfo};
 
 /// The percentage by which time and work may grow, unless the user says otherwise.
 pub const DEFAULT_THRESHOLD: f64 = 15.0;
@@ -59,29 +59,95 @@ impl Earlier {
         Ok(Self { name, results, threshold_percent, gate })
     }
 
-    /// Whether the gate will want to know the solver's work on that workload.
-    pub(crate) fn wants_count(&self, subject: &Subject, solver: &str) -> bool {
-        let line = self.results.lines.iter().find(|line| line.subject == *subject);
-        let entry = line.and_then(|line| line.entry(solver));
-        self.gate != Gate::Time && entry.is_some_and(|entry| entry.steps_per_cell.is_some())
+    /// Whether it has a workload for the file of that name.
+    pub fn has_file(&self, name: &str) -> bool {
+        self.results.lines.iter().any(|line| line.info.is_file() && line.info.name == name)
     }
+
+    /// Whether `results` are a copy of it, against which nothing could fail.
+    pub fn is_same_run_as(&self, results: &Results) -> bool {
+        let samples = |results: &Results| -> Vec<f64> {
+            let entries = results.lines.iter().flat_map(|line| &line.entries);
+            entries.flat_map(|entry| entry.samples.clone()).collect()
+        };
+        self.results.machine == results.machine && samples(&self.results) == samples(results)
+    }
+
+    /// What the gate will want to know of the solver on that workload.
+    pub(crate) fn gated(&self, info: &WorkloadInfo, solver: &str) -> Gated {
+        let line = self.results.lines.iter().find(|line| line.info == *info);
+        line.and_then(|line| line.entry(solver)).map_or_else(Gated::default, |it| self.gated_of(it))
+    }
+
+    fn gated_of(&self, entry: &Entry) -> Gated {
+        Gated {
+            time: self.gate != Gate::Work && entry.time().is_some(),
+            work: self.gate != Gate::Time && entry.counted_steps_per_cell().is_some(),
+        }
+    }
+
+    /// Whether a gate on work alone has nothing at all to look at, although the solver ran.
+    fn is_blind_to(&self, entry: &Entry) -> bool {
+        let mut entries = self.results.lines.iter().filter_map(|it| it.entry(&entry.contender));
+        let is_solver = self.results.machine.solver(&entry.contender).is_some();
+        self.gate == Gate::Work
+            && is_solver
+            && entry.time().is_some()
+            && entries.all(|entry| entry.counted_steps_per_cell().is_none())
+    }
+}
+
+/// Which figures of the earlier run a gate looks at.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Gated {
+    pub(crate) time: bool,
+    pub(crate) work: bool,
+}
+
+/// Why a figure of the earlier run has nothing to be compared with. Each one fails the run.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Gap {
+    /// The file was left out of this run, for this reason.
+    LeftOut(String),
+    OtherJob,
+    OtherMaps,
+    OtherClock,
+    /// The earlier unit, and today's.
+    OtherUnit(String, String),
+    /// The solver was skipped in this run, for this reason.
+    NotTimed(String),
+    NotCounted,
+    NeverCounted,
 }
 
 /// One solver on one workload, in both runs.
 #[derive(Debug)]
 pub(crate) struct Pair {
-    pub(super) subject: Subject,
+    pub(super) info: WorkloadInfo,
     pub(super) solver: String,
     pub(crate) time: Option<Change>,
     /// What it found when it was timed again.
     pub(crate) retimes: Vec<Change>,
     pub(crate) work: Option<Change>,
-    /// Why the time or the work of the earlier run has nothing to be compared with.
-    pub(super) gap: Option<&'static str>,
-    is_timed: bool,
+    pub(super) gaps: Vec<Gap>,
 }
 
 impl Pair {
+    fn new(info: &WorkloadInfo, solver: &str) -> Self {
+        Self {
+            info: info.clone(),
+            solver: solver.to_owned(),
+            time: None,
+            retimes: Vec::new(),
+            work: None,
+            gaps: Vec::new(),
+        }
+    }
+
+    pub(crate) fn has_gap(&self) -> bool {
+        !self.gaps.is_empty()
+    }
+
     /// A slowdown stands only if it showed every time, and was past the noise at least twice.
     pub(crate) fn time_verdict(&self) -> Option<Verdict> {
         let first = self.time.as_ref()?.verdict;
@@ -102,7 +168,7 @@ impl Pair {
     }
 
     fn is_suspect(&self) -> bool {
-        self.is_timed && self.time_verdict().is_some_and(is_suspect)
+        self.time_verdict().is_some_and(is_suspect)
     }
 }
 
@@ -117,81 +183,89 @@ pub struct Against<'a> {
     pub(super) earlier: &'a Earlier,
     pub(super) later: &'a Machine,
     pub(super) pairs: Vec<Pair>,
-    /// Workloads whose maps have changed.
-    pub(super) changed: Vec<String>,
-    /// Each workload of the earlier run that has lost some solvers or all, with their names.
-    pub(super) gone: Vec<(String, Vec<&'a str>)>,
+    /// Each workload of the earlier run with the solvers that this run was not asked to time there.
+    pub(super) not_asked: Vec<(String, Vec<&'a str>)>,
 }
 
 impl<'a> Against<'a> {
     pub fn new(earlier: &'a Earlier, later: &'a Results) -> Self {
-        let (pairs, changed, gone) = Default::default();
-        let mut against = Self { earlier, later: &later.machine, pairs, changed, gone };
-        for before in earlier.results.lines.iter().filter(|it| it.subject.job.compares_solvers()) {
-            let after = later.lines.iter().find(|it| it.subject.is_namesake_of(&before.subject));
+        let mut against =
+            Self { earlier, later: &later.machine, pairs: Vec::new(), not_asked: Vec::new() };
+        for before in &earlier.results.lines {
+            let after = later.lines.iter().find(|it| it.info.is_namesake_of(&before.info));
             against.add(before, after);
         }
         against
     }
 
     fn add(&mut self, before: &'a Line, after: Option<&Line>) {
-        let hashes =
-            before.subject.hash.as_ref().zip(after.and_then(|it| it.subject.hash.as_ref()));
-        if hashes.is_some_and(|(before, after)| before != after) {
-            return self.changed.push(before.subject.label());
-        }
-        let mut gone = Vec::new();
+        let left_out = self.later.left_out.iter().find(|file| file.name == before.info.name);
+        let mut not_asked = Vec::new();
         for earlier in &before.entries {
-            match after.and_then(|after| Some((after, after.entry(&earlier.contender)?))) {
-                Some((after, later)) => {
-                    let pair = self.pair([before, after], [earlier, later], hashes.is_some());
-                    self.pairs.extend(pair);
+            let solver = earlier.contender.as_str();
+            let gated = self.earlier.gated_of(earlier);
+            let is_blind = before.info.job.compares_solvers() && self.earlier.is_blind_to(earlier);
+            if !gated.time && !gated.work && !is_blind {
+                continue;
+            }
+            let with_gap = |info, gap| Pair { gaps: vec![gap], ..Pair::new(info, solver) };
+            match (after.and_then(|after| Some((after, after.entry(solver)?))), left_out) {
+                (Some((after, _)), _) if is_blind => {
+                    self.pairs.push(with_gap(&after.info, Gap::NeverCounted));
                 }
-                None => gone.push(earlier.contender.as_str()),
+                (Some((after, later)), _) => {
+                    self.pairs.push(self.pair([before, after], [earlier, later], gated));
+                }
+                (None, Some(file)) if self.later.solver(solver).is_some() => {
+                    self.pairs.push(with_gap(&before.info, Gap::LeftOut(file.reason.clone())));
+                }
+                (None, _) => not_asked.push(solver),
             }
         }
-        if !gone.is_empty() {
-            self.gone.push((before.subject.label(), gone));
+        if !not_asked.is_empty() {
+            self.not_asked.push((before.info.label(), not_asked));
         }
     }
 
-    /// There is none if the earlier run measured nothing that the gate looks at.
-    fn pair(&self, lines: [&Line; 2], entries: [&Entry; 2], has_same_maps: bool) -> Option<Pair> {
-        let ([earlier, later], gate) = (entries, self.earlier.gate);
-        let wants_time = gate != Gate::Work && earlier.time().is_some();
-        let wants_work = gate != Gate::Time && earlier.steps_per_cell.is_some() && has_same_maps;
-        let [unit_before, unit_after] = self.machines().map(|it| it.work_unit(&later.contender));
-        let has_same_unit = unit_before == unit_after;
-
-        let judge = self.judge();
-        let time = wants_time.then(|| judge.time(lines, entries)).flatten();
-        let work = (wants_work && has_same_unit).then(|| judge.work(lines, entries)).flatten();
-        let gap = if wants_time && time.is_none() {
-            Some("it was skipped in this run")
-        } else if wants_work && has_same_unit && work.is_none() {
-            Some("its work was not counted in this run")
-        } else if wants_work && !has_same_unit && !wants_time {
-            Some("its work is counted in another unit now")
-        } else {
-            None
-        };
-        (wants_time || wants_work).then(|| Pair {
-            subject: lines[1].subject.clone(),
-            solver: later.contender.clone(),
-            time,
-            retimes: Vec::new(),
-            work,
-            gap,
-            is_timed: later.time().is_some(),
-        })
+    fn pair(&self, lines: [&Line; 2], entries: [&Entry; 2], gated: Gated) -> Pair {
+        let [before, after] = lines.map(|line| &line.info);
+        let [_, later] = entries;
+        let mut pair = Pair::new(after, &later.contender);
+        if before.job != after.job || before.hash != after.hash {
+            pair.gaps.push(if before.job != after.job { Gap::OtherJob } else { Gap::OtherMaps });
+            return pair;
+        }
+        let tolerance = self.tolerance();
+        if gated.time {
+            let [clock_before, clock_after] = self.machines().map(|machine| &machine.clock);
+            if clock_before != clock_after {
+                pair.gaps.push(Gap::OtherClock);
+            } else if let Some(change) = tolerance.time(lines, entries) {
+                pair.time = Some(change);
+            } else {
+                let reason = later.skip.as_ref().map_or("it has no time", |skip| &skip.reason);
+                pair.gaps.push(Gap::NotTimed(reason.to_owned()));
+            }
+        }
+        if gated.work {
+            let [unit_before, unit_after] = self.machines().map(|it| it.work_unit(&pair.solver));
+            if unit_before != unit_after {
+                pair.gaps.push(Gap::OtherUnit(unit_before.to_owned(), unit_after.to_owned()));
+            } else if let Some(change) = tolerance.work(lines, entries) {
+                pair.work = Some(change);
+            } else {
+                pair.gaps.push(Gap::NotCounted);
+            }
+        }
+        pair
     }
 
     pub(super) fn machines(&self) -> [&Machine; 2] {
         [&self.earlier.results.machine, self.later]
     }
 
-    pub(super) fn judge(&self) -> Judge {
-        Judge::new(self.machines(), self.earlier.threshold_percent)
+    pub(super) fn tolerance(&self) -> Tolerance {
+        Tolerance::new(self.machines(), self.earlier.threshold_percent)
     }
 
     pub(crate) fn has_suspects(&self) -> bool {
@@ -199,21 +273,21 @@ impl<'a> Against<'a> {
     }
 
     /// Whether a solver seems to have become slower on that workload.
-    pub(crate) fn suspects(&self, subject: &Subject) -> bool {
-        self.pairs.iter().any(|pair| pair.subject == *subject && pair.is_suspect())
+    pub(crate) fn suspects(&self, info: &WorkloadInfo) -> bool {
+        self.pairs.iter().any(|pair| pair.info == *info && pair.is_suspect())
     }
 
     /// Takes in another run of the workloads that it suspects.
     pub(crate) fn add_retimes(&mut self, again: &Results) {
         let again = Against::new(self.earlier, again);
         for pair in self.pairs.iter_mut().filter(|pair| pair.is_suspect()) {
-            let found = again.pair_of(&pair.subject, &pair.solver).and_then(|it| it.time.clone());
+            let found = again.pair_of(&pair.info, &pair.solver).and_then(|it| it.time.clone());
             pair.retimes.extend(found);
         }
     }
 
-    pub(crate) fn pair_of(&self, subject: &Subject, solver: &str) -> Option<&Pair> {
-        self.pairs.iter().find(|pair| pair.solver == solver && pair.subject == *subject)
+    pub(crate) fn pair_of(&self, info: &WorkloadInfo, solver: &str) -> Option<&Pair> {
+        self.pairs.iter().find(|pair| pair.solver == solver && pair.info == *info)
     }
 
     pub(crate) fn has_nothing_in_common(&self) -> bool {
@@ -221,7 +295,9 @@ impl<'a> Against<'a> {
     }
 
     pub(crate) fn has_regression(&self) -> bool {
-        let mut verdicts = self.pairs.iter().flat_map(|it| [it.time_verdict(), it.work_verdict()]);
-        verdicts.any(|verdict| verdict == Some(Verdict::Worse))
+        self.pairs.iter().any(|pair| {
+            pair.has_gap()
+                || [pair.time_verdict(), pair.work_verdict()].contains(&Some(Verdict::Worse))
+        })
     }
 }

@@ -4,6 +4,6 @@ mod gate;
 mod verdict;
 mod wording;
 
-pub(crate) use gate::Pair;
 pub use gate::{Against, DEFAULT_THRESHOLD, Earlier, Gate};
+pub(crate) use gate::{Gated, Pair};
 pub(crate) use verdict::Verdict;

@@ -4,8 +4,6 @@ use crate::machine::Machine;
 use crate::results::{Entry, Line};
 use crate::statistics::median;
 
-/// A skipped solver was timed only once or twice. That can be off by this factor.
-const NOISE_OF_ONE_PASS: f64 = 3.0;
 /// A slow phase can hit one solver harder than the others by this factor.
 const UNEVEN_PHASES: f64 = 1.15;
 /// Programs that take turns with ours on a core can slow one solver by this factor more.
@@ -16,7 +14,7 @@ const ROUNDING_OF_STEPS: f64 = 1e-6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Worse,
-    /// Past the threshold but within the noise, or else not measured alike in both runs.
+    /// Past the threshold, but within the noise.
     Unclear,
     /// Within the threshold.
     Same,
@@ -36,22 +34,23 @@ pub(crate) struct Change {
 
 impl Change {
     pub(crate) fn factor(&self) -> f64 {
-        if self.after == self.before { 1.0 } else { self.after / self.before }
+        self.after / self.before
     }
 }
 
-pub(super) struct Judge {
+/// How much a figure may change.
+pub(super) struct Tolerance {
     /// 0.15 for 15%.
     threshold: f64,
     /// How much longer fixed work takes in the later run.
     pub(super) machine_factor: f64,
     /// What other programs can add to the noise, as a factor.
     neighbours: f64,
-    /// Intervals of the first release leave out the slow phases.
-    has_narrow_intervals: bool,
+    /// The least share of the time in which a run had a processor.
+    processor_share: f64,
 }
 
-impl Judge {
+impl Tolerance {
     pub(super) fn new(machines: [&Machine; 2], threshold_percent: f64) -> Self {
         let [before, after] = machines.map(|machine| machine.control_ns);
         let factor = after.zip(before).map(|(after, before)| after / before);
@@ -63,7 +62,9 @@ impl Judge {
             } else {
                 1.0
             },
-            has_narrow_intervals: machines.iter().any(|machine| machine.schema_version == 1),
+            processor_share: (machines.iter().filter_map(|machine| machine.processor_share))
+                .fold(1.0, f64::min)
+                .max(0.01),
         }
     }
 
@@ -77,9 +78,7 @@ impl Judge {
     }
 
     pub(super) fn time(&self, lines: [&Line; 2], [earlier, later]: [&Entry; 2]) -> Option<Change> {
-        let before = earlier.time()?.mid;
-        let after =
-            later.time().map(|time| time.mid).or(later.skip.as_ref().and_then(|it| it.trial_ns))?;
+        let (before, after) = (earlier.time()?.mid, later.time()?.mid);
         let noise = self.noise([earlier, later], factor_of_the_others(lines, &later.contender));
         Some(Change {
             before,
@@ -100,8 +99,11 @@ impl Judge {
     }
 
     fn noise(&self, entries: [&Entry; 2], others: Option<f64>) -> [f64; 2] {
-        let spreads = entries.map(|entry| self.spread(entry));
-        let own = spreads[0].max(spreads[1]).exp() * self.neighbours;
+        // The wall clock also runs while other programs have the processor.
+        let is_wall_time = entries.iter().any(|entry| entry.is_wall_time);
+        let neighbours = self.neighbours / if is_wall_time { self.processor_share } else { 1.0 };
+        let spreads = entries.map(|entry| entry.time().map_or(0.0, |time| time.spread()));
+        let own = spreads[0].max(spreads[1]).exp() * neighbours;
         // Fixed work feels a phase otherwise than a solver does, so its change only widens the noise.
         let least = self.machine_factor.min(1.0) / own;
         let most = self.machine_factor.max(1.0) * own;
@@ -111,15 +113,8 @@ impl Judge {
         let (Some(others), [Some(earlier), Some(later)]) = (others, own_spreads) else {
             return [least, most];
         };
-        let apart = (earlier + later).exp().max(UNEVEN_PHASES) * self.neighbours;
+        let apart = (earlier + later).exp().max(UNEVEN_PHASES) * neighbours;
         [least.max(others / apart).min(1.0), most.min(others * apart).max(1.0)]
-    }
-
-    /// Half the width of an entry's interval, as a logarithm.
-    fn spread(&self, entry: &Entry) -> f64 {
-        let Some(time) = entry.time() else { return NOISE_OF_ONE_PASS.ln() };
-        let last_round = entry.last_round_ns.filter(|_| self.has_narrow_intervals);
-        time.spread().max(last_round.map_or(0.0, |last| (last / time.mid).ln().abs()))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use jailbreak_core::words::counted;
 
-use super::gate::{Against, Gate, Pair};
+use super::gate::{Against, Gap, Gate, Pair};
 use super::verdict::{Change, Verdict};
 use crate::machine::Machine;
-use crate::words::{change, count, duration, listed, listed_or_counted};
+use crate::words::{change, count, duration, grouped, listed, listed_or_counted};
 
 impl Against<'_> {
     pub(crate) fn name(&self) -> &str {
@@ -32,7 +32,7 @@ impl Against<'_> {
         };
         let [slower, faster, unclear, same] = tally(Pair::time_verdict);
         let [more, less, _, equal] = tally(Pair::work_verdict);
-        let gaps = self.pairs.iter().filter(|pair| pair.gap.is_some()).count();
+        let gaps = self.pairs.iter().filter(|pair| pair.has_gap()).count();
         let mut parts = Vec::new();
         if slower + faster + unclear + same > 0 {
             parts.push(format!(
@@ -46,7 +46,7 @@ impl Against<'_> {
             ));
         }
         if gaps > 0 {
-            parts.push(format!("{gaps} unclear for lack of a figure."));
+            parts.push(format!("{gaps} could not be compared, which fails the run."));
         }
         format!("Against {name}: {}", parts.join(" "))
     }
@@ -55,7 +55,7 @@ impl Against<'_> {
     pub(crate) fn findings(&self) -> Vec<(Verdict, String)> {
         let mut findings = Vec::new();
         for pair in &self.pairs {
-            let (solver, workload) = (&pair.solver, pair.subject.label());
+            let (solver, workload) = (&pair.solver, pair.info.label());
             if let Some((time, verdict)) = pair.time.as_ref().zip(pair.time_verdict()) {
                 let word = match verdict {
                     Verdict::Worse => "slower",
@@ -68,40 +68,43 @@ impl Against<'_> {
             }
             if let Some(work) = &pair.work {
                 let word = if work.verdict == Verdict::Worse { "more" } else { "less" };
-                let figures = figures(work, |steps| format!("{} steps", count(steps)));
+                let unit = self.later.work_unit(solver);
+                let figures = figures(work, |steps| format!("{} {unit}", count(steps)));
                 findings.push((
                     work.verdict,
                     format!("{solver} does {word} work on {workload}: {figures}"),
                 ));
             }
-            let gap = |why| (Verdict::Unclear, format!("{solver} is unclear on {workload}: {why}"));
-            findings.extend(pair.gap.map(gap));
         }
         findings.retain(|&(verdict, _)| verdict != Verdict::Same);
         findings.sort_by_key(|&(verdict, _)| verdict);
         findings
     }
 
-    /// A line for each workload of the earlier run that could not be compared in full.
-    pub(crate) fn missing(&self) -> Vec<String> {
-        let gone = self.gone.iter().map(|(workload, solvers)| {
-            format!(
-                "{workload} with {}: in the earlier run, and gone from this one.",
-                listed(solvers)
-            )
+    /// A line for each workload and reason that kept some solvers from being compared.
+    pub(crate) fn gaps(&self) -> Vec<String> {
+        let gaps = self.pairs.iter().flat_map(|pair| {
+            pair.gaps.iter().map(|gap| ((pair.info.label(), gap.reason()), &pair.solver))
         });
-        let changed = self
-            .changed
-            .iter()
-            .map(|it| format!("{it}: its maps have changed since the earlier run."));
-        gone.chain(changed).collect()
+        let line = |((workload, reason), solvers): ((String, String), Vec<&String>)| {
+            format!("{} on {workload}: not compared, because {reason}", listed(&solvers))
+        };
+        grouped(gaps).into_iter().map(line).collect()
+    }
+
+    /// A line for each workload of the earlier run that this run was not asked to repeat in full.
+    pub(crate) fn not_asked(&self) -> Vec<String> {
+        let line = |(workload, solvers): &(String, Vec<&str>)| {
+            format!("{workload} with {}: in the earlier run, and not in this one.", listed(solvers))
+        };
+        self.not_asked.iter().map(line).collect()
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if self.earlier.gate != Gate::Work {
             warnings.extend(differences(self.machines()));
-            let factor = self.judge().machine_factor;
+            let factor = self.tolerance().machine_factor;
             if factor.max(1.0 / factor) > 1.1 {
                 warnings.push(format!(
                     "The time of fixed work changed by {}, so the machine itself ran at another \
@@ -110,24 +113,9 @@ impl Against<'_> {
                 ));
             }
         }
-        let recounted = self.later.solvers.iter().filter(|now| {
-            let before = self.earlier.results.machine.work_unit(&now.name);
-            self.earlier.gate != Gate::Time && before.is_some_and(|unit| unit != now.work_unit)
-        });
-        let recounted: Vec<&str> = recounted.map(|solver| solver.name.as_str()).collect();
-        if !recounted.is_empty() {
-            let names = listed(&recounted);
-            warnings.push(format!(
-                "The work of {names} is counted in another unit now, so it is not compared."
-            ));
-        }
-        if !self.changed.is_empty() {
-            let names = listed_or_counted(&self.changed, "workloads");
-            warnings.push(format!("The maps of {names} have changed, so they are not compared."));
-        }
-        if !self.gone.is_empty() {
-            let benchmarks = self.gone.iter().map(|(_, solvers)| solvers.len()).sum::<usize>();
-            let names: Vec<&String> = self.gone.iter().map(|(workload, _)| workload).collect();
+        if !self.not_asked.is_empty() {
+            let benchmarks: usize = self.not_asked.iter().map(|(_, solvers)| solvers.len()).sum();
+            let names: Vec<&String> = self.not_asked.iter().map(|(workload, _)| workload).collect();
             warnings.push(format!(
                 "This run lacks {} of the earlier one, on {}.",
                 counted(benchmarks, "benchmark"),
@@ -135,6 +123,29 @@ impl Against<'_> {
             ));
         }
         warnings
+    }
+}
+
+impl Gap {
+    /// It follows "because".
+    fn reason(&self) -> String {
+        const AGAIN: &str = "measure the earlier run again";
+        match self {
+            Self::LeftOut(reason) => format!("the file was left out: {reason}"),
+            Self::OtherJob => format!("the earlier run gave it another job; {AGAIN}"),
+            Self::OtherMaps => format!("the earlier run does not show the same maps; {AGAIN}"),
+            Self::OtherClock => format!("the earlier run was timed by another clock; {AGAIN}"),
+            Self::OtherUnit(before, after) => {
+                format!("the earlier run counted {before}, and this one counts {after}; {AGAIN}")
+            }
+            Self::NotTimed(reason) => format!("it was timed before, and is skipped now: {reason}"),
+            Self::NotCounted => "its steps were counted before, and are not now".to_owned(),
+            Self::NeverCounted => {
+                format!(
+                    "the earlier run has no count of its steps; have it count them, and {AGAIN}"
+                )
+            }
+        }
     }
 }
 
@@ -147,7 +158,7 @@ impl Pair {
 }
 
 /// "13 µs → 17 µs, +31%".
-fn figures(found: &Change, words: fn(f64) -> String) -> String {
+fn figures(found: &Change, words: impl Fn(f64) -> String) -> String {
     format!("{} → {}, {}", words(found.before), words(found.after), change(found.factor()))
 }
 
@@ -159,7 +170,6 @@ fn differences(machines: [&Machine; 2]) -> Vec<String> {
         ("machine", machines.map(Machine::hardware)),
         ("vector level", machines.map(|machine| machine.vector_level.clone())),
         ("kind of build", machines.map(build)),
-        ("method of timing", machines.map(|machine| format!("schema {}", machine.schema_version))),
     ];
     let different = facts.into_iter().filter(|(_, [before, after])| before != after);
     let warnings = different.map(|(what, [before, after])| {

@@ -1,11 +1,13 @@
-//! The pictures of one workload: its map, and how each solver searched it.
+//! The pictures of one workload: its map, and where each solver spent its time there.
 
 use askama::Template;
 
-use super::reason::fact;
-use crate::heat::{GROUND, HEAT, Key, MOST_PIXELS};
-use crate::results::{Line, Subject};
-use crate::words::listed;
+use super::reason::Reason;
+use crate::heat::{GROUND, HEAT, HEAT_ENDS, MOST_PIXELS};
+use crate::machine::Machine;
+use crate::results::{Line, WorkloadInfo};
+use crate::search::Search;
+use crate::words::{duration, factor};
 
 /// The longer side of a picture, in the units of the page and of the README's picture.
 const SIDE: f64 = 200.0;
@@ -13,71 +15,90 @@ const SIDE: f64 = 200.0;
 const LEAST_SIDE: f64 = 25.0;
 
 pub(super) struct Gallery<'a> {
-    pub(super) subject: &'a Subject,
+    pub(super) info: &'a WorkloadInfo,
+    /// Who wins and why.
+    pub(super) reason: String,
     pub(super) width: usize,
     pub(super) height: usize,
+    /// The map, and then the solvers from the fastest to the slowest.
     pub(super) pictures: Vec<Picture<'a>>,
 }
 
 pub(super) struct Picture<'a> {
-    /// "The map", or the solvers whose pictures are this one.
-    pub(super) title: String,
+    pub(super) title: &'a str,
     pub(super) caption: String,
     /// In Base64.
     pub(super) png: &'a str,
 }
 
 impl<'a> Gallery<'a> {
-    pub(super) fn new(line: &'a Line) -> Option<Self> {
-        let (subject, searches) = (&line.subject, line.searches.as_ref()?);
-        let true_sides = subject.size.map(|side| SIDE * side as f64 / subject.side() as f64);
+    pub(super) fn new(line: &'a Line, baseline: &str) -> Option<Self> {
+        let (info, searches) = (&line.info, line.searches.as_ref()?);
+        let true_sides = info.size.map(|side| SIDE * side as f64 / info.side() as f64);
         let [height, width] = true_sides.map(|side| side.max(LEAST_SIDE).round() as usize);
-        let mut caption = format!("{} cells", subject.sides());
-        if subject.side() > MOST_PIXELS {
+        let mut caption = format!("{} cells", info.sides());
+        if info.side() > MOST_PIXELS {
             caption += ", several to a pixel";
         }
         if true_sides.iter().any(|&side| side < LEAST_SIDE) {
             caption += ", stretched";
         }
-        let mut pictures =
-            vec![Picture { title: "The map".to_owned(), caption, png: &searches.map_png }];
+        let map = Picture { title: "The map", caption, png: &searches.map_png };
 
-        for search in &searches.solvers {
-            if pictures[1..].iter().any(|picture| picture.png == search.heat_png) {
-                continue;
-            }
-            let alike = || searches.solvers.iter().filter(|it| it.heat_png == search.heat_png);
-            let mut facts: Vec<String> = Vec::new();
-            for other in alike() {
-                let Some(fact) = fact(other, searches) else { continue };
-                let fact = match fact.strip_prefix("it ").filter(|_| other.choice.is_some()) {
-                    Some(chose) => format!("{} {chose}", other.solver),
-                    None => fact,
-                };
-                if !facts.contains(&fact) {
-                    facts.push(fact);
-                }
-            }
-            let names: Vec<&str> = alike().map(|it| it.solver.as_str()).collect();
-            pictures.push(Picture {
-                title: listed(&names),
-                caption: facts.join("; "),
-                png: &search.heat_png,
-            });
-        }
-        Some(Self { subject, width, height, pictures })
+        // A solver that handed the search over would only repeat the other's picture.
+        let is_repeat = |search: &Search| {
+            let choice = search.choice.as_ref().filter(|choice| !choice.after_failed_try);
+            choice.is_some_and(|choice| searches.of(&choice.solver).is_some())
+        };
+        let mut solvers: Vec<&Search> =
+            searches.solvers.iter().filter(|it| !is_repeat(it)).collect();
+        let time = |search: &Search| line.time(&search.solver).map_or(f64::INFINITY, |it| it.mid);
+        solvers.sort_by(|a, b| time(a).total_cmp(&time(b)));
+        let pictures = solvers.into_iter().map(|search| Picture {
+            title: &search.solver,
+            caption: caption_of(search, line, baseline),
+            png: &search.heat_png,
+        });
+        Some(Self {
+            info,
+            reason: Reason::new(line, baseline).short().unwrap_or_default(),
+            width,
+            height,
+            pictures: [map].into_iter().chain(pictures).collect(),
+        })
     }
 
     pub(super) fn title(&self) -> String {
-        format!("{} on {}, {}", self.subject.job.title(), self.subject.name, self.subject.sides())
+        format!("{} on {}, {}", self.info.job.title(), self.info.name, self.info.sides())
     }
 }
 
-/// The legend's rows. Each has its title, and colours as CSS has them, with their meanings.
-pub(super) fn legend() -> [(&'static str, Vec<(String, &'static str)>); 2] {
-    let css = |&(rgb, meaning): &Key| (format!("#{rgb:06x}"), meaning);
-    [("Times worked on:", &HEAT[..]), ("Otherwise:", &GROUND[..])]
-        .map(|(title, keys)| (title, keys.iter().map(css).collect()))
+/// "5.64× as fast as deque, 10 µs".
+fn caption_of(search: &Search, line: &Line, baseline: &str) -> String {
+    let entry = line.entry(&search.solver);
+    let speed = entry.and_then(|entry| line.speed(entry, baseline));
+    let parts = [
+        speed.map(|speed| format!("{} as fast as {baseline}", factor(speed.mid))),
+        line.time(&search.solver).map(|time| duration(time.mid)),
+        search.choice.as_ref().map(|choice| format!("chose {}", choice.solver)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// A row of the legend: its title, and colours as CSS has them, with their meanings.
+type LegendRow = (&'static str, Vec<(String, String)>);
+
+pub(super) fn legend(machine: &Machine) -> [LegendRow; 2] {
+    let (title, meanings): (_, Vec<String>) = if machine.schema_version >= 4 {
+        let ends = HEAT_ENDS.iter().map(|end| format!("≤{end}"));
+        ("Nanoseconds on a cell:", ends.chain(["more".to_owned()]).collect())
+    } else {
+        let times = ["1", "2", "3–4", "5–8", "9–16", "17–32", "33–64", "more"];
+        ("Times worked on:", times.map(String::from).into())
+    };
+    let css = |rgb: u32| format!("#{rgb:06x}");
+    let ground = GROUND.map(|(rgb, meaning)| (css(rgb), meaning.to_owned()));
+    [(title, HEAT.map(css).into_iter().zip(meanings).collect()), ("Not reached:", ground.into())]
 }
 
 /// One gallery, three abreast, as a picture for a README.
@@ -85,17 +106,16 @@ pub(super) fn legend() -> [(&'static str, Vec<(String, &'static str)>); 2] {
 #[template(path = "searches.svg", escape = "html")]
 pub(super) struct ReadmeGallery<'a> {
     gallery: Gallery<'a>,
+    legend: [LegendRow; 2],
     /// The height of one picture with its title and caption.
     step: usize,
 }
 
 impl<'a> ReadmeGallery<'a> {
-    pub(super) fn new(gallery: Gallery<'a>) -> Self {
-        Self { step: gallery.height + 72, gallery }
-    }
-
-    /// SVG does not break lines.
-    fn lines(text: &str) -> Vec<String> {
-        textwrap::wrap(text, 36).into_iter().map(String::from).collect()
+    /// It shows the map and the solvers of these `names`.
+    pub(super) fn new(mut gallery: Gallery<'a>, machine: &Machine, names: &[&str]) -> Self {
+        let solvers = gallery.pictures.split_off(1);
+        gallery.pictures.extend(solvers.into_iter().filter(|it| names.contains(&it.title)));
+        Self { step: gallery.height + 46, legend: legend(machine), gallery }
     }
 }

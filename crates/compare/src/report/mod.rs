@@ -9,6 +9,7 @@ mod reason;
 mod scaling;
 mod section;
 mod table;
+mod terminal;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -20,14 +21,9 @@ use jailbreak_output::Folder;
 
 use self::gallery::{Gallery, ReadmeGallery};
 use self::page::{Page, ReadmeChart};
-use self::reason::reason;
 use crate::against::Against;
 use crate::folder::{CHART, PAGE};
-use crate::results::{Line, Results};
-
-/// The terminal gives the reasons for so many workloads, and so many findings of each kind.
-const MOST_REASONS: usize = 3;
-const MOST_FINDINGS: usize = 10;
+use crate::results::Results;
 
 /// What came of a [`Comparison`](crate::Comparison), which has an example.
 ///
@@ -42,7 +38,8 @@ pub struct Report {
 
 impl Report {
     /// Whether a solver is slower or does more work than in the run given to
-    /// [`against`](crate::Comparison::against). A change that stays unclear is none.
+    /// [`against`](crate::Comparison::against), or a figure of that run could not be compared.
+    /// A change that stays within the noise is no regression.
     pub fn has_regression(&self) -> bool {
         self.has_regression
     }
@@ -65,73 +62,32 @@ impl fmt::Display for Report {
     }
 }
 
-/// Writes the page and the chart into `folder`.
+/// Writes `files`, the page and the chart into `folder`. They all change together.
 pub fn write_report(
     results: &Results,
     against: Option<&Against>,
     folder: &mut Folder,
+    mut files: Vec<(&str, String)>,
 ) -> Result<Report> {
     let sections = section::sections(&results.lines);
     let page = Page::new(results, &sections, against, folder.path());
-    folder.write(&[(PAGE, page.render()?), (CHART, ReadmeChart::new(&page).render()?)])?;
+    files.extend([(PAGE, page.render()?), (CHART, ReadmeChart::new(&page).render()?)]);
+    folder.write(&files)?;
     if let Some(against) = against {
         ensure!(!against.has_nothing_in_common(), "{}", printable(against.sentence()));
     }
     Ok(Report {
-        lines: summary(&page, results),
+        lines: terminal::summary(&page, results),
         warnings: page.warnings.iter().map(printable).collect(),
         has_regression: against.is_some_and(Against::has_regression),
         page: folder.path().join(PAGE),
     })
 }
 
-/// The pictures of one workload, as an SVG for a README.
-pub fn readme_gallery(line: &Line) -> Result<String> {
-    let gallery = Gallery::new(line).context("this run has no pictures")?;
-    Ok(ReadmeGallery::new(gallery).render()?)
-}
-
-fn summary(page: &Page, results: &Results) -> Vec<String> {
-    let mut lines = vec![page.headline.clone()];
-    let width = page.solvers.iter().map(|solver| solver.name.chars().count()).max().unwrap_or(0);
-    for ranking in &page.rankings {
-        lines.push(String::new());
-        lines.push(format!(
-            "{} ({}), speed against {}",
-            ranking.title, ranking.scope, page.baseline
-        ));
-        for bar in &ranking.bars {
-            let (rank, name, ratio, remark) = (&bar.rank, bar.solver.name, &bar.ratio, &bar.remark);
-            lines.push(format!("  {rank:>3} {name:width$} {ratio:>7}  {remark}").trim_end().into());
-        }
-    }
-    let reasons = results.lines.iter().filter(|_| results.lines.len() <= MOST_REASONS);
-    let reasons = reasons.filter(|line| line.searches.is_some()).filter_map(|line| {
-        let reason = reason(line, &results.machine, page.baseline);
-        (!reason.is_empty()).then(|| format!("On {}, {reason}", line.subject.label()))
-    });
-    let wrapped =
-        reasons.map(|reason| textwrap::wrap(&reason, 96).into_iter().map(String::from).collect());
-    let outcome = page.against.map(outcome);
-    for paragraph in wrapped.chain([page.omissions.for_terminal()]).chain(outcome) {
-        if !paragraph.is_empty() {
-            lines.push(String::new());
-            lines.extend(paragraph);
-        }
-    }
-    lines
-}
-
-fn outcome(against: &Against) -> Vec<String> {
-    let mut lines = vec![against.sentence()];
-    for alike in against.findings().chunk_by(|a, b| a.0 == b.0) {
-        lines.extend(alike.iter().take(MOST_FINDINGS).map(|(_, finding)| format!("  {finding}")));
-        if alike.len() > MOST_FINDINGS {
-            lines.push(format!(
-                "  and {} more like it, which the page lists",
-                alike.len() - MOST_FINDINGS
-            ));
-        }
-    }
-    lines
+/// The pictures of some solvers on the workload with that label, as an SVG for a README.
+pub fn readme_gallery(results: &Results, label: &str, solvers: &[&str]) -> Result<String> {
+    let line = results.lines.iter().find(|line| line.info.label() == label);
+    let gallery = line.and_then(|line| Gallery::new(line, results.baseline()));
+    let gallery = gallery.with_context(|| format!("this run has no pictures of {label}"))?;
+    Ok(ReadmeGallery::new(gallery, &results.machine, solvers).render()?)
 }

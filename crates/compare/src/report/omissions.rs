@@ -4,7 +4,7 @@ use jailbreak_core::words::counted;
 
 use super::section::Section;
 use crate::results::Results;
-use crate::words::{listed, listed_or_counted};
+use crate::words::{grouped, listed, listed_or_counted};
 
 /// The terminal lists so many, and sums up more.
 const MOST_LINES: usize = 7;
@@ -26,12 +26,12 @@ impl<'a> Omissions<'a> {
         let skips = results.lines.iter().flat_map(|line| {
             line.entries.iter().filter_map(|entry| {
                 let (solver, reason) = (&*entry.contender, &entry.skip.as_ref()?.reason);
-                Some((solver, format!("Skipped {solver} on {}: {reason}.", line.subject.label())))
+                Some((solver, format!("Skipped {solver} on {}: {reason}.", line.info.label())))
             })
         });
         let lines = sections.iter().flat_map(|section| &section.lines);
         let unranked = lines.filter(|line| line.time(baseline).is_none());
-        let unranked = unranked.map(|line| line.subject.label()).collect();
+        let unranked = unranked.map(|line| line.info.label()).collect();
         Self { files, skips: skips.collect(), unranked, baseline, workloads: results.lines.len() }
     }
 
@@ -71,16 +71,4 @@ impl<'a> Omissions<'a> {
         let (names, baseline) = (listed_or_counted(&self.unranked, "workloads"), self.baseline);
         (!names.is_empty()).then(|| format!("Not ranked: {names}, where {baseline} was not timed."))
     }
-}
-
-/// In the order in which the keys first come.
-fn grouped<'a, T>(pairs: impl Iterator<Item = (&'a str, T)>) -> Vec<(&'a str, Vec<T>)> {
-    let mut groups: Vec<(&str, Vec<T>)> = Vec::new();
-    for (key, value) in pairs {
-        match groups.iter_mut().find(|(known, _)| *known == key) {
-            Some((_, values)) => values.push(value),
-            None => groups.push((key, vec![value])),
-        }
-    }
-    groups
 }

@@ -8,16 +8,16 @@ use super::gallery::{Gallery, legend};
 use super::label::{Label, labels};
 use super::omissions::Omissions;
 use super::ranking::{self, Ranking};
-use super::reason::reason;
+use super::reason::Reason;
 use super::scaling::{self, Chart};
 use super::section::{Kind, Section};
 use super::table::{Cell, Table, anchor};
-use crate::against::{Against, Pair};
+use crate::against::Against;
 use crate::check::BASELINE;
 use crate::machine::Machine;
 use crate::results::{Entry, Line, Results};
 use crate::statistics::WIDEST_TIE;
-use crate::words::time_and_interval;
+use crate::words::time_with_noise;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -26,6 +26,8 @@ pub(super) struct Page<'a> {
     pub(super) warnings: Vec<String>,
     pub(super) solvers: Vec<Label<'a>>,
     pub(super) baseline: &'a str,
+    /// The single method that leads the first ranking.
+    pub(super) favourite: Option<&'a str>,
     has_families: bool,
     pub(super) headline: String,
     pub(super) rankings: Vec<Ranking<'a>>,
@@ -41,8 +43,8 @@ pub(super) struct Page<'a> {
     /// The workloads that compare no solvers, with each contender's time.
     others: Vec<(&'a Line, Vec<(&'a str, Cell)>)>,
     pub(super) omissions: Omissions<'a>,
-    /// What the earlier run had and this one has not.
-    missing: Vec<String>,
+    /// What the earlier run had, and this one was not asked to repeat.
+    not_asked: Vec<String>,
 }
 
 impl<'a> Page<'a> {
@@ -54,15 +56,15 @@ impl<'a> Page<'a> {
     ) -> Self {
         let (machine, solvers) = (&results.machine, labels(results));
         let names: Vec<&str> = solvers.iter().map(|solver| solver.name).collect();
-        let baseline = baseline(&results.lines, &names);
+        let baseline = results.baseline();
         let rankings = rankings(sections, &solvers, baseline);
+        let favourite = rankings.first().and_then(Ranking::best_method);
         let tables = |cell: &dyn Fn(&Line, &Entry) -> Option<Cell>| {
             let tables = sections.iter().map(|section| Table::new(section, &solvers, cell));
             tables.filter(Table::has_figures).collect()
         };
-        let changes = |cell: fn(&Pair) -> Option<Cell>| {
-            tables(&|line, entry| cell(against?.pair_of(&line.subject, &entry.contender)?))
-        };
+        let pair = |line: &Line, entry: &Entry| against?.pair_of(&line.info, &entry.contender);
+        let unit = |entry: &Entry| machine.work_unit(&entry.contender);
         let time = |line: &Line, entry: &Entry| {
             let is_framed = names.len() > 1 && line.winners(&names).contains(&&*entry.contender);
             Some(Cell {
@@ -73,28 +75,34 @@ impl<'a> Page<'a> {
         };
         let times = sections.iter().map(|section| {
             Table::new(section, &solvers, time)
-                .explained(section, |it| reason(it, machine, baseline))
+                .explained(section, |it| Reason::new(it, baseline).long(favourite))
         });
         let lines = sections.iter().flat_map(|section| &section.lines);
-        let others = results.lines.iter().filter(|line| !line.subject.job.compares_solvers());
-        let no_winner = || "No solver was timed in this run, so there is no ranking.".to_owned();
+        let others = results.lines.iter().filter(|line| !line.info.job.compares_solvers());
+        let no_winner = || "No two solvers were timed on the same maps, so there is no ranking.";
+        let gallery = |line| anchor(line).zip(Gallery::new(line, baseline));
         Self {
             machine,
             warnings: warnings(machine, against),
-            has_families: results.lines.iter().any(|line| !line.subject.is_file()),
-            headline: rankings.first().map_or_else(no_winner, |first| first.headline(baseline)),
-            time_changes: changes(Cell::of_time_change),
-            work_changes: changes(Cell::of_work_change),
+            has_families: results.lines.iter().any(|line| !line.info.is_file()),
+            headline: rankings
+                .first()
+                .map_or_else(|| no_winner().into(), |first| first.headline(baseline)),
+            time_changes: tables(&|line, entry| Cell::of_time_change(pair(line, entry)?)),
+            work_changes: tables(&|line, entry| {
+                Cell::of_work_change(pair(line, entry)?, unit(entry))
+            }),
             times: times.collect(),
-            galleries: lines.filter_map(|line| anchor(line).zip(Gallery::new(line))).collect(),
-            work: tables(&Cell::of_work),
+            galleries: lines.copied().filter_map(gallery).collect(),
+            work: tables(&|line, entry| Cell::of_work(line, entry, unit(entry))),
             memory: tables(&Cell::of_memory),
             charts: scaling::charts(sections, &solvers),
             others: others.map(|line| (line, plain_times(line, folder))).collect(),
             omissions: Omissions::new(results, sections, baseline),
-            missing: against.map_or_else(Vec::new, Against::missing),
+            not_asked: against.map_or_else(Vec::new, Against::not_asked),
             against,
             baseline,
+            favourite,
             rankings,
             solvers,
         }
@@ -104,27 +112,13 @@ impl<'a> Page<'a> {
         self.solvers.iter().any(|solver| solver.name == jailbreak::DEFAULT.name())
     }
 
-    /// Only `cargo bench` knows its commit, and it writes two folders below the project's root.
-    fn is_in_clone(&self) -> bool {
-        self.machine.facts().iter().any(|(title, _)| *title == "Commit")
-    }
-
     fn has_omissions(&self) -> bool {
-        !self.omissions.sentences().is_empty() || !self.missing.is_empty()
+        !self.omissions.sentences().is_empty() || !self.not_asked.is_empty()
     }
 
     fn widest_tie_percent(&self) -> f64 {
         (100.0 * (WIDEST_TIE - 1.0)).round()
     }
-}
-
-/// The usual baseline, or if it was never timed, the last solver of those that were timed most.
-fn baseline<'a>(lines: &[Line], names: &[&'a str]) -> &'a str {
-    let merit = |&name: &&str| {
-        let timed = lines.iter().filter(|line| line.time(name).is_some()).count();
-        (name == BASELINE && timed > 0, timed, name == BASELINE)
-    };
-    names.iter().copied().max_by_key(merit).unwrap_or(BASELINE)
 }
 
 /// The charts show the other sizes, so those are ranked only if there is nothing else.
@@ -157,11 +151,8 @@ fn warnings(machine: &Machine, against: Option<&Against>) -> Vec<String> {
 
 fn plain_times<'a>(line: &'a Line, folder: &Path) -> Vec<(&'a str, Cell)> {
     let timed = line.entries.iter().filter_map(|entry| {
-        let [text, interval] = time_and_interval(entry.time()?);
-        Some((
-            &*entry.contender,
-            Cell { text, interval, link: link(entry, folder), ..Cell::default() },
-        ))
+        let text = time_with_noise(entry.time()?);
+        Some((&*entry.contender, Cell { text, link: link(entry, folder), ..Cell::default() }))
     });
     timed.collect()
 }

@@ -1,14 +1,14 @@
 //! Ranks the solvers of a section by their mean speed, and says in words who wins.
 
 use super::label::Label;
-use super::section::{Section, sizes};
+use super::section::{Kind, Section, sizes};
 use crate::results::Line;
 use crate::statistics::Estimate;
-use crate::words::{interval, listed, number};
+use crate::words::{factor, listed, speed_and_interval};
 
 /// The height of one bar with its gap, and the length of the longest.
 pub(super) const BAR: usize = 22;
-const LONGEST: f64 = 90.0;
+const LONGEST: f64 = 76.0;
 
 pub(super) struct Ranking<'a> {
     pub(super) title: String,
@@ -16,14 +16,15 @@ pub(super) struct Ranking<'a> {
     pub(super) scope: String,
     pub(super) bars: Vec<Bar<'a>>,
     section: &'a Section<'a>,
-    is_average: bool,
+    /// The workloads that it covers.
+    lines: Vec<&'a Line>,
 }
 
 pub(super) struct Bar<'a> {
     pub(super) solver: Label<'a>,
     /// "2." for second place, and "2=" for a tie. It is empty if the solver missed a workload.
     pub(super) rank: String,
-    /// The speed against the baseline, such as "14×".
+    /// The speed against the baseline, such as "14.0×".
     pub(super) ratio: String,
     /// The interval of that speed, or how many workloads it is over.
     pub(super) remark: String,
@@ -32,24 +33,21 @@ pub(super) struct Bar<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    /// It covers the workloads that `baseline` ran. There is none without any.
+    /// It covers the workloads that `baseline` ran. There is none without a second solver there.
     pub(super) fn new(section: &'a Section, solvers: &[Label<'a>], baseline: &str) -> Option<Self> {
         let lines: Vec<&Line> =
             section.lines.iter().copied().filter(|line| line.time(baseline).is_some()).collect();
         let speeds = solvers.iter().filter_map(|&solver| {
-            let speed = |line: &&Line| {
-                Some(
-                    line.entry(baseline)?
-                        .own_time()?
-                        .divided_by(line.entry(solver.name)?.own_time()?),
-                )
-            };
+            if solver.name == baseline {
+                return Some((solver, Estimate::around(1.0, 0.0), lines.len()));
+            }
+            let speed = |line: &&Line| line.speed(line.entry(solver.name)?, baseline);
             let speeds: Vec<Estimate> = lines.iter().filter_map(speed).collect();
             Some((solver, Estimate::geometric_mean(&speeds)?, speeds.len()))
         });
         let mut speeds: Vec<(Label, Estimate, usize)> = speeds.collect();
-        for (_, speed, _) in speeds.iter_mut().filter(|(solver, ..)| solver.name == baseline) {
-            *speed = Estimate { low: 1.0, mid: 1.0, high: 1.0 };
+        if speeds.len() < 2 {
+            return None;
         }
         // A mean over fewer workloads cannot be set beside the others, so it goes last.
         let is_partial = |count: usize| count < lines.len();
@@ -63,23 +61,52 @@ impl<'a> Ranking<'a> {
         let bars = speeds.iter().enumerate().map(|(index, &(solver, speed, count))| Bar {
             solver,
             rank: ranks.next().unwrap_or_default(),
-            ratio: format!("{}×", number(speed.mid)),
+            ratio: if solver.name == baseline { "1×".to_owned() } else { factor(speed.mid) },
             remark: match () {
                 () if is_partial(count) => format!("ran {count} of {}", lines.len()),
                 () if solver.name == baseline => String::new(),
-                () => interval(speed),
+                () => speed_and_interval(speed)[1].clone(),
             },
             length: (LONGEST * speed.mid / fastest).round().max(1.0),
             y: BAR * index,
         });
+        let bars = bars.collect();
         let scope = format!("{}, {}", section.describe(&lines), sizes(&lines));
-        Some(Self {
-            title: section.title(),
-            scope,
-            bars: bars.collect(),
-            section,
-            is_average: lines.len() > 1,
-        })
+        Some(Self { title: section.title(), scope, bars, section, lines })
+    }
+
+    /// Those in first place.
+    fn leaders(&self) -> Vec<&'a str> {
+        let leaders = self.bars.iter().filter(|bar| bar.rank == self.bars[0].rank);
+        leaders.map(|bar| bar.solver.name).collect()
+    }
+
+    /// The best placed solver but the default, which only picks among the others.
+    pub(super) fn best_method(&self) -> Option<&'a str> {
+        self.bars.iter().map(|bar| bar.solver.name).find(|&name| name != jailbreak::DEFAULT.name())
+    }
+
+    /// A sentence for each of the user's files on which a leader loses, the worst loss first.
+    pub(super) fn losses(&self) -> Vec<String> {
+        let names: Vec<&str> = self.bars.iter().map(|bar| bar.solver.name).collect();
+        let is_average_of_files = self.section.kind == Kind::Files && self.lines.len() > 1;
+        let mut losses = Vec::new();
+        for line in self.lines.iter().filter(|_| is_average_of_files) {
+            let winners = line.winners(&names);
+            let times = winners.iter().filter_map(|&name| Some((name, line.time(name)?.mid)));
+            let Some((winner, best)) = times.min_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
+            for leader in self.leaders().into_iter().filter(|leader| !winners.contains(leader)) {
+                let Some(time) = line.time(leader) else { continue };
+                let (label, ratio) = (line.info.label(), time.mid / best);
+                let speed = factor(ratio);
+                losses.push((
+                    ratio,
+                    format!("{leader} loses on {label}: {winner} is {speed} as fast."),
+                ));
+            }
+        }
+        losses.sort_by(|a, b| b.0.total_cmp(&a.0));
+        losses.into_iter().map(|(_, sentence)| sentence).collect()
     }
 
     /// Who is the fastest, and by how much.
@@ -91,10 +118,9 @@ impl<'a> Ranking<'a> {
                 self.title
             );
         };
-        let leaders = ranked.iter().filter(|bar| bar.rank == first.rank);
-        let leaders: Vec<&str> = leaders.map(|bar| bar.solver.name).collect();
+        let leaders = self.leaders();
         let verb = if leaders.len() > 1 { "tie for first place" } else { "is the fastest" };
-        let average = if self.is_average { "on average " } else { "" };
+        let average = if self.lines.len() > 1 { "on average " } else { "" };
         let margin = |bar: &Bar| format!("{average}{} as fast as {baseline}", bar.ratio);
         let rest = match leaders[..] {
             [only] if only == baseline => {

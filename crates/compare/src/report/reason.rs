@@ -1,161 +1,197 @@
 //! Says why a solver wins a workload. Every word follows from what was measured there.
+//!
+//! A solver's time is the cells that it reaches, times its steps for a cell, times the time of a
+//! step. So the ratio of two times is the product of three ratios, and the largest is the reason.
 
-use jailbreak_core::words::counted;
-
-use crate::machine::Machine;
 use crate::results::{Entry, Line};
-use crate::search::{Chosen, Search, Searches};
-use crate::words::{count, duration, listed, number};
+use crate::words::{count, duration, factor, listed, number};
 
-/// A solver that takes its cells this much more often than the baseline is worth a word.
+/// A solver that takes this many times the baseline's steps for a cell is worth a word.
 const REPETITIVE: f64 = 2.0;
 
-/// A few sentences, or none if no solver was timed.
-pub(super) fn reason(line: &Line, machine: &Machine, baseline: &str) -> String {
-    let mut timed: Vec<&Entry> = line.entries.iter().filter(|it| it.time().is_some()).collect();
-    let nanoseconds = |entry: &Entry| entry.time().map_or(0.0, |time| time.mid);
-    timed.sort_by(|a, b| nanoseconds(a).total_cmp(&nanoseconds(b)));
-    // The default only picks among the others, so it is they that win or lose.
-    timed.retain(|entry| entry.contender != jailbreak::DEFAULT.name());
-
-    let explainer = Explainer { line, machine };
-    let sentences = [
-        explainer.winner(&timed, baseline),
-        explainer.tiles_that_lost(&timed),
-        explainer.repetition(baseline),
-        explainer.choice(),
-    ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+/// One of the quantities whose product is a solver's time.
+#[derive(Clone, Copy)]
+enum Quantity {
+    Cells,
+    StepsForCell,
+    /// In place of those two, where the cells are not known.
+    Steps,
+    TimeOfStep,
 }
 
-/// What marks out a solver's search of the pictured map, as a clause.
-pub(super) fn fact(search: &Search, searches: &Searches) -> Option<String> {
-    let whole = |cells: u64| count(cells as f64);
-    Some(if let Some(choice) = &search.choice {
-        format!("it {}", chose(choice))
-    } else if search.tile_visits > 0 {
-        format!("a tile visit moves {}", cells_for_visit(search))
-    } else if search.regions + search.door_nodes > 0 {
-        let regions = counted(whole(search.regions), "region");
-        let nodes = counted(whole(search.regions + search.door_nodes), "node");
-        format!("the floor shrinks to {regions}, in a graph of {nodes}")
-    } else if search.stops > 0 {
-        format!(
-            "ways turn, fork or end at {} of {} open cells",
-            whole(search.stops),
-            whole(searches.open_cells)
-        )
-    } else {
-        let percent = 100.0 * search.cells_worked_on as f64 / searches.open_cells.max(1) as f64;
-        format!(
-            "it reaches {}% of the open cells, and takes each {}",
-            number(percent.min(100.0)),
-            times(repeats(search)?)
-        )
-    })
-}
-
-fn chose(choice: &Chosen) -> String {
-    format!(
-        "chose {}{}",
-        choice.solver,
-        if choice.after_failed_try { " after a failed try" } else { "" }
-    )
-}
-
-fn cells_for_visit(search: &Search) -> String {
-    format!("{} cells", number(search.cells_flooded as f64 / search.tile_visits as f64))
-}
-
-/// How often it took each cell that it took at all.
-fn repeats(search: &Search) -> Option<f64> {
-    (search.cells_worked_on > 0).then(|| search.times_worked as f64 / search.cells_worked_on as f64)
-}
-
-fn times(repeats: f64) -> String {
-    match number(repeats).trim_end_matches(".0") {
-        "1" => "once".to_owned(),
-        number => format!("{number} times"),
-    }
-}
-
-struct Explainer<'a> {
-    line: &'a Line,
-    machine: &'a Machine,
-}
-
-impl Explainer<'_> {
-    fn search(&self, solver: &str) -> Option<&Search> {
-        self.line.searches.as_ref()?.of(solver)
-    }
-
-    fn winner(&self, fastest_first: &[&Entry], baseline: &str) -> Option<String> {
-        let (winner, others) = fastest_first.split_first()?;
-        let name = &winner.contender;
-        let names: Vec<&str> = fastest_first.iter().map(|it| it.contender.as_str()).collect();
-        let claim = match &self.line.winners(&names)[1..] {
-            [] if others.is_empty() => format!("{name} has no rival here"),
-            [] => format!("{name} wins"),
-            tied => format!("{name} wins in a tie with {}", listed(tied)),
-        };
-        let Some(steps) = self.steps(winner) else {
-            return Some(format!("{claim}. It counts no steps, so only its time is known."));
-        };
-        let rival = others.iter().find(|it| it.contender == baseline).or(others.first());
-        let cause =
-            self.cause(winner, rival.copied()).map_or(String::new(), |it| format!(": {it}"));
-        let contrast = rival
-            .and_then(|it| Some(format!(", where {} needs {}", it.contender, self.steps(it)?)));
-        Some(format!("{claim}{cause}. It needs {steps}{}.", contrast.unwrap_or_default()))
-    }
-
-    /// Steps of one kind can be set against each other. Otherwise the winner's own fact must do.
-    fn cause(&self, winner: &Entry, rival: Option<&Entry>) -> Option<String> {
-        let search = self.search(&winner.contender);
-        let has_own_method =
-            search.is_some_and(|it| it.tile_visits + it.regions + it.door_nodes + it.stops > 0);
-        let unit = |entry: &Entry| self.machine.work_unit(&entry.contender);
-        let Some(rival) = rival.filter(|rival| !has_own_method && unit(rival) == unit(winner))
-        else {
-            return fact(search?, self.line.searches.as_ref()?);
-        };
-        let in_time = rival.time()?.mid / winner.time()?.mid;
-        let in_steps = self.line.steps(rival)? / self.line.steps(winner)?;
-        let is_by_count = in_steps > in_time / in_steps;
-        Some(if is_by_count { "it takes fewer steps" } else { "its steps are cheaper" }.to_owned())
-    }
-
-    /// "1,200 queue pops of 8.0 ns each".
-    fn steps(&self, entry: &Entry) -> Option<String> {
-        let (steps, unit) = (self.line.steps(entry)?, self.machine.work_unit(&entry.contender)?);
-        if steps == 0.0 {
-            return Some(format!("no {unit}"));
+impl Quantity {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Cells => "Cells reached",
+            Self::StepsForCell => "Steps for a cell",
+            Self::Steps => "Steps",
+            Self::TimeOfStep => "Time of a step",
         }
-        Some(format!("{} {unit} of {} each", count(steps), duration(entry.time()?.mid / steps)))
     }
 
-    /// Tiles win most workloads, so where they do not, that needs a reason too.
-    fn tiles_that_lost(&self, fastest_first: &[&Entry]) -> Option<String> {
-        let mut losers = fastest_first.iter().skip(1).filter_map(|it| self.search(&it.contender));
-        let tiled = losers.find(|search| search.tile_visits > 0)?;
-        Some(format!("A tile visit of {} moves {}.", tiled.solver, cells_for_visit(tiled)))
+    /// What it means to have less of it, and more.
+    fn causes(self) -> [&'static str; 2] {
+        match self {
+            Self::Cells => ["it reaches fewer cells", "it reaches more cells"],
+            Self::StepsForCell => {
+                ["it takes fewer steps for a cell", "it takes more steps for a cell"]
+            }
+            Self::Steps => ["it takes fewer steps", "it takes more steps"],
+            Self::TimeOfStep => ["its steps are quicker", "its steps are slower"],
+        }
     }
 
-    fn repetition(&self, baseline: &str) -> Option<String> {
-        let usual = self.search(baseline).and_then(repeats).unwrap_or(1.0);
-        let unit = self.machine.work_unit(baseline);
-        let searches = self.line.searches.as_ref()?.solvers.iter();
-        let alike =
-            searches.filter(|it| self.machine.work_unit(&it.solver) == unit && it.tile_visits == 0);
-        let (search, most) =
-            alike.filter_map(|it| Some((it, repeats(it)?))).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    fn of(self, line: &Line, entry: &Entry) -> Option<f64> {
+        let steps = line.steps(entry)?;
+        Some(match self {
+            Self::Cells => entry.cells_reached?,
+            Self::StepsForCell => steps / entry.cells_reached?,
+            Self::Steps => steps,
+            Self::TimeOfStep => entry.time()?.mid / steps,
+        })
+    }
+
+    fn in_words(self, value: f64) -> String {
+        match self {
+            Self::Cells | Self::Steps => count(value),
+            Self::StepsForCell => number(value),
+            Self::TimeOfStep => duration(value),
+        }
+    }
+}
+
+/// One quantity of two solvers.
+#[derive(Clone, Copy)]
+struct Factor {
+    quantity: Quantity,
+    of_faster: f64,
+    of_slower: f64,
+}
+
+impl Factor {
+    /// The factors by which `faster` is ahead. There are none unless both count their steps.
+    fn all(line: &Line, faster: &Entry, slower: &Entry) -> Vec<Self> {
+        let factor = |&quantity: &Quantity| {
+            let (of_faster, of_slower) = (quantity.of(line, faster)?, quantity.of(line, slower)?);
+            Some(Self { quantity, of_faster, of_slower })
+        };
+        let split = |quantities: &[Quantity]| quantities.iter().map(factor).collect::<Option<_>>();
+        split(&[Quantity::Cells, Quantity::StepsForCell, Quantity::TimeOfStep])
+            .or_else(|| split(&[Quantity::Steps, Quantity::TimeOfStep]))
+            .unwrap_or_default()
+    }
+
+    fn largest(factors: &[Self]) -> Option<Self> {
+        factors.iter().copied().max_by(|a, b| a.ratio().total_cmp(&b.ratio()))
+    }
+
+    fn ratio(self) -> f64 {
+        self.of_slower / self.of_faster
+    }
+
+    fn figures(self) -> [String; 2] {
+        [self.of_faster, self.of_slower].map(|value| self.quantity.in_words(value))
+    }
+}
+
+/// Explains one workload.
+pub(super) struct Reason<'a> {
+    line: &'a Line,
+    baseline: &'a str,
+    /// The fastest first. The default only picks among the others, so it is they that win or lose.
+    methods: Vec<&'a Entry>,
+}
+
+impl<'a> Reason<'a> {
+    pub(super) fn new(line: &'a Line, baseline: &'a str) -> Self {
+        let is_method = |entry: &&Entry| entry.contender != jailbreak::DEFAULT.name();
+        let timed = line.entries.iter().filter(is_method).filter(|entry| entry.time().is_some());
+        let mut methods: Vec<&Entry> = timed.collect();
+        methods.sort_by(|a, b| nanoseconds(a).total_cmp(&nanoseconds(b)));
+        Self { line, baseline, methods }
+    }
+
+    /// Who wins and why, in a sentence. There is none without two methods.
+    pub(super) fn short(&self) -> Option<String> {
+        let (winner, rival) = self.winner_and_rival()?;
+        let names: Vec<&str> = self.methods.iter().map(|it| it.contender.as_str()).collect();
+        let tie = match &self.line.winners(&names)[1..] {
+            [] => String::new(),
+            tied => format!(" in a tie with {}", listed(tied)),
+        };
+        let cause = Factor::largest(&Factor::all(self.line, winner, rival))
+            .map_or(String::new(), |it| format!(", mainly because {}", it.quantity.causes()[0]));
+        let speed = factor(nanoseconds(rival) / nanoseconds(winner));
+        let (winner, rival) = (&winner.contender, &rival.contender);
+        Some(format!("{winner} wins{tie}. It is {speed} as fast as {rival}{cause}."))
+    }
+
+    /// The same with its figures, and what else is notable. `favourite` is the method that wins most.
+    pub(super) fn long(&self, favourite: Option<&str>) -> String {
+        let loss = favourite.and_then(|favourite| self.loss_of(favourite));
+        let sentences = [self.short(), self.factors(), loss, self.repetition(), self.choice()];
+        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The rival is the baseline, unless that wins.
+    fn winner_and_rival(&self) -> Option<(&Entry, &Entry)> {
+        let (winner, others) = self.methods.split_first()?;
+        let baseline = others.iter().find(|entry| entry.contender == self.baseline);
+        Some((winner, baseline.or(others.first())?))
+    }
+
+    fn factors(&self) -> Option<String> {
+        let (winner, rival) = self.winner_and_rival()?;
+        if let Some(silent) = [winner, rival].into_iter().find(|it| self.line.steps(it).is_none()) {
+            return Some(format!(
+                "{} counts no steps, so only its time is known.",
+                silent.contender
+            ));
+        }
+        let sentence = |it: Factor| {
+            let [own, other] = it.figures();
+            format!("{}: {own} against {other} ({}).", it.quantity.name(), factor(it.ratio()))
+        };
+        let factors = Factor::all(self.line, winner, rival);
+        Some(factors.into_iter().map(sentence).collect::<Vec<_>>().join(" "))
+    }
+
+    fn loss_of(&self, favourite: &str) -> Option<String> {
+        let (winner, rival) = self.winner_and_rival()?;
+        let loser = self.methods.iter().find(|it| it.contender == favourite)?;
+        if loser.contender == rival.contender || loser.time()?.ties(winner.time()?) {
+            return None;
+        }
+        let largest = Factor::largest(&Factor::all(self.line, winner, loser))?;
+        let [of_winner, of_loser] = largest.figures();
+        Some(format!(
+            "{favourite} loses to {}, mainly because {} ({of_loser} against {of_winner}).",
+            winner.contender,
+            largest.quantity.causes()[1]
+        ))
+    }
+
+    /// Names a solver that takes far more steps for a cell than the baseline.
+    fn repetition(&self) -> Option<String> {
+        let steps = |entry: &Entry| Quantity::StepsForCell.of(self.line, entry);
+        let usual = steps(self.line.entry(self.baseline)?)?;
+        let all = self.methods.iter().filter_map(|entry| Some((&entry.contender, steps(entry)?)));
+        let (name, most) = all.max_by(|a, b| a.1.total_cmp(&b.1))?;
         (most >= REPETITIVE * usual)
-            .then(|| format!("{} takes each cell {}.", search.solver, times(most)))
+            .then(|| format!("{name} takes the most steps for a cell, {}.", count(most)))
     }
 
     fn choice(&self) -> Option<String> {
-        let search = self.search(jailbreak::DEFAULT.name())?;
+        let search = self.line.searches.as_ref()?.of(jailbreak::DEFAULT.name())?;
         let choice = search.choice.as_ref()?;
-        Some(format!("{} {}, because {}.", search.solver, chose(choice), choice.reason))
+        let place = if self.line.info.maps > 1 { " in the pictured search" } else { "" };
+        Some(format!(
+            "{} chose {}{place}, because {}.",
+            search.solver, choice.solver, choice.reason
+        ))
     }
+}
+
+fn nanoseconds(entry: &Entry) -> f64 {
+    entry.nanoseconds().unwrap_or(f64::INFINITY)
 }

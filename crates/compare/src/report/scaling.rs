@@ -35,16 +35,15 @@ pub(super) struct Curve<'a> {
 
 pub(super) fn charts<'a>(sections: &[Section<'a>], solvers: &[Label<'a>]) -> Vec<Chart<'a>> {
     let lines = sections.iter().flat_map(|section| section.lines.iter().copied());
-    let mut lines: Vec<&Line> = lines
-        .filter(|line| line.subject.job == Job::Jailbreak && !line.subject.is_file())
-        .collect();
-    lines.sort_by_key(|line| (&line.subject.name, line.subject.side()));
-    let sweeps = lines.chunk_by(|a, b| a.subject.name == b.subject.name);
+    let mut lines: Vec<&Line> =
+        lines.filter(|line| line.info.job == Job::Jailbreak && !line.info.is_file()).collect();
+    lines.sort_by_key(|line| (&line.info.name, line.info.side()));
+    let sweeps = lines.chunk_by(|a, b| a.info.name == b.info.name);
     sweeps.filter(|sweep| sweep.len() > 1).filter_map(|sweep| chart(sweep, solvers)).collect()
 }
 
 fn chart<'a>(sweep: &[&'a Line], solvers: &[Label<'a>]) -> Option<Chart<'a>> {
-    let side = |line: &Line| line.subject.side() as f64;
+    let side = |line: &Line| line.info.side() as f64;
     let per_cell = |line: &Line, name: &str| {
         let time = line.time(name)?;
         Some([time.mid, time.low, time.high].map(|time| (time / side(line).powi(2)).log10()))
@@ -77,9 +76,9 @@ fn chart<'a>(sweep: &[&'a Line], solvers: &[Label<'a>]) -> Option<Chart<'a>> {
         (y(power.into()), format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power)))
     });
     Some(Chart {
-        family: &sweep[0].subject.name,
+        family: &sweep[0].info.name,
         result: result(sweep, solvers),
-        x_ticks: sweep.iter().map(|line| (x(line), line.subject.side())).collect(),
+        x_ticks: sweep.iter().map(|line| (x(line), line.info.side())).collect(),
         y_ticks: decades.collect(),
         curves,
     })
@@ -95,9 +94,9 @@ fn result(sweep: &[&Line], solvers: &[Label]) -> String {
         let winners = Some(lines[0].winners(&methods)).filter(|names| !names.is_empty())?;
         let sides = match lines {
             [first, .., last] => {
-                format!("from side {} to {}", first.subject.side(), last.subject.side())
+                format!("from side {} to {}", first.info.side(), last.info.side())
             }
-            _ => format!("at side {}", lines[0].subject.side()),
+            _ => format!("at side {}", lines[0].info.side()),
         };
         Some(format!("{} {sides}", listed(&winners)))
     });

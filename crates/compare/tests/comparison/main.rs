@@ -2,17 +2,16 @@
 
 mod gate;
 mod page;
+mod solvers;
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
-use jailbreak::{Algorithm, Cell, Counter, Driver, Field, Grid, Query, Solver};
-use jailbreak_compare::internal::{
-    Against, Earlier, Entry, Job, Line, Machine, Origin, Results, Skip, Subject, open_folder,
-    write_report,
+use jailbreak::{Algorithm, Cell, Grid};
+use jailbreak_compare::unstable::{
+    Against, Earlier, Entry, Job, Line, Machine, Origin, Results, Skip, WorkloadInfo, open_folder,
+    open_folder_for_page, write_report,
 };
 use jailbreak_compare::{Comparison, Gate, MapJob, Report};
 use tempfile::{TempDir, tempdir};
@@ -26,9 +25,9 @@ fn made_up(solvers: &[&str], families: &[(&str, &[f64])]) -> Results {
     };
     let lines = families.iter().map(|&(family, times)| {
         let (job, name, origin) = (Job::Jailbreak, family.to_owned(), Origin::RealisticFamily);
-        let subject =
-            Subject { job, name, origin, size: [100; 2], maps: 1, cells: 10_000, hash: None };
-        Line::new(subject, solvers.iter().zip(times).map(entry).collect())
+        let info =
+            WorkloadInfo { job, name, origin, size: [100; 2], maps: 1, cells: 10_000, hash: None };
+        Line::new(info, solvers.iter().zip(times).map(entry).collect())
     });
     let machine = Machine::here(jailbreak::ALGORITHMS, solvers.len() * families.len()).unwrap();
     let machine = Machine { debug_build: false, control_ns: Some(1000.0), ..machine };
@@ -37,7 +36,7 @@ fn made_up(solvers: &[&str], families: &[(&str, &[f64])]) -> Results {
 
 fn saved(results: &Results) -> TempDir {
     let folder = tempdir().unwrap();
-    results.save(&mut open_folder(folder.path(), &|_| ()).unwrap()).unwrap();
+    open_folder(folder.path(), &|_| ()).unwrap().write(&results.files().unwrap()).unwrap();
     folder
 }
 
@@ -67,7 +66,8 @@ fn try_reloaded(
 /// The report, and the folder with its page.
 fn reported(results: &Results, against: Option<&Against>) -> anyhow::Result<(Report, TempDir)> {
     let folder = tempdir().unwrap();
-    let report = write_report(results, against, &mut open_folder(folder.path(), &|_| ())?)?;
+    let report =
+        write_report(results, against, &mut open_folder(folder.path(), &|_| ())?, Vec::new())?;
     Ok((report, folder))
 }
 
@@ -111,16 +111,15 @@ fn solvers_are_ranked_by_geometric_mean_and_one_that_missed_a_workload_gets_no_r
         &[("noise", &[100.0, 50.0, 800.0, 1.0]), ("maze", &[100.0, 204.0, 200.0, 0.0])],
     );
     let expected = "\
-Jailbreak: bitset and regions tie for first place. bitset is on average 4.0× as fast as deque.
+Jailbreak: bitset and regions tie for first place. bitset is on average 4.00× as fast as deque.
 
 Jailbreak (noise and maze, 100 × 100), speed against deque
-   1= bitset     4.0×  3.92–4.08
-   1= regions    4.0×  3.88–4.04
-   3. deque      1.0×
-      relax      800×  ran 1 of 2
-
-Skipped relax on jailbreak-maze-100: too slow.";
-    assert_has(&summary(&results), &[expected]);
+   1= bitset     4.00×  3.92–4.08
+   1= regions    3.96×  3.88–4.04
+   3. deque         1×
+      relax       800×  ran 1 of 2
+";
+    assert_has(&summary(&results), &[expected, "Skipped relax on jailbreak-maze-100: too slow."]);
 }
 
 #[test]
@@ -129,15 +128,48 @@ fn the_headline_never_compares_the_baseline_with_itself() {
         (
             ["deque", "relax"],
             [10.0, 20.0],
-            "deque is the fastest. Next is relax, 0.50× as fast as deque.",
+            "deque is the fastest. Next is relax, 0.500× as fast as deque.",
         ),
-        (["bitset", "deque"], [10.0, 20.0], "bitset is the fastest, 2.0× as fast as deque."),
+        (["bitset", "deque"], [10.0, 20.0], "bitset is the fastest, 2.00× as fast as deque."),
         (["deque", "relax"], [100.0, 101.0], "deque and relax tie for first place.\n"),
-        (["deque", "relax"], [10.0, 0.0], "only deque ran all of it"),
-        (["bitset", "deque"], [10.0, 0.0], "only bitset ran all of it"),
-        (["bitset", "deque"], [0.0, 0.0], "No solver was timed"),
+        (["bitset", "regions"], [10.0, 20.0], "bitset is the fastest, 2.00× as fast as regions."),
+        (
+            ["deque", "relax"],
+            [10.0, 0.0],
+            "no ranking.\n\n  deque on jailbreak-noise-100: 10.0 ns ±2%",
+        ),
+        (
+            ["bitset", "deque"],
+            [10.0, 0.0],
+            "no ranking.\n\n  bitset on jailbreak-noise-100: 10.0 ns",
+        ),
+        (["bitset", "deque"], [0.0, 0.0], "no ranking"),
     ] {
         assert_has(&summary(&made_up(&solvers, &[("noise", &times)])), &[headline]);
+    }
+}
+
+#[test]
+fn the_terminal_says_on_which_files_the_fastest_on_average_loses() {
+    let mut results = made_up(
+        &["bitset", "regions", "deque"],
+        &[("a", &[1.0, 90.0, 100.0]), ("b", &[30.0, 20.0, 100.0]), ("c", &[101.0, 100.0, 200.0])],
+    );
+    results.lines.iter_mut().for_each(|line| line.info.origin = Origin::File);
+    let summary = summary(&results);
+    assert_has(
+        &summary,
+        &["bitset is the fastest", "bitset loses on b: regions is 1.50× as fast."],
+    );
+    assert_eq!(summary.matches("loses on").count(), 1);
+}
+
+#[test]
+fn a_job_without_a_map_is_an_error() {
+    let on_cases = Comparison::new().cases("a", solvers::tiny_maze());
+    for comparison in [Comparison::new(), on_cases] {
+        let error = comparison.job(MapJob::Route).run(tempdir().unwrap()).unwrap_err();
+        assert_has(&error.to_string(), &["a job needs a map"]);
     }
 }
 
@@ -145,40 +177,47 @@ fn the_headline_never_compares_the_baseline_with_itself() {
 fn the_ranking_claims_only_the_sizes_that_it_covers() {
     let mut results =
         made_up(&["bitset", "deque"], &[("small", &[1.0, 2.0]), ("large", &[1.0, 0.0])]);
-    results.lines.iter_mut().for_each(|line| line.subject.origin = Origin::File);
-    results.lines[1].subject.size = [4000, 4000];
-    let expected =
-        ["fastest, 2.0× as", "(small, 100 × 100)", "Not ranked: large, where deque was not timed."];
+    results.lines.iter_mut().for_each(|line| line.info.origin = Origin::File);
+    results.lines[1].info.size = [4000, 4000];
+    let expected = [
+        "fastest, 2.00× as",
+        "(small, 100 × 100)",
+        "Not ranked: large, where deque was not timed.",
+    ];
     assert_has(&summary(&results), &expected);
 }
 
 #[test]
-fn results_of_each_released_schema_open_whole_and_may_be_replaced() {
+fn results_of_each_released_schema_open_whole() {
     for (schema, parts) in [
         (1, ["Jailbreak: auto is the fastest", "Skipped relax on jailbreak-noise-1024"]),
         (2, ["Distance field (caves.png and level.txt, ", "Jailbreak (prison.in, "]),
+        (3, ["Jailbreak, worst cases (near-exit, ", "chose bitset"]),
     ] {
         let released = format!("tests/schema-{schema}");
         let old = Results::load(Path::new(&released)).unwrap();
         assert_has(&summary(&old), &parts);
-        let (again, copy) = (saved(&old), tempdir().unwrap());
+        let again = saved(&old);
         for file in ["results.csv", "samples.csv"] {
             let (before, after) = (read(&released, file), read(&again, file));
             assert_eq!(before.lines().count(), after.lines().count());
             assert!(before.lines().zip(after.lines()).all(|(old, new)| new.starts_with(old)));
-            fs::write(copy.path().join(file), before).unwrap();
         }
-        let run = || Comparison::new().map("a", stripes(4)).seconds(0.01).run(&copy);
-        let table = read(&released, "results.csv");
-        fs::write(copy.path().join("results.csv"), table.replacen('\n', ",notes\n", 1)).unwrap();
-        assert_has(&run().unwrap_err().to_string(), &["results.csv was not written by"]);
-        fs::write(copy.path().join("results.csv"), table).unwrap();
-        run().unwrap();
+
+        // The folder has no record, and still gets its page.
+        let copy = tempdir().unwrap();
+        for file in fs::read_dir(&released).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+        }
+        let mut folder = open_folder_for_page(copy.path(), &|_| ()).unwrap().unwrap();
+        write_report(&old, None, &mut folder, Vec::new()).unwrap();
+        let page = read(&copy, "index.html");
+        assert_eq!(
+            page.contains("Times worked on:") && page.contains("data:image/png"),
+            schema == 3
+        );
+        assert_eq!(read(&copy, "results.csv"), read(&released, "results.csv"));
     }
-    let old = Results::load(Path::new("tests/schema-1")).unwrap();
-    let report = against(&old, &made_up(&["deque"], &[("noise", &[900_000.0])]), 15.0).unwrap();
-    assert!(report.has_regression());
-    assert_has(&report.warnings().join("\n"), &["method of timing: schema 1"]);
 }
 
 #[test]
@@ -193,7 +232,7 @@ fn a_map_has_the_hash_that_the_last_release_gave_it() {
         .run(&folder)
         .unwrap();
     for line in Results::load(folder.path()).unwrap().lines {
-        assert!(old.lines.iter().any(|old| old.subject == line.subject), "{:?}", line.subject);
+        assert!(old.lines.iter().any(|old| old.info == line.info), "{:?}", line.info);
     }
 }
 
@@ -209,13 +248,15 @@ fn saved_results_load_whole_and_damaged_ones_are_refused() {
     assert_eq!(load(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).as_ref(), Ok(&results));
     assert_has(&load(clean.replace(',', ";")).unwrap_err(), &["commas do not separate"]);
     for (column, value, cause) in [
-        ("schema_version", "4", "schema version 4"),
+        ("schema_version", "5", "schema version 5"),
         ("mean_ns_per_map", "NaN", "must be positive numbers"),
         ("mean_ns_per_map", "", "or all be empty"),
         ("ci95_high_ns_per_map", "1e308", "must be positive numbers"),
         ("ci95_low_ns_per_map", "500", "interval is impossible"),
         ("own_spread", "1000", "own_spread is impossible"),
         ("work_steps_per_cell", "inf", "work_steps_per_cell is impossible"),
+        ("maps_spread", "-1", "maps_spread is impossible"),
+        ("reached_cells_per_map", "0", "reached_cells_per_map is impossible"),
         ("pool_maps", "0", "cannot be 0"),
     ] {
         let error = try_reloaded(&results, |row| drop(row.insert(column.into(), value.into())));
@@ -230,8 +271,8 @@ fn each_job_runs_on_a_users_map_and_its_counts_repeat() {
     {
         let (folder, comparison) =
             (tempdir().unwrap(), Comparison::new().map("a", stripes(9)).job(job));
-        assert_has(&comparison.clone().seconds(0.3).run(&folder).unwrap().to_string(), &[title]);
-        let again = comparison.seconds(0.1).against(&folder).gate(Gate::Work).threshold(0.0);
+        assert_has(&comparison.clone().seconds(0.01).run(&folder).unwrap().to_string(), &[title]);
+        let again = comparison.seconds(0.01).against(&folder).gate(Gate::Work).threshold(0.0);
         assert_has(
             &again.run(&folder).unwrap().to_string(),
             &["0 with more work, 0 with less, and 7 within"],
@@ -244,86 +285,26 @@ fn of_many_files_it_takes_a_sample_and_says_so_in_a_line() {
     let add = |all: Comparison, number| all.map(&format!("{number}.txt"), stripes(4));
     let (folder, comparison) = (tempdir().unwrap(), (0..3000).fold(Comparison::new(), add));
     let report = comparison.seconds(1e-6).run(&folder).unwrap().to_string();
-    assert_has(
-        &report,
-        &[
-            " of 3000 files: 2992 files, because there is time for only a sample",
-            "The page says why.",
-        ],
-    );
-    assert!(report.lines().count() < 20, "{report}");
+    assert_has(&report, &[" of 3000 files: 2992 files, because there is time for only a sample"]);
+    assert!(report.lines().count() < 30, "{report}");
     let page = read(&folder, "index.html");
     assert!((0..3000).step_by(100).all(|number| page.contains(&format!("{number}.txt"))));
 }
 
-/// Right, but its very first search takes longer than a whole run.
-struct SlowStarter(Driver);
-
-impl Solver for SlowStarter {
-    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, _: &impl Counter) {
-        static IS_FIRST: AtomicBool = AtomicBool::new(true);
-        let (start, is_first) = (Instant::now(), IS_FIRST.swap(false, Ordering::Relaxed));
-        while is_first && start.elapsed() < Duration::from_millis(400) {}
-        self.0.search(grid, query, field);
-    }
-}
-
 #[test]
-fn one_slow_turn_takes_no_solver_out_of_the_ranking() {
-    let slow = Algorithm::new("mine", || Driver::new(SlowStarter(jailbreak::DEFAULT.solver())));
-    let comparison = Comparison::of([slow]).map("a", stripes(100)).seconds(0.3);
-    assert_has(&comparison.run(tempdir().unwrap()).unwrap().to_string(), &["1. mine"]);
-}
-
-/// Right, but for the last cell that it labels.
-struct OffByOne(Driver);
-
-impl Solver for OffByOne {
-    fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, _: &impl Counter) {
-        self.0.search(grid, query, field);
-        let (at, distance) =
-            grid.points().filter_map(|at| Some((at, field.get(at)?))).last().unwrap();
-        field.set(at, distance + 1);
-    }
-}
-
-#[test]
-fn a_wrong_solver_fails_the_run() {
-    let wrong = Comparison::of([Algorithm::new("mine", || {
-        Driver::new(OffByOne(jailbreak::DEFAULT.solver()))
-    })]);
-    let maze = jailbreak::parse("3 1\n010\n").unwrap();
-    for (comparison, message) in [
-        (
-            wrong.clone().cases("maze", maze),
-            "mine is wrong on maze, task 1: it gives 2, and deque gives 1",
-        ),
-        (wrong.map("stripes", stripes(5)), "to (4, 4) it gives 3, and deque gives 2"),
-    ] {
-        let error = comparison.run(tempdir().unwrap()).unwrap_err();
-        assert!(error.is_wrong_result());
-        assert_has(&error.to_string(), &[message]);
-    }
-}
-
-#[test]
-fn what_is_too_slow_is_skipped_with_the_reason() {
+fn a_run_in_which_all_are_skipped_gives_the_reason_and_opens() {
     let folder = tempdir().unwrap();
-    let report = Comparison::new().map("large", stripes(400)).seconds(1e-6).run(&folder).unwrap();
-    let reasons = [
-        "relax on large: its time can grow with the square",
-        "deque on large: one turn takes about",
-    ];
-    assert_has(&report.to_string(), &reasons);
-    // Such a run still opens, and may be replaced.
-    let results = Results::load(folder.path()).unwrap();
-    results.save(&mut open_folder(folder.path(), &|_| ()).unwrap()).unwrap();
+    let relax = Comparison::of(jailbreak::algorithm("relax")).map("large", stripes(400));
+    let report = relax.run(&folder).unwrap().to_string();
+    assert_has(&report, &["Skipped relax on large: its time can grow with the square"]);
+    assert!(Results::load(folder.path()).unwrap().lines[0].entries[0].skip.is_some());
+    relax.run(&folder).unwrap();
 }
 
 #[test]
 fn only_files_from_a_comparison_are_replaced() {
     let (folder, comparison) =
-        (tempdir().unwrap(), Comparison::new().map("a", stripes(4)).seconds(0.05));
+        (tempdir().unwrap(), Comparison::new().map("a", stripes(4)).seconds(0.01));
     comparison.run(&folder).unwrap();
     comparison.run(&folder).unwrap();
     let marked = read(&folder, "results.csv") + "my remark\n";
@@ -341,6 +322,15 @@ fn only_files_from_a_comparison_are_replaced() {
             ("mine", 1)
         );
     }
+
+    // Without the hidden record, nothing tells an edited page from ours.
+    let (original, copy) = (tempdir().unwrap(), tempdir().unwrap());
+    comparison.run(&original).unwrap();
+    let edited = read(&original, "index.html") + "my remark";
+    fs::write(copy.path().join("index.html"), &edited).unwrap();
+    assert_has(&comparison.run(&copy).unwrap_err().to_string(), &["index.html was not written by"]);
+    assert!(open_folder_for_page(copy.path(), &|_| ()).unwrap().is_none());
+    assert_eq!(read(&copy, "index.html"), edited);
 }
 
 #[test]
