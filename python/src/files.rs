@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jailbreak_core::words::{counted, shown};
+use jailbreak_core::words::shown;
 use jailbreak_format::Flags;
 use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
@@ -45,9 +45,7 @@ pub(crate) fn read_map<'py>(
         _ => refusal(&path, error),
     })?;
     flags.check_use_on(&map).map_err(|cause| refusal(&path, cause))?;
-    let title = (map.title_lines() > 0)
-        .then(|| format!("skipped {} as a title", counted(map.title_lines(), "line")));
-    for note in title.iter().chain(map.notes()) {
+    for note in map.notes() {
         py.import("warnings")?.call_method1("warn", (format!("{}: {note}", shown(&path)),))?;
     }
     cells::array(py, map.grid())

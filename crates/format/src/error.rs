@@ -8,6 +8,7 @@ const EXCERPT: usize = 64;
 /// A file that cannot be read, or that breaks a rule of the judge.
 ///
 /// ```
+/// # use jailbreak_format as jailbreak;
 /// let error = jailbreak::parse("1\n2 3\n$.$\n.x.\n").unwrap_err();
 /// assert_eq!((error.line(), error.excerpt()), (4, ".x."));
 /// assert!(error.to_string().starts_with("line 4: unknown cell 'x'"));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Read;
 
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::{Grid, PlaceError, Point};
 
 use crate::ReadError;
 use crate::text::fields::{self, Separator};
@@ -16,8 +16,14 @@ const EXPECTED: &str = "expected ROW,COLUMN,ROW,COLUMN, four whole numbers from 
 #[doc(hidden)]
 pub struct Pairs<'a> {
     lines: Lines<'a>,
-    grid: &'a Grid,
+    ground: Ground<'a>,
     layout: Layout,
+}
+
+/// The map that the pairs must lie on.
+struct Ground<'a> {
+    shape: (usize, usize),
+    is_open: Box<dyn Fn(Point) -> bool + Send + 'a>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,14 +37,24 @@ enum Layout {
 impl<'a> Pairs<'a> {
     /// It reads no further than the row that is asked for.
     pub fn new(source: impl Read + Send + 'a, grid: &'a Grid) -> Self {
-        Self { lines: Lines::new(source), grid, layout: Layout::Unknown }
+        Self::on(source, (grid.height(), grid.width()), |point| grid.is_open(point))
+    }
+
+    /// The same on any map of this height and width. `is_open` hears only of cells that are on it.
+    pub fn on(
+        source: impl Read + Send + 'a,
+        shape: (usize, usize),
+        is_open: impl Fn(Point) -> bool + Send + 'a,
+    ) -> Self {
+        let ground = Ground { shape, is_open: Box::new(is_open) };
+        Self { lines: Lines::new(source), ground, layout: Layout::Unknown }
     }
 
     fn read(&mut self) -> Result<Option<[Point; 2]>, ReadError> {
         loop {
             let number = self.lines.number + 1;
             let Some(line) = self.lines.next(MAX_LINE_BYTES)? else { return Ok(None) };
-            let pair = self.layout.pair_in(&tidy::text(line, |_| false), self.grid);
+            let pair = self.layout.pair_in(&tidy::text(line, |_| false), &self.ground);
             if let Some(pair) = pair.map_err(|cause| ReadError::new(number, line, cause))? {
                 return Ok(Some(pair));
             }
@@ -62,7 +78,7 @@ impl fmt::Debug for Pairs<'_> {
 
 impl Layout {
     /// There is none in an empty row or a heading.
-    fn pair_in(&mut self, row: &str, grid: &Grid) -> Result<Option<[Point; 2]>, String> {
+    fn pair_in(&mut self, row: &str, ground: &Ground) -> Result<Option<[Point; 2]>, String> {
         let mut fields: Vec<&str> = Separator::of(row, |_| false).split(row).collect();
         while fields.pop_if(|field| fields::is_empty(field)).is_some() {}
         let [from_row, from_column, to_row, to_column] = match *self {
@@ -76,17 +92,15 @@ impl Layout {
                 *self = Self::Table;
                 whole_numbers(&fields).ok_or(EXPECTED)?
             }
-            Self::Scenario => scenario(row, grid)?,
+            Self::Scenario => scenario(row, ground.shape)?,
         };
         let pair = [(from_row, from_column), (to_row, to_column)];
+        let (height, width) = ground.shape;
         for (row, column) in pair {
-            if grid.get((row, column)).is_none() {
-                let (rows, columns) = (grid.height() - 1, grid.width() - 1);
-                return Err(format!(
-                    "{row},{column} is off the map, which has rows 0 to {rows} and columns 0 to {columns}"
-                ));
-            } else if !grid.is_open((row, column)) {
-                return Err(format!("{row},{column} is on a wall"));
+            if row >= height || column >= width {
+                return Err(format!("{row},{column} is {}", PlaceError::OffMap { height, width }));
+            } else if !(ground.is_open)((row, column)) {
+                return Err(format!("{row},{column} is {}", PlaceError::OnWall));
             }
         }
         Ok(Some(pair))
@@ -129,62 +143,15 @@ fn check_names(names: &[&str]) -> Result<(), String> {
 }
 
 /// The fields are a bucket, the map's name, its width and height, x and y of both ends, and a length.
-fn scenario(row: &str, grid: &Grid) -> Result<[usize; 4], String> {
+fn scenario(row: &str, (rows, columns): (usize, usize)) -> Result<[usize; 4], String> {
     let fields: Vec<&str> = row.split_whitespace().collect();
     let numbers = fields.get(2..).and_then(|rest| whole_numbers(&rest.last_chunk::<7>()?[..6]));
     let [width, height, from_x, from_y, to_x, to_y] =
         numbers.ok_or("expected the nine fields of a Moving AI scenario")?;
-    if (height, width) != (grid.height(), grid.width()) {
-        let (rows, columns) = (grid.height(), grid.width());
+    if (height, width) != (rows, columns) {
         return Err(format!(
             "the scenario is for a map of height {height} and width {width}, not {rows} and {columns}"
         ));
     }
     Ok([from_y, from_x, to_y, to_x])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(text: &str) -> Result<Vec<[Point; 2]>, String> {
-        let grid = crate::parse_grid("..#.\n.*..\n....\n").unwrap();
-        Pairs::new(text.as_bytes(), &grid)
-            .map(|pair| pair.map_err(|error| error.to_string()))
-            .collect()
-    }
-
-    #[test]
-    fn pairs_are_read_as_people_save_them() {
-        for text in [
-            "0,1,2,3\n2,0,0,2",
-            "\u{feff}from_row;from_col;to_row;to_col;\r\n0;1;2;3;\r\n;;;;\r\n2;0;0;2;\r\n",
-            "My routes\n\ny0 x0 y1 x1\n0 1  2 3\n2\t0\t0\t2\n",
-            "\"0\", \"1\", \"2\", \"3\"\n2.0,0.000e+00,0,2\n\n",
-            "version 1\n0\tmy map.map\t4\t3\t1\t0\t3\t2\t2.8\n1 a.map 4 3 0 2 2 0 4\n",
-        ] {
-            assert_eq!(read(text), Ok(vec![[(0, 1), (2, 3)], [(2, 0), (0, 2)]]), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_bad_row_is_refused_with_its_line() {
-        for (text, start) in [
-            ("0,0,0,0\n0,1,2\n", "line 2: expected ROW,COLUMN,ROW,COLUMN"),
-            ("0,0,0,0,0\n", "line 1: expected"),
-            ("0,O,0,0\n", "line 1: expected"),
-            ("0,0,0,0\na,b,c,d\n", "line 2: expected"),
-            ("0,-1,0,0\n", "line 1: expected"),
-            ("0,0.5,0,0\n", "line 1: expected"),
-            ("nan,nan,nan,nan\n", "line 1: expected"),
-            ("\n0,0,3,0\n", "line 2: 3,0 is off the map"),
-            ("1,1,0,0\n", "line 1: 1,1 is on a wall"),
-            ("x1,y1,x2,y2\n0,1,2,1\n", "line 1: the columns must be in the order"),
-            ("row_a,row_b,col_a,col_b\n", "line 1: the columns must be in the order"),
-            ("version 1\n0 a.map 3 4 0 0 1 0 1\n", "line 2: the scenario is for a map of height 4"),
-            ("version 1\n0,0,0,0\n", "line 2: expected the nine fields"),
-        ] {
-            assert!(read(text).unwrap_err().starts_with(start), "{text}");
-        }
-    }
 }

@@ -79,8 +79,8 @@ pub use jailbreak_core::{
     Solver, UNREACHED, UnknownProblem, Values,
 };
 pub use jailbreak_format::{
-    Label, Legend, LegendError, Map, ReadError, Reader, parse, parse_grid, read_map, validate,
-    write,
+    CostMap, Flags, Georeferencing, Label, Legend, LegendError, Map, ReadError, Reader, open_costs,
+    open_map, parse, parse_grid, read_costs, read_map, validate, write,
 };
 pub use jailbreak_join::{JoinOptions, JoinProgress, Joinable, Tree};
 pub use jailbreak_terrain::{

@@ -1,7 +1,9 @@
 //! `--door-cost` and `--limit`, and a route as JSON.
 
-use jailbreak::{Options, Point, Route};
+use jailbreak::{Georeferencing, Options, Point, Route};
 use serde::{Serialize, Serializer};
+
+use super::place;
 
 #[derive(clap::Args)]
 pub(super) struct Costs {
@@ -26,15 +28,18 @@ pub(super) struct Json<'a> {
     #[serde(serialize_with = "cells")]
     route: Option<&'a Route>,
     steps: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    xy: Option<Vec<[f64; 2]>>,
 }
 
 impl<'a> Json<'a> {
-    pub(super) fn of(route: Option<&'a Route>) -> Self {
+    pub(super) fn of(route: Option<&'a Route>, georeferencing: &Georeferencing) -> Self {
         Self {
             answer: route.map(Route::total),
             open: route.map_or(&[], Route::doors),
             route,
             steps: route.map(Route::steps),
+            xy: place::xy(georeferencing, route.into_iter().flat_map(Route::walk)),
         }
     }
 }

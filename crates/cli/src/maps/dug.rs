@@ -1,4 +1,4 @@
-//! `--out` and `--mask`: the map with its doors opened, and the cells that the ways pass.
+//! `--out`, `--mask` and `--opened`: the map with its doors opened, the ways, and those doors.
 
 use std::path::PathBuf;
 
@@ -18,12 +18,16 @@ pub(super) struct DugFiles {
     /// Write 1 on the cells that are passed and 0 elsewhere, in any of those formats
     #[arg(long, value_name = "FILE")]
     mask: Option<PathBuf>,
+    /// Write 1 on only the doors to open, in any of those formats
+    #[arg(long, value_name = "FILE")]
+    opened: Option<PathBuf>,
 }
 
 /// The same files, known to be writable.
 pub(super) struct Prepared {
     out: Option<(MapFormat, Output)>,
     mask: Option<(MapFormat, Output)>,
+    opened: Option<(MapFormat, Output)>,
 }
 
 impl DugFiles {
@@ -37,6 +41,7 @@ impl DugFiles {
         Ok(Prepared {
             out: self.out.as_ref().map(|path| prepare("--out", path)).transpose()?,
             mask: self.mask.as_ref().map(|path| prepare("--mask", path)).transpose()?,
+            opened: self.opened.as_ref().map(|path| prepare("--opened", path)).transpose()?,
         })
     }
 }
@@ -56,19 +61,27 @@ impl Prepared {
         self,
         outputs: &mut Outputs,
         map: &Map,
-        mut opened: impl Iterator<Item = Point>,
+        opened: impl Iterator<Item = Point> + Clone,
         passed: impl Iterator<Item = Point>,
     ) -> Result<()> {
         if let Some((format, file)) = self.out {
             let mut dug = map.grid().clone();
-            opened.try_for_each(|door| dug.set(door, Cell::Floor))?;
-            outputs.write(file, |out| format.write_map(out, &dug, map))?;
+            opened.clone().try_for_each(|door| dug.set(door, Cell::Floor))?;
+            outputs.write(file, |out| format.write_map(out, &dug, map.georeferencing()))?;
         }
-        if let Some((format, file)) = self.mask {
-            let mut mask = Mask::new(map.grid());
-            passed.for_each(|cell| mask.insert(cell));
-            outputs.write(file, |out| format.write_mask(out, &mask, map))?;
-        }
-        Ok(())
+        write_mask(outputs, self.mask, map, passed)?;
+        write_mask(outputs, self.opened, map, opened)
     }
+}
+
+fn write_mask(
+    outputs: &mut Outputs,
+    file: Option<(MapFormat, Output)>,
+    map: &Map,
+    cells: impl Iterator<Item = Point>,
+) -> Result<()> {
+    let Some((format, file)) = file else { return Ok(()) };
+    let mut mask = Mask::new(map.grid());
+    cells.for_each(|cell| mask.insert(cell));
+    outputs.write(file, |out| format.write_mask(out, &mask, map.georeferencing()))
 }

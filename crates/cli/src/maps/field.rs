@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use jailbreak::Finder;
 use jailbreak_draw::Scene;
-use jailbreak_format::{write_csv, write_npy};
+use jailbreak_format::RasterFormat;
 
 use super::PLACES_HELP;
 use super::costs::Costs;
@@ -31,7 +31,7 @@ pub(crate) struct Options {
     costs: Costs,
     #[command(flatten)]
     solver: SolverChoice,
-    /// Write the distances into a .csv or .npy (int32) file instead
+    /// Write the distances into a .csv, .npy or .tif file instead
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Draw a heat map into a .svg or .png file; - draws it in the terminal
@@ -55,7 +55,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     // Somebody who asks for a picture does not want their screen full of numbers too.
     let is_csv_unwanted = draws_on_stdout || picture.is_some() && io::stdout().is_terminal();
     let out = options.out.as_deref().or((!is_csv_unwanted).then_some(Path::new(STDOUT)));
-    let is_npy = out.map_or(Ok(false), is_npy)?;
+    let format = out.map_or(Ok(RasterFormat::Csv), |path| raster_format("--out", path))?;
     let out = out.map(|path| outputs.add("--out", path)).transpose()?;
 
     let map = options.map.read(&options.from)?;
@@ -67,21 +67,19 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
     let scene = || Scene::field(map.grid(), &sources, &field, options.costs.door_cost);
     early.map(|picture| picture.draw(&mut outputs, &scene(), "Map")).transpose()?;
     if let Some(out) = out {
-        outputs.write(
-            out,
-            |out| if is_npy { write_npy(out, &field) } else { write_csv(out, &field) },
-        )?;
+        outputs.write(out, |out| format.write_field(out, &field, map.georeferencing()))?;
     }
     late.map(|picture| picture.draw(&mut outputs, &scene(), "Map")).transpose()?;
     outputs.finish()?;
     Ok(Status::Fine)
 }
 
-fn is_npy(path: &Path) -> Result<bool> {
-    match extension(path).as_str() {
-        "npy" => Ok(true),
-        "csv" => Ok(false),
-        _ if path == STDOUT => Ok(false),
-        _ => bail!("--out takes a .csv or .npy file, not {}", paths::name(path)),
+/// The format for the numbers that `flag` writes to `path`.
+pub(super) fn raster_format(flag: &str, path: &Path) -> Result<RasterFormat> {
+    if path == STDOUT {
+        return Ok(RasterFormat::Csv);
     }
+    RasterFormat::of_extension(&extension(path)).with_context(|| {
+        format!("{flag} takes a .csv, .npy or .tif file, not {}", paths::name(path))
+    })
 }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use jailbreak::{Legend, Map};
-use jailbreak_format::Flags;
+use jailbreak::{Flags, Legend, Map, ReadError};
 
 use super::place::Named;
 use crate::input::{self, Source};
@@ -56,22 +55,35 @@ impl LegendFlags {
 impl MapFile {
     /// Reads the map, which remembers where its `places` are.
     pub(super) fn read<'a>(&self, places: impl IntoIterator<Item = &'a Named>) -> Result<Map> {
-        let flags = self.legend.flags();
+        self.read_by(self.legend(places)?, |legend, path| legend.open(path), Legend::read)
+    }
+
+    pub(super) fn legend<'a>(&self, places: impl IntoIterator<Item = &'a Named>) -> Result<Legend> {
         let labels = places.into_iter().filter_map(Named::label);
-        let legend = labels.fold(flags.legend()?, Legend::place);
+        Ok(labels.fold(self.legend.flags().legend()?, Legend::place))
+    }
+
+    /// A file is opened by its path, so that the files beside it count. A pipe is only read.
+    pub(super) fn read_by<Cells>(
+        &self,
+        legend: Legend,
+        open: fn(&Legend, &Path) -> Result<Map<Cells>, ReadError>,
+        read: fn(&Legend, Source) -> Result<Map<Cells>, ReadError>,
+    ) -> Result<Map<Cells>> {
         let map = match input::open(&self.path)? {
-            Source::File(file) => legend.read_file(&file),
-            stream => legend.read(stream),
+            Source::File(_) if self.path.is_file() => open(&legend, &self.path),
+            stream => read(&legend, stream),
         };
+        // It may hold a progress bar, which must be gone before a note is printed.
+        drop(legend);
         let map = map.map_err(|error| input::located(&self.path, &error))?;
-        flags.check_use_on(&map).with_context(|| paths::name(&self.path))?;
+        self.legend.flags().check_use_on(&map).with_context(|| paths::name(&self.path))?;
         print_notes(&self.path, &map);
         Ok(map)
     }
 }
 
 /// Says what the reader skipped, or may have taken otherwise than it was meant.
-pub(crate) fn print_notes(path: &Path, map: &Map) {
-    input::note_title(path, map.title_lines());
+pub(crate) fn print_notes<Cells>(path: &Path, map: &Map<Cells>) {
     map.notes().iter().for_each(|text| note(format_args!("note: {}: {text}", paths::name(path))));
 }

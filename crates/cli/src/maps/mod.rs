@@ -1,11 +1,14 @@
 //! The commands that ask a question about somebody's own map.
 
+#[expect(dead_code)]
+mod cost_file;
 mod costs;
 mod dug;
 pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod join;
 mod pairs;
+#[expect(dead_code)]
 mod place;
 pub(crate) mod route;
 
@@ -22,9 +25,9 @@ use crate::output::Outputs;
 use crate::picture::Picture;
 use crate::print;
 
-const PLACES_HELP: &str = "A PLACE is ROW,COLUMN counted from 0, outside, floor (every floor cell), \
-one character, a number or #rrggbb (every cell that holds it), or @FILE (every cell that is not 0 \
-in another table or raster).";
+const PLACES_HELP: &str = "A PLACE is ROW,COLUMN counted from 0, or x=X,y=Y in a raster's own \
+coordinates. It may also be outside, floor (every floor cell), one character, a number, a range such \
+as 1.. or #rrggbb (every cell that holds it), or @FILE (every cell that is not 0 in another file).";
 
 /// The outputs of a command that reads `map`, and the files among its `places`.
 fn outputs<'a>(map: &'a MapFile, places: impl IntoIterator<Item = &'a Named>) -> Outputs {

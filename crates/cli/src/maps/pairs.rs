@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use jailbreak::{Finder, Options, Point};
+use jailbreak::{Finder, Georeferencing, Options, Point};
 use jailbreak_format::Pairs;
 use jailbreak_output::Bar;
 
@@ -24,13 +24,13 @@ const LARGEST_BATCH: usize = 1 << 16;
 /// Hears how many routes of a batch are done.
 pub(super) type Watch<'a> = &'a mut dyn FnMut(usize) -> ControlFlow<()>;
 
-/// Prints a line for each pair in `file`.
+/// Prints a line for each pair in `file`. It is JSON if `json` tells where the map lies.
 pub(super) fn run(
     file: &Path,
     mut finder: Finder,
     options: Options,
     threads: Option<NonZeroUsize>,
-    as_json: bool,
+    json: Option<Georeferencing>,
 ) -> Result<()> {
     let reader = finder.clone();
     let read = |source: &mut (dyn Read + Send), ask: Ask<[Point; 2]>| {
@@ -39,9 +39,9 @@ pub(super) fn run(
     };
     answer_all(file, read, |pairs, watch, text| {
         let batch = finder.batch(pairs).threads(threads).watch(watch);
-        if as_json {
+        if let Some(georeferencing) = &json {
             for route in batch.routes(options)? {
-                serde_json::to_writer(&mut *text, &Json::of(route.as_ref()))
+                serde_json::to_writer(&mut *text, &Json::of(route.as_ref(), georeferencing))
                     .map_err(io::Error::from)?;
                 writeln!(text)?;
             }

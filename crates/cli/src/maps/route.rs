@@ -41,7 +41,7 @@ pub(crate) struct Options {
     to: Vec<Named>,
     /// Find a route for each row ROW,COLUMN,ROW,COLUMN of this file, or of a Moving AI scenario,
     /// and print DOORS,STEPS; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "draw", "out", "mask"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "draw", "out", "mask", "opened"])]
     pairs: Option<PathBuf>,
     /// The most threads for --pairs [default: one for each core, as far as memory allows]
     #[arg(long, value_name = "N", conflicts_with_all = ["from", "to"])]
@@ -70,9 +70,10 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
             file != STDIN || options.map.path != *STDIN,
             "the map and --pairs both want standard input; give one of them a file"
         );
-        let grid = options.map.read([])?.into_grid();
-        let finder = Finder::with_algorithm(grid, options.solver.algorithm);
-        pairs::run(file, finder, options.costs.options(), options.threads, options.printing.json)?;
+        let map = options.map.read([])?;
+        let json = options.printing.json.then(|| map.georeferencing().clone());
+        let finder = Finder::with_algorithm(map.into_grid(), options.solver.algorithm);
+        pairs::run(file, finder, options.costs.options(), options.threads, json)?;
         return Ok(Status::Fine);
     }
     let names = || options.from.iter().chain(&options.to);
@@ -102,7 +103,7 @@ pub(crate) fn run(options: &Options) -> Result<Status> {
         picture,
         || Scene::route(map.grid(), &sources, &targets, route, options.costs.door_cost),
         route.map_or(-1, |route| i128::from(route.total())),
-        || Json::of(route),
+        || Json::of(route, map.georeferencing()),
     )?;
     Ok(Status::Fine)
 }

@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod compare;
 mod maps;
+mod rasters;
 mod routes;
 mod show;
 

@@ -137,7 +137,7 @@ fn bad_places_and_flags_are_refused_with_the_cause() {
         ("join - --at S --out a.csv --mask ./a.csv", "two flags would write ./a.csv"),
         ("join - --at S --json --draw -", "both want standard output"),
         ("field - --from S --out - --draw -", "both want standard output"),
-        ("field - --from S --out a.txt", "--out takes a .csv or .npy file"),
+        ("field - --from S --out a.txt", "--out takes a .csv, .npy or .tif file"),
         ("field - --from S --out absent/a.csv", "cannot write absent/a.csv"),
     ] {
         assert_says(&piped(arguments, MAP).code(2).stdout_eq(""), &[message]);
@@ -158,7 +158,7 @@ fn a_place_may_be_the_floor_a_value_or_a_file() {
     run("join map --at @two --floor-values 20").success().stdout_eq("2\n");
     for (arguments, message) in [
         ("join map --at 20 --at @small", "the shape of small is 1 by 2"),
-        ("join map --at 20 --at @drawn", "a table or a raster of numbers"),
+        ("join map --at 20 --at @drawn", "holds only numbers or greys"),
         ("join map --at @two --wall-values 20", "--at @two is on a wall, at row 0, column 5"),
     ] {
         assert_says(&run(arguments).code(2), &[message]);

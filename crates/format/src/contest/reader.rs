@@ -29,6 +29,7 @@ const EXPECTED_OPENING: &str = "expected the number of cases, or the two sides o
 /// Reads every case of `text`, which may be of either problem.
 ///
 /// ```
+/// # use jailbreak_format as jailbreak;
 /// let cases = jailbreak::parse("2\n1 2\n$$\n2 2\n$#\n#$\n")?;
 /// assert_eq!(cases.len(), 2);
 /// # Ok::<(), jailbreak::ReadError>(())
@@ -44,9 +45,10 @@ pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>, ReadError> {
 /// It does its own buffering. After an error it yields nothing more.
 ///
 /// ```
+/// # use jailbreak_format as jailbreak;
 /// let mut reader = jailbreak::Reader::new("Sample 1\r\n3,1\r\n0,1,0\r\n".as_bytes());
 /// let case = reader.next().expect("one case")?;
-/// assert_eq!(jailbreak::solve(&case), Some(1));
+/// assert_eq!(case.grid().to_string(), ".#.\n");
 /// assert_eq!(reader.title_lines(), 1);
 /// assert!(reader.next().is_none());
 /// # Ok::<(), jailbreak::ReadError>(())

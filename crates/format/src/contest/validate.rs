@@ -18,6 +18,7 @@ const MAX_LINE_BYTES: u64 = 4096;
 /// Checks that `source` keeps the judge's exact format, limits and guarantees, and tells its problem.
 ///
 /// ```
+/// # mod jailbreak { pub use {jailbreak_core::*, jailbreak_format::*}; }
 /// assert_eq!(jailbreak::validate("2 1\n00\n".as_bytes())?, jailbreak::Problem::Algospot);
 /// let error = jailbreak::validate("2 1\n01\n".as_bytes()).unwrap_err();
 /// assert_eq!(error.to_string(), "line 2: the bottom right cell must be 0");

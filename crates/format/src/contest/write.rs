@@ -9,6 +9,7 @@ use jailbreak_core::{Case, Problem};
 /// Any other list has no such form, and is refused with [`ErrorKind::InvalidInput`].
 ///
 /// ```
+/// # use jailbreak_format as jailbreak;
 /// let mut text = Vec::new();
 /// jailbreak::write(&mut text, &jailbreak::parse("1 3\n$ # $")?)?;
 /// assert_eq!(text, b"1\n1 3\n$#$\n");

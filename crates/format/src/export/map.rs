@@ -1,16 +1,14 @@
 //! Writes a map or a mask, in formats that read back with no legend.
 
-use std::io::{self, BufWriter, Cursor, Write};
+use std::io::{self, Write};
 
-use jailbreak_core::unstable::Word;
-use jailbreak_core::{Cell, Grid, Mask};
-use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
+use jailbreak_core::{Grid, Mask};
 use png::BitDepth;
-use tiff::encoder::colortype::{ColorType, Gray8, GrayI16};
-use tiff::encoder::{Compression, DeflateLevel, TiffEncoder, TiffValue};
-use tiff::tags::Tag;
+use tiff::encoder::colortype::{Gray8, GrayI16};
 
-use crate::map::{Georeferencing, Map};
+use super::raster::{append_whole, write_csv};
+use super::{Rows, Shape, append_bytes, npy, write_rows};
+use crate::Georeferencing;
 
 /// The formats that a map is written in.
 #[doc(hidden)]
@@ -41,39 +39,58 @@ impl MapFormat {
         self != Self::Png || !has_walls(grid)
     }
 
-    /// Writes 0 for floor, 1 for a door and -1 for a wall; as text `.#*`; as a picture, doors black
-    /// on white. A TIFF lies on the earth where the `source` map does.
-    pub fn write_map(self, out: &mut dyn Write, grid: &Grid, source: &Map) -> io::Result<()> {
+    /// Writes 0 for floor, 1 for a door and -1 for a wall, which a TIFF declares as no-data. Text
+    /// has `.#*`, and a picture has doors black on white.
+    pub fn write_map(
+        self,
+        out: &mut dyn Write,
+        grid: &Grid,
+        georeferencing: &Georeferencing,
+    ) -> io::Result<()> {
         assert!(self.can_hold(grid));
+        let shape = (grid.height(), grid.width());
         match self {
-            Self::Text => write_lines(out, grid, [b".", b"#", b"*"], b""),
-            Self::Csv => write_lines(out, grid, [b"0,", b"1,", b"-1,"], b","),
-            Self::NumPy => write_npy(out, grid),
+            Self::Text => write_text(out, shape, &cells(grid, *b".#*")),
+            Self::Csv => write_csv(out, shape, &cells(grid, [0_i8, 1, -1]), append_whole),
+            Self::NumPy => npy::write(out, shape, &cells(grid, [0_i8, 1, -1])),
             // Older programs take a signed byte for an unsigned one.
             Self::Tiff if has_walls(grid) => {
-                write_tiff::<GrayI16>(out, grid, [0, 1, -1], &source.georeferencing)
+                let rows = cells(grid, [0, 1, -1]);
+                super::tiff::write::<GrayI16>(out, shape, &rows, Some(-1), georeferencing)
             }
-            Self::Tiff => write_tiff::<Gray8>(out, grid, [0, 1, 0], &source.georeferencing),
-            Self::Png => write_png(out, grid, BitDepth::Eight, &samples(grid, [255, 0, 0])),
+            Self::Tiff => {
+                let rows = cells(grid, [0, 1, 0]);
+                super::tiff::write::<Gray8>(out, shape, &rows, None, georeferencing)
+            }
+            Self::Png => write_png(out, shape, BitDepth::Eight, &cells(grid, [255, 0, 0])),
         }
     }
 
     /// Writes 1 on the cells of `mask`, and 0 elsewhere.
-    pub fn write_mask(self, out: &mut dyn Write, mask: &Mask, source: &Map) -> io::Result<()> {
-        let mut grid = Grid::from_fn(mask.shape().0, mask.shape().1, |_| Cell::Floor)
-            .map_err(io::Error::other)?;
-        mask.iter().try_for_each(|cell| grid.set(cell, Cell::Door)).map_err(io::Error::other)?;
+    pub fn write_mask(
+        self,
+        out: &mut dyn Write,
+        mask: &Mask,
+        georeferencing: &Georeferencing,
+    ) -> io::Result<()> {
+        let shape = mask.shape();
         match self {
-            Self::Text => write_lines(out, &grid, [b"0", b"1", b""], b""),
+            Self::Text => write_text(out, shape, &members(mask, *b"01")),
+            Self::Csv => write_csv(out, shape, &members(mask, [0_i8, 1]), append_whole),
+            Self::NumPy => npy::write(out, shape, &members(mask, [0_i8, 1])),
+            Self::Tiff => super::tiff::write::<Gray8>(
+                out,
+                shape,
+                &members(mask, [0, 1]),
+                None,
+                georeferencing,
+            ),
             // With one bit a pixel, a 1 is white and can be seen.
-            Self::Png => {
-                let bytes = |word: &Word| word.door.reverse_bits().to_be_bytes();
-                let rows = grid
-                    .rows()
-                    .map(|row| row.iter().flat_map(bytes).take(grid.width().div_ceil(8)));
-                write_png(out, &grid, BitDepth::One, &rows.flatten().collect::<Vec<_>>())
-            }
-            _ => self.write_map(out, &grid, source),
+            Self::Png => write_png(out, shape, BitDepth::One, &|row, bytes| {
+                let words = mask.words()[row * shape.1.div_ceil(64)..].iter();
+                let packed = words.flat_map(|word| word.reverse_bits().to_be_bytes());
+                bytes.iter_mut().zip(packed).for_each(|(byte, packed)| *byte = packed);
+            }),
         }
     }
 }
@@ -82,78 +99,47 @@ fn has_walls(grid: &Grid) -> bool {
     grid.words().iter().map(|word| word.open().count_ones() as usize).sum::<usize>() < grid.area()
 }
 
-/// For each cell of a `row`, one of the `values` for floor, door and wall.
-fn cells<T: Copy>(row: &[Word], width: usize, values: [T; 3]) -> impl Iterator<Item = T> {
-    (0..width).map(move |column| {
-        let word = row[column / 64];
-        let [door, wall] = [word.door, !word.open()].map(|cells| cells >> (column % 64) & 1);
-        values[(door + 2 * wall) as usize]
+/// Rows of the `values` for floor, door and wall.
+fn cells<T: Copy>(grid: &Grid, values: [T; 3]) -> impl Fn(usize, &mut [T]) {
+    move |row, cells| {
+        let words = &grid.words()[row * grid.width().div_ceil(64)..];
+        for (cells, word) in cells.chunks_mut(64).zip(words) {
+            for (bit, cell) in cells.iter_mut().enumerate() {
+                let [door, wall] = [word.door, !word.open()].map(|cells| cells >> bit & 1);
+                *cell = values[(door + 2 * wall) as usize];
+            }
+        }
+    }
+}
+
+/// Rows of the `values` for a cell outside the mask and for one in it.
+fn members<T: Copy>(mask: &Mask, values: [T; 2]) -> impl Fn(usize, &mut [T]) {
+    move |row, cells| {
+        let words = &mask.words()[row * cells.len().div_ceil(64)..];
+        for (cells, word) in cells.chunks_mut(64).zip(words) {
+            for (bit, cell) in cells.iter_mut().enumerate() {
+                *cell = values[(word >> bit & 1) as usize];
+            }
+        }
+    }
+}
+
+fn write_text(out: &mut dyn Write, shape: Shape, rows: Rows<u8>) -> io::Result<()> {
+    write_rows(out, shape, rows, |row, text| {
+        text.extend(row);
+        text.push(b'\n');
     })
 }
 
-fn samples<T: Copy>(grid: &Grid, values: [T; 3]) -> Vec<T> {
-    let mut samples = Vec::with_capacity(grid.area());
-    grid.rows().for_each(|row| samples.extend(cells(row, grid.width(), values)));
-    samples
-}
-
-/// The last of the `spellings` in a row loses the `separator` that it ends with.
-fn write_lines(
-    out: &mut dyn Write,
-    grid: &Grid,
-    spellings: [&[u8]; 3],
-    separator: &[u8],
-) -> io::Result<()> {
-    let (mut out, mut line) = (BufWriter::with_capacity(1 << 16, out), Vec::new());
-    for row in grid.rows() {
-        line.clear();
-        cells(row, grid.width(), spellings).for_each(|cell| line.extend(cell.iter().copied()));
-        line.truncate(line.len() - separator.len());
-        line.push(b'\n');
-        out.write_all(&line)?;
-    }
-    out.flush()
-}
-
-fn write_npy(out: &mut dyn Write, grid: &Grid) -> io::Result<()> {
-    let shape = [grid.height(), grid.width()].map(|side| side as u64);
-    let header = WriteOptions::new_header_only().dtype(i8::default_dtype()).shape(&shape);
-    header
-        .writer(out)
-        .write_header_only()?
-        .write_all(&samples(grid, [0, 1, -1].map(i8::cast_unsigned)))
-}
-
-fn write_png(out: &mut dyn Write, grid: &Grid, depth: BitDepth, samples: &[u8]) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(out, grid.width() as u32, grid.height() as u32);
+/// The `rows` are packed to that `depth` already.
+fn write_png(out: &mut dyn Write, shape: Shape, depth: BitDepth, rows: Rows<u8>) -> io::Result<()> {
+    let (height, width) = shape;
+    let mut samples = Vec::new();
+    write_rows(&mut samples, (height, (width * depth as usize).div_ceil(8)), rows, append_bytes)?;
+    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_depth(depth);
     encoder.set_compression(png::Compression::Fast);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(samples)?;
+    writer.write_image_data(&samples)?;
     Ok(writer.finish()?)
-}
-
-fn write_tiff<C: ColorType<Inner: Copy>>(
-    out: &mut dyn Write,
-    grid: &Grid,
-    values: [C::Inner; 3],
-    Georeferencing { reals, keys, names }: &Georeferencing,
-) -> io::Result<()>
-where
-    [C::Inner]: TiffValue,
-{
-    // The encoder seeks, and a pipe cannot.
-    let mut file = Cursor::new(Vec::new());
-    let mut encode = || {
-        let mut tiff =
-            TiffEncoder::new(&mut file)?.with_compression(Compression::Deflate(DeflateLevel::Fast));
-        let mut picture = tiff.new_image::<C>(grid.width() as u32, grid.height() as u32)?;
-        let tags = picture.encoder();
-        reals.iter().try_for_each(|(tag, reals)| tags.write_tag(*tag, &reals[..]))?;
-        keys.iter().try_for_each(|keys| tags.write_tag(Tag::GeoKeyDirectoryTag, &keys[..]))?;
-        names.iter().try_for_each(|names| tags.write_tag(Tag::GeoAsciiParamsTag, &names[..]))?;
-        picture.write_data(&samples(grid, values))
-    };
-    encode().map_err(io::Error::other)?;
-    out.write_all(file.get_ref())
 }

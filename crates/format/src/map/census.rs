@@ -4,11 +4,14 @@ use jailbreak_core::words::counted;
 use jailbreak_core::{Cell, Mask, Point};
 
 use super::label::Label;
-use super::meanings::{Kind, Meaning, Meanings, Reason, flag_for};
+use super::legend::Role;
+use super::meanings::{Kind, Meaning, Meanings, Objection, Reason, flag_for};
+use super::request::Goal;
+use super::shades::Shades;
 use super::value::Value;
 use crate::ReadError;
 
-/// A picture with more colours than this is a photograph, a scan or a smoothed drawing.
+/// A picture with more colours than this may be a scan or a smoothed drawing.
 const FEW: usize = 16;
 
 const VALUE_FLAGS: &str = "--floor-values, --door-values or --wall-values";
@@ -28,8 +31,8 @@ pub(super) struct Census {
     examples: Vec<Example>,
     /// The first few values that are floor because they are places.
     places: Vec<Value>,
-    /// A likely cause of unnamed values, for the end of their message.
-    pub(super) advice: &'static str,
+    /// Of the unnamed pixels.
+    shades: Shades,
 }
 
 struct Unnamed {
@@ -54,21 +57,22 @@ impl Census {
         Meaning { cell, reason, .. }: Meaning,
         (row, column): Point,
     ) -> Result<(), String> {
+        let named = || format!("{} at row {row}, column {column}", meanings.shortest(value));
         match (reason, value) {
-            (Reason::Disputed(other), _) => {
+            (Reason::Refused(objection), _) => return Err(explain(objection, &named(), value)),
+            (Reason::Unnamed, _) if matches!(meanings.goal, Goal::Mask | Goal::Numbers) => {
                 return Err(format!(
-                    "the value {} at row {row}, column {column} is named by both {}-values and {}-values",
-                    meanings.shortest(value),
-                    flag_for(cell),
-                    flag_for(other)
+                    "a file of places holds only numbers or greys, not {}",
+                    named()
                 ));
             }
-            (Reason::Unnamed, Value::Character(character)) => {
-                let advice = advice_on(character);
-                return Err(format!(
-                    "unknown cell {value} at row {row}, column {column}: {advice}"
-                ));
+            (Reason::Unnamed, Value::Character(character))
+                if meanings.goal == Goal::Cells || !character.is_ascii_digit() =>
+            {
+                let advice = advice_on(character, meanings.goal);
+                return Err(format!("unknown cell {}: {advice}", named()));
             }
+            _ if meanings.goal != Goal::Cells => {}
             (Reason::Place, _) => {
                 if self.places.len() < FEW && !self.places.contains(&value) {
                     self.places.push(value);
@@ -100,7 +104,10 @@ impl Census {
                 None => self.unnamed.push(Unnamed { value, first, cells: cells.into() }),
             }
         }
-        if self.unnamed.len() > FEW && meanings.kind != Kind::Picture {
+        if let Value::Pixel { colour, .. } = value {
+            self.shades.count(colour, cells);
+        }
+        if self.unnamed.len() > FEW && !goes_by_shade(meanings) {
             return Err(self.complaint(meanings));
         }
         Ok(())
@@ -118,10 +125,10 @@ impl Census {
     pub(super) fn verdict(&self, meanings: &Meanings) -> Result<(), ReadError> {
         let is_settled = match &self.unnamed[..] {
             [] => true,
-            _ if meanings.kind != Kind::Picture => false,
+            _ if !goes_by_shade(meanings) => false,
             [_] => true,
             [first, second] => first.value.is_dark() != second.value.is_dark(),
-            many => many.len() > FEW,
+            many => many.len() > FEW && self.shades.are_a_scan(),
         };
         if !is_settled {
             return Err(ReadError::new(self.unnamed[0].first.line, b"", self.complaint(meanings)));
@@ -205,28 +212,66 @@ impl Census {
             }
         });
         let list = entries.collect::<Vec<_>>().join(", ");
-        if meanings.kind == Kind::Picture {
-            return format!(
-                "the picture's colours are not one dark and one light, so they may be labels or \
-                 markers: {list}; say what they are with {VALUE_FLAGS}, or name one as a place"
-            );
-        }
+        let rest = if is_whole { "" } else { " and more, by ranges such as ..0.5 or 2.." };
         let Unnamed { value, first: Position { cell: (row, column), .. }, .. } = self.unnamed[0];
-        format!(
-            "the value {} at row {row}, column {column} is not 0 (floor), 1 (door) or -1 (wall); \
-             use {VALUE_FLAGS} to name {list}{}{}",
-            meanings.shortest(value),
-            if is_whole { "" } else { " and more, by ranges such as ..0.5 or 2.." },
-            self.advice
-        )
+        let first = format!("the value {} at row {row}, column {column}", meanings.shortest(value));
+        if meanings.goal == Goal::Costs {
+            format!("{first} has no cost; use --cost or --cost-table to give one to {list}{rest}")
+        } else if meanings.kind == Kind::Picture {
+            format!(
+                "the picture's colours are not one dark and one light, so they may be labels or \
+                 markers: {list}{}; say what they are with {VALUE_FLAGS}, or name one as a place",
+                if is_whole { "" } else { " and more" }
+            ) + if is_whole { "" } else { CUT_AT_HALF }
+        } else {
+            format!(
+                "{first} is not 0 (floor), 1 (door) or -1 (wall); use {VALUE_FLAGS} to name \
+                 {list}{rest}"
+            )
+        }
     }
 }
 
-fn advice_on(character: char) -> String {
+const CUT_AT_HALF: &str = "; --door-values ..127 --floor-values 128.. cuts it at half";
+
+/// Whether an unnamed value may be floor if it is light, and a door if it is dark.
+fn goes_by_shade(meanings: &Meanings) -> bool {
+    meanings.kind == Kind::Picture && meanings.goal == Goal::Cells
+}
+
+/// `named` is the `value` with its position.
+fn explain(objection: Objection, named: &str, value: Value) -> String {
+    let end = if matches!(value, Value::Character(_)) { "" } else { "-values" };
+    let flag = |role| match role {
+        Role::Cell(cell) => format!("{}{end}", flag_for(cell)),
+        Role::Cost(f64::INFINITY) => "--cost as a wall".to_owned(),
+        Role::Cost(cost) => format!("--cost as {cost}"),
+    };
+    match objection {
+        Objection::Disputed(first, second) => {
+            format!("the value {named} is named by both {} and {}", flag(first), flag(second))
+        }
+        Objection::White => format!(
+            "the value {named} is a door as a number, but is shown as white, which is floor; say \
+             which with --door-values 1, or with --floor-values 1 --door-values 0"
+        ),
+        Objection::NegativeCost => format!(
+            "the cost {named} is negative; only -1 is a wall, unless --wall-values names others"
+        ),
+        Objection::DoorWithoutCost => format!(
+            "the door {named} has no cost; give it one with --cost, or make it a wall with --wall{end}"
+        ),
+    }
+}
+
+fn advice_on(character: char, goal: Goal) -> String {
     let cell = Value::Character(character);
     match character {
         ' ' => "if a space is floor, add --floor ' '".to_owned(),
         char::REPLACEMENT_CHARACTER => "save the text as UTF-8".to_owned(),
+        _ if goal == Goal::Costs => {
+            format!("it has no cost; give it one with --cost {cell}=COST, or use --wall {cell}")
+        }
         _ => format!("say what it is with --floor {cell}, --door {cell} or --wall {cell}"),
     }
 }

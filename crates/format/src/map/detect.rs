@@ -5,7 +5,9 @@ use std::io::Read;
 
 #[cfg(any(feature = "npy", feature = "png", feature = "pnm", feature = "tiff"))]
 use super::binary;
-use super::{Legend, Map, text};
+use super::request::Request;
+use super::sheet::Sheet;
+use super::text;
 use crate::ReadError;
 use crate::text::lines::NUL_BYTES;
 
@@ -15,30 +17,29 @@ const FORMATS: &str = "a map is rows of text, CSV, JSON or other rows in bracket
     NumPy's .npy, TIFF, Esri ASCII grid, PNG or PNM";
 
 /// `file` is what `source` reads, if that can seek.
-#[cfg_attr(not(feature = "tiff"), expect(unused_variables, reason = "only TIFF seeks"))]
 pub(super) fn read(
     source: &mut (dyn Read + Send),
     file: Option<&File>,
-    legend: &Legend,
-) -> Result<Map, ReadError> {
+    request: &Request,
+) -> Result<Sheet, ReadError> {
     let mut start = Vec::new();
     source.take(START_BYTES).read_to_end(&mut start).map_err(|error| ReadError::io(1, error))?;
     let whole = &mut start.as_slice().chain(source);
     match feature_for(&start) {
         #[cfg(feature = "npy")]
-        Some("npy") => binary::npy::read(whole, legend),
+        Some("npy") => binary::npy::read(whole, request),
         #[cfg(feature = "png")]
-        Some("png") => binary::png::read(whole, legend),
+        Some("png") => binary::png::read(whole, request),
         #[cfg(feature = "pnm")]
-        Some("pnm") => binary::pnm::read(whole, legend),
+        Some("pnm") => binary::pnm::read(whole, request),
         #[cfg(feature = "tiff")]
-        Some("tiff") => binary::tiff::read(whole, file, legend),
+        Some("tiff") => binary::tiff::read(whole, file, request),
         Some(feature) => Err(ReadError::binary(format_args!(
             "this kind of file needs the Cargo feature `{feature}`"
         ))),
         None => {
             refuse_other_formats(&start)?;
-            text::read(whole, legend).map_err(|error| {
+            text::read(whole, request).map_err(|error| {
                 let is_binary = error.to_string().ends_with(NUL_BYTES);
                 if is_binary {
                     error.with_advice(&format!(" if it is text; {FORMATS}"))

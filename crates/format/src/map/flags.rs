@@ -3,17 +3,31 @@
 use jailbreak_core::Cell;
 
 use super::label::{LegendError, Pattern};
-use super::legend::labels;
+use super::legend::{Role, labels};
 use super::meanings::{Kind, flag_for};
 use super::{Legend, Map};
 
 const CELLS: [Cell; 3] = [Cell::Floor, Cell::Door, Cell::Wall];
 
-/// What was given to each flag, in the order floor, door, wall. A flag may be repeated.
-#[doc(hidden)]
+/// What was given to `--floor`, `--door` and `--wall`, and to their three `-values` flags.
+///
+/// It is for programs that take these from people, as the commands and Python do. Each array is in
+/// the order floor, door, wall, and has a text for each time that its flag was given.
+///
+/// ```
+/// # use jailbreak_format as jailbreak;
+/// let mut flags = jailbreak::Flags::default();
+/// flags.values[1].push("2..".to_owned());
+/// let map = flags.legend()?.read("0,7,0".as_bytes())?;
+/// flags.check_use_on(&map)?;
+/// assert_eq!(map.grid().to_string(), ".#.\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
+    /// Texts of characters, as for [`Legend::floor`].
     pub characters: [Vec<String>; 3],
+    /// Lists of values, as for [`Legend::values`].
     pub values: [Vec<String>; 3],
 }
 
@@ -43,17 +57,18 @@ impl Flags {
                     )));
                 }
             }
-            legend.named.extend(patterns.into_iter().map(|pattern| (pattern, cell)));
+            legend.named.extend(patterns.into_iter().map(|pattern| (pattern, Role::Cell(cell))));
         }
         Ok(legend)
     }
 
+    /// Whether any flag names something.
     pub fn are_given(&self) -> bool {
         is_given(&self.characters) || is_given(&self.values)
     }
 
     /// Refuses flags that name nothing in a map of this kind.
-    pub fn check_use_on(&self, map: &Map) -> Result<(), LegendError> {
+    pub fn check_use_on<Cells>(&self, map: &Map<Cells>) -> Result<(), LegendError> {
         let cause = match map.kind {
             Kind::Picture if is_given(&self.characters) => {
                 "this is a picture, which has no characters for --floor, --door and --wall; its \

@@ -11,10 +11,12 @@ use crate::text::tidy::is_variation_selector;
 /// What a file holds in the cells of a place.
 ///
 /// ```
+/// # use jailbreak_format as jailbreak;
 /// use jailbreak::Label;
 ///
 /// assert_eq!("S".parse(), Ok(Label::Character('S')));
 /// assert_eq!("2.5".parse(), Ok(Label::Number(2.5)));
+/// assert_eq!("1..".parse(), Ok(Label::Range(1.0, f64::INFINITY)));
 /// assert_eq!("#ff0000".parse(), Ok(Label::Colour([255, 0, 0])));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +28,8 @@ pub enum Label {
     Number(f64),
     /// Red, green and blue, as the pixel looks on white.
     Colour([u8; 3]),
+    /// Any number from the first to the second, with both ends.
+    Range(f64, f64),
 }
 
 impl Label {
@@ -42,8 +46,9 @@ impl FromStr for Label {
 
     fn from_str(text: &str) -> Result<Self, LegendError> {
         let character = text.trim_end_matches(is_variation_selector).parse().map(Self::Character);
-        character.ok().or_else(|| number_or_colour(text)).ok_or_else(|| {
-            LegendError(format!("'{}' is not one character, a number or #rrggbb", printable(text)))
+        character.ok().or_else(|| range(text)).or_else(|| number_or_colour(text)).ok_or_else(|| {
+            let text = printable(text);
+            LegendError(format!("'{text}' is not one character, a number, a range or #rrggbb"))
         })
     }
 }
@@ -54,8 +59,20 @@ impl fmt::Display for Label {
             Self::Character(character) => Value::Character(character).fmt(f),
             Self::Number(number) => Value::Number(number).fmt(f),
             Self::Colour([red, green, blue]) => write!(f, "'#{red:02x}{green:02x}{blue:02x}'"),
+            Self::Range(low, high) => {
+                let end = |end: f64| end.is_finite().then(|| Value::Number(end).to_string());
+                write!(f, "{}..{}", end(low).unwrap_or_default(), end(high).unwrap_or_default())
+            }
         }
     }
+}
+
+fn range(text: &str) -> Option<Label> {
+    let (low, high) = text.split_once("..")?;
+    let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let (low, high) = (end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?);
+    // `0...5` may end at 5 or at .5.
+    (low <= high && !text.contains("...")).then_some(Label::Range(low, high))
 }
 
 fn number_or_colour(text: &str) -> Option<Label> {
@@ -68,10 +85,17 @@ fn number_or_colour(text: &str) -> Option<Label> {
 /// One entry of a legend.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Pattern {
+    /// Any label but a range.
     One(Label),
     /// With both its ends.
     Range(f64, f64),
     NoData,
+}
+
+impl From<Label> for Pattern {
+    fn from(label: Label) -> Self {
+        if let Label::Range(low, high) = label { Self::Range(low, high) } else { Self::One(label) }
+    }
 }
 
 impl Pattern {
@@ -93,18 +117,24 @@ impl Pattern {
         if entry.eq_ignore_ascii_case("nodata") {
             return Some(Self::NoData);
         }
-        let Some((low, high)) = entry.split_once("..") else {
-            return number_or_colour(entry).map(Self::One);
-        };
-        let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
-        let (low, high) = (end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?);
-        // `0...5` may end at 5 or at .5.
-        (low <= high && !entry.contains("...")).then_some(Self::Range(low, high))
+        range(entry).or_else(|| number_or_colour(entry)).map(Self::from)
+    }
+
+    /// The lowest and the highest number that it names.
+    pub(super) fn span(self) -> Option<[f64; 2]> {
+        match self {
+            Self::One(Label::Number(number)) => Some([number; 2]),
+            Self::Range(low, high) => Some([low, high]),
+            _ => None,
+        }
     }
 
     /// No range holds no-data, whose number says nothing of the cell.
     pub(super) fn matches(self, value: Value) -> bool {
         let number = match value {
+            Value::Character(digit @ '0'..='9') if matches!(self, Self::Range(..)) => {
+                return self.matches(Value::in_table(digit));
+            }
             Value::Character(own) => return self == Self::One(Label::Character(own)),
             Value::Number(number) | Value::NoData(number) => number,
             Value::Pixel { shade, .. } => shade.into(),

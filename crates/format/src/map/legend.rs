@@ -1,18 +1,19 @@
-//! Which character or value stands for which cell, as far as a person has said.
+//! Which character or value stands for which cell or cost, as far as a person has said.
 
 use jailbreak_core::Cell;
-use jailbreak_core::unstable::Vectors;
 
 use super::label::{Label, LegendError, Pattern};
+use super::pricing::{Hooks, Pricing};
 use crate::text::tidy::is_variation_selector;
 
 /// Reads maps that have characters or values of their own.
 ///
 /// What it does not name keeps the meaning that it has for [`read_map`](crate::read_map). In a
 /// table or a raster, a digit stands for its number. A picture has no characters, and rows of
-/// characters have no values.
+/// characters have no values. For a map of costs, see [`cost`](Self::cost).
 ///
 /// ```
+/// # mod jailbreak { pub use {jailbreak_core::*, jailbreak_format::*}; }
 /// use jailbreak::{Cell, Legend};
 ///
 /// let legend = Legend::new().door("+").wall("#").places("SE");
@@ -23,10 +24,25 @@ use crate::text::tidy::is_variation_selector;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Legend {
-    pub(super) named: Vec<(Pattern, Cell)>,
+    pub(super) named: Vec<(Pattern, Role)>,
     pub(super) places: Vec<Label>,
-    /// Tests read at every vector level.
-    pub(super) vectors: Option<Vectors>,
+    pub(super) pricing: Option<Pricing>,
+    pub(super) door_cost: Option<f64>,
+    pub(super) hooks: Hooks,
+}
+
+/// What an entry of a legend makes of a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Cell(Cell),
+    Cost(f64),
+}
+
+impl Role {
+    pub(super) fn agrees_with(self, other: Self) -> bool {
+        let is_wall = |role| role == Self::Cell(Cell::Wall) || role == Self::Cost(f64::INFINITY);
+        self == other || is_wall(self) && is_wall(other)
+    }
 }
 
 impl Legend {
@@ -57,6 +73,7 @@ impl Legend {
     /// is refused if it holds a value that was given two meanings.
     ///
     /// ```
+    /// # mod jailbreak { pub use {jailbreak_core::*, jailbreak_format::*}; }
     /// use jailbreak::{Cell, Legend};
     ///
     /// let legend = Legend::new()
@@ -67,7 +84,8 @@ impl Legend {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn values(mut self, cell: Cell, list: &str) -> Result<Self, LegendError> {
-        self.named.extend(Pattern::list(list)?.into_iter().map(|pattern| (pattern, cell)));
+        self.named
+            .extend(Pattern::list(list)?.into_iter().map(|pattern| (pattern, Role::Cell(cell))));
         Ok(self)
     }
 
@@ -81,6 +99,7 @@ impl Legend {
     /// They are floor, unless named as something else. A number that has a meaning keeps it.
     ///
     /// ```
+    /// # use jailbreak_format as jailbreak;
     /// use jailbreak::{Label, Legend};
     ///
     /// let town = Label::Number(20.0);
@@ -98,17 +117,13 @@ impl Legend {
     pub(super) fn characters(mut self, cell: Cell, characters: &str) -> Self {
         for pattern in labels(characters).map(Pattern::One) {
             self.named.retain(|&(earlier, _)| earlier != pattern);
-            self.named.push((pattern, cell));
+            self.named.push((pattern, Role::Cell(cell)));
         }
         self
     }
 
-    /// Makes doors of the numbers that are neither 0 nor no-data, and walls of what is no number.
-    pub(super) fn for_masks() -> Self {
-        let mut legend = Self::new().floor("0").wall(".#*$");
-        let every_number = Pattern::Range(f64::NEG_INFINITY, f64::INFINITY);
-        legend.named.extend([(Pattern::NoData, Cell::Floor), (every_number, Cell::Door)]);
-        legend
+    pub(super) fn patterns(&self) -> impl Iterator<Item = Pattern> {
+        self.named.iter().map(|&(pattern, _)| pattern)
     }
 }
 

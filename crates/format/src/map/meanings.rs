@@ -3,7 +3,8 @@
 use jailbreak_core::{Cell, Problem};
 
 use super::label::{Label, Pattern};
-use super::legend::Legend;
+use super::legend::Role;
+use super::request::{Goal, Request};
 use super::value::Value;
 use crate::text::heading::Alphabet;
 
@@ -24,13 +25,16 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Meaning {
+    /// In a mask, its cells are the doors.
     pub(super) cell: Cell,
+    /// What is stored where the goal [keeps numbers](Goal::keeps_numbers).
+    pub(super) number: f64,
     pub(super) reason: Reason,
     pub(super) is_place: bool,
 }
 
-/// Why a value is the cell that it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Why a value means what it does.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reason {
     Named,
     Usual,
@@ -38,46 +42,157 @@ pub(super) enum Reason {
     Place,
     /// Nothing names it. Only a pixel may yet go by its shade.
     Unnamed,
-    /// The legend also names it as this cell.
-    Disputed(Cell),
+    Refused(Objection),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Objection {
+    /// The legend gives it both these roles.
+    Disputed(Role, Role),
+    /// It is a door as a number, and floor as a pixel.
+    White,
+    NegativeCost,
+    DoorWithoutCost,
 }
 
 pub(super) struct Meanings {
     pub(super) kind: Kind,
-    named: Vec<(Pattern, Cell)>,
+    pub(super) goal: Goal,
+    named: Vec<(Pattern, Role)>,
     pub(super) places: Vec<(Label, Pattern)>,
     /// To the nearest number that the file can hold, so that 0.1 names a `float32` too.
     round: fn(f64) -> f64,
+    are_numbers_costs: bool,
+    door_cost: Option<f64>,
+    /// The file is a raster that shows the number 1 as white.
+    pub(super) is_one_white: bool,
+    /// The shade of a pixel is its index in a palette.
+    pub(super) has_indices: bool,
 }
 
 impl Meanings {
-    pub(super) fn new(legend: &Legend, kind: Kind, round: fn(f64) -> f64) -> Self {
-        let has_numbers = !matches!(kind, Kind::Rows | Kind::MovingAi);
+    pub(super) fn new(request: &Request, kind: Kind, round: fn(f64) -> f64) -> Self {
+        let &Request { legend, goal, .. } = request;
+        // Rows of digits hold numbers too, unless they are to be floor and doors.
+        let has_numbers = goal != Goal::Cells || !matches!(kind, Kind::Rows | Kind::MovingAi);
         let fitted = |it: Pattern| if has_numbers { it.for_numbers(round) } else { it };
-        let applies =
-            |it: Pattern| if it.is_character() { kind != Kind::Picture } else { has_numbers };
-        let named = legend.named.iter().filter(|&&(pattern, _)| applies(pattern));
+        let applies = |&&(pattern, role): &&(Pattern, Role)| match role {
+            Role::Cost(_) => goal == Goal::Costs,
+            Role::Cell(_) if pattern.is_character() => kind != Kind::Picture,
+            Role::Cell(_) => has_numbers,
+        };
+        let named = legend.named.iter().filter(applies);
         let prisoners = if matches!(kind, Kind::Rows | Kind::Table) { "$" } else { "" };
         let places = legend.clone().places(prisoners).places.into_iter();
         Self {
             kind,
-            named: named.map(|&(pattern, cell)| (fitted(pattern), cell)).collect(),
-            places: places.map(|label| (label, fitted(Pattern::One(label)))).collect(),
+            goal,
+            named: named.map(|&(pattern, role)| (fitted(pattern), role)).collect(),
+            places: places.map(|label| (label, fitted(label.into()))).collect(),
             round,
+            are_numbers_costs: goal == Goal::Costs && legend.takes_numbers_as_costs(),
+            door_cost: legend.door_cost,
+            is_one_white: false,
+            has_indices: false,
         }
     }
 
-    pub(super) fn of(&self, value: Value) -> Meaning {
+    pub(super) fn are_numbers_costs(&self) -> bool {
+        self.are_numbers_costs
+    }
+
+    /// Whether a number stands for itself, and is not only a label.
+    pub(super) fn are_numbers_wanted(&self) -> bool {
+        self.are_numbers_costs || matches!(self.goal, Goal::Mask | Goal::Numbers)
+    }
+
+    /// All that the legend names, places included.
+    pub(super) fn patterns(&self) -> impl Iterator<Item = Pattern> {
+        let places = self.places.iter().map(|&(_, pattern)| pattern);
+        self.named.iter().map(|&(pattern, _)| pattern).chain(places)
+    }
+
+    /// The value as the patterns know it.
+    pub(super) fn comparable(&self, value: Value) -> Value {
+        match value {
+            Value::Character(character) if self.goal != Goal::Cells => Value::in_table(character),
+            _ => value,
+        }
+    }
+
+    pub(super) fn of(&self, given: Value) -> Meaning {
+        let value = self.comparable(given);
         let is_place = self.places.iter().any(|(_, pattern)| pattern.matches(value));
-        let usual = self.usual(value);
-        let (cell, reason) = match (self.named(value), value, usual) {
-            (Some(named), ..) => named,
-            (None, Value::Number(_), Some(cell)) => (cell, Reason::Usual),
-            _ if is_place => (Cell::Floor, Reason::Place),
-            (None, Value::Character(_), Some(cell)) => (cell, Reason::Usual),
-            _ => (usual.unwrap_or(Cell::Wall), Reason::Unnamed),
+        let (role, reason) = match (self.named(value), self.goal) {
+            (Some(named), _) => named,
+            (None, Goal::Cells) => self.as_cell(value, is_place),
+            (None, Goal::Costs) => self.as_cost(given, is_place),
+            (None, Goal::Mask | Goal::Numbers) => return self.as_number(value),
         };
-        Meaning { cell, reason, is_place }
+        let (cell, number, reason) = match (role, self.door_cost) {
+            (Role::Cost(cost), _) => (Cell::Floor, cost, reason),
+            (Role::Cell(Cell::Floor), _) => (Cell::Floor, 1.0, reason),
+            (Role::Cell(Cell::Door), None) if self.goal == Goal::Costs => {
+                (Cell::Door, f64::INFINITY, Reason::Refused(Objection::DoorWithoutCost))
+            }
+            (Role::Cell(Cell::Door), cost) => (Cell::Door, 1.0 + cost.unwrap_or(0.0), reason),
+            (Role::Cell(wall), _) => (wall, f64::INFINITY, reason),
+        };
+        Meaning { cell, number, reason, is_place }
+    }
+
+    fn as_cell(&self, value: Value, is_place: bool) -> (Role, Reason) {
+        let is_zero_floor =
+            || matches!(self.named(Value::Number(0.0)), Some((Role::Cell(Cell::Floor), _)));
+        let (cell, reason) = match (value, self.usual(value)) {
+            (Value::Number(1.0), _) if self.is_one_white && !is_zero_floor() => {
+                (Cell::Door, Reason::Refused(Objection::White))
+            }
+            (Value::Number(_) | Value::NoData(_), Some(cell)) => (cell, Reason::Usual),
+            _ if is_place => (Cell::Floor, Reason::Place),
+            (Value::Character(_), Some(cell)) => (cell, Reason::Usual),
+            (_, usual) => (usual.unwrap_or(Cell::Wall), Reason::Unnamed),
+        };
+        (Role::Cell(cell), reason)
+    }
+
+    /// The numbers 0 and 1 have no usual cost, since a table of classes may have left them out.
+    fn as_cost(&self, given: Value, is_place: bool) -> (Role, Reason) {
+        let wall = Role::Cell(Cell::Wall);
+        let value = self.comparable(given);
+        match (self.number_in(value), value, self.usual(value)) {
+            (Some(number), ..) if is_wall(number) => (wall, Reason::Usual),
+            (Some(..0.0), ..) if self.are_numbers_costs => {
+                (wall, Reason::Refused(Objection::NegativeCost))
+            }
+            (Some(cost), ..) if self.are_numbers_costs => (Role::Cost(cost), Reason::Usual),
+            _ if is_place && !matches!(given, Value::Number(_)) => {
+                (Role::Cell(Cell::Floor), Reason::Place)
+            }
+            (_, Value::Character(_), Some(cell)) => (Role::Cell(cell), Reason::Usual),
+            _ => (wall, Reason::Unnamed),
+        }
+    }
+
+    fn as_number(&self, value: Value) -> Meaning {
+        let found = self.number_in(value);
+        let number = found.filter(|number| !number.is_nan()).unwrap_or(0.0);
+        Meaning {
+            cell: if number == 0.0 { Cell::Floor } else { Cell::Door },
+            number,
+            reason: if found.is_some() { Reason::Usual } else { Reason::Unnamed },
+            is_place: false,
+        }
+    }
+
+    /// It is NaN for no-data. A character or a colour has none.
+    fn number_in(&self, value: Value) -> Option<f64> {
+        match value {
+            Value::Number(number) => Some(number),
+            Value::NoData(_) => Some(f64::NAN),
+            Value::Pixel { shade, .. } if self.has_indices || value.is_grey() => Some(shade.into()),
+            _ => None,
+        }
     }
 
     /// What `value` is to a legend that names nothing.
@@ -94,7 +209,7 @@ impl Meanings {
             }
             Value::Number(0.0) => Some(Cell::Floor),
             Value::Number(1.0) => Some(Cell::Door),
-            Value::Number(-1.0) => Some(Cell::Wall),
+            Value::Number(-1.0) | Value::NoData(-1.0) => Some(Cell::Wall),
             Value::Number(_) | Value::NoData(_) => None,
             Value::Pixel { .. } => Some(if value.is_dark() { Cell::Door } else { Cell::Floor }),
         }
@@ -102,7 +217,7 @@ impl Meanings {
 
     /// Whether the legend makes this kind of cell of anything.
     pub(super) fn names(&self, cell: Cell) -> bool {
-        self.named.iter().any(|&(_, named)| named == cell)
+        self.named.iter().any(|&(_, role)| role == Role::Cell(cell))
     }
 
     /// With no more digits than the file's numbers have.
@@ -114,14 +229,18 @@ impl Meanings {
     }
 
     /// A single value is an exception to the ranges round it.
-    fn named(&self, value: Value) -> Option<(Cell, Reason)> {
+    fn named(&self, value: Value) -> Option<(Role, Reason)> {
         [false, true].into_iter().find_map(|wants_range| {
-            let mut cells = self.named.iter().filter_map(|&(pattern, cell)| {
+            let mut roles = self.named.iter().filter_map(|&(pattern, role)| {
                 let is_range = matches!(pattern, Pattern::Range(..));
-                (is_range == wants_range && pattern.matches(value)).then_some(cell)
+                (is_range == wants_range && pattern.matches(value)).then_some(role)
             });
-            let cell = cells.next()?;
-            Some((cell, cells.find(|&other| other != cell).map_or(Reason::Named, Reason::Disputed)))
+            let role = roles.next()?;
+            let dispute = |other| Reason::Refused(Objection::Disputed(role, other));
+            Some((
+                role,
+                roles.find(|other| !other.agrees_with(role)).map_or(Reason::Named, dispute),
+            ))
         })
     }
 }
@@ -138,6 +257,11 @@ impl Alphabet for Meanings {
     fn is_open(&self) -> bool {
         true
     }
+}
+
+/// Whether this cost stands for a wall.
+pub(super) fn is_wall(cost: f64) -> bool {
+    cost == -1.0 || cost == f64::INFINITY || cost.is_nan()
 }
 
 /// The flag for characters. That for values adds `-values`.

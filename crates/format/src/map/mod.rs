@@ -1,4 +1,4 @@
-//! Map files: bytes → values → cells.
+//! Map files: bytes → values → cells or costs.
 //!
 //! [`detect`] tells the format. Each format in [`text`] and [`binary`] pushes rows of
 //! [`Value`](value::Value)s onto a [`Sheet`](sheet::Sheet). There the [`Legend`] gives each value
@@ -12,57 +12,90 @@ mod flags;
 mod label;
 mod legend;
 mod meanings;
+mod places;
+mod pricing;
+mod read;
+mod request;
+mod shades;
 mod sheet;
+mod sidecars;
+mod store;
 mod text;
 mod value;
 
-use std::fs::File;
-use std::io::Read;
+use jailbreak_core::{Costs, Grid, Mask, Point};
 
-use jailbreak_core::unstable::Vectors;
-use jailbreak_core::{Cell, Grid, Mask, Point};
-
-#[cfg(feature = "tiff")]
-pub(crate) use self::binary::tiff::Georeferencing;
 pub use self::detect::is_judges_input;
 pub use self::flags::Flags;
 pub use self::label::{Label, LegendError};
 pub use self::legend::Legend;
 use self::meanings::Kind;
-use crate::ReadError;
+pub use self::places::PlaceFile;
+pub use self::read::{open_costs, open_map, parse_grid, read_costs, read_map};
+use crate::Georeferencing;
 
 /// A grid that was read from a file, and the places that the file marks on it.
 ///
 /// ```
+/// # use jailbreak_format as jailbreak;
 /// let map = jailbreak::read_map("$#.\n.*$\n".as_bytes())?;
 /// assert_eq!((map.grid().height(), map.grid().width()), (2, 3));
 /// assert_eq!(map.find('$').collect::<Vec<_>>(), [(0, 0), (1, 2)]);
 /// # Ok::<(), jailbreak::ReadError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Map {
-    grid: Grid,
+pub struct Map<Cells = Grid> {
+    cells: Cells,
     /// Only those that have a cell.
     places: Vec<(Label, Mask)>,
+    /// Of a map of costs that was read as floor, doors and walls.
+    floor: Option<Mask>,
     kind: Kind,
     title_lines: usize,
     notes: Vec<String>,
-    #[cfg(feature = "tiff")]
-    #[cfg_attr(not(all(feature = "npy", feature = "png")), expect(dead_code))]
-    pub(crate) georeferencing: Georeferencing,
+    georeferencing: Georeferencing,
 }
+
+/// Costs that were read from a file. See [`read_costs`] for an example.
+pub type CostMap = Map<Costs>;
 
 impl Map {
     /// The cells.
     pub fn grid(&self) -> &Grid {
-        &self.grid
+        &self.cells
     }
 
     /// The cells, without the places.
     pub fn into_grid(self) -> Grid {
-        self.grid
+        self.cells
+    }
+}
+
+impl CostMap {
+    /// The cost of each cell.
+    pub fn costs(&self) -> &Costs {
+        &self.cells
     }
 
+    /// The costs, without the places.
+    pub fn into_costs(self) -> Costs {
+        self.cells
+    }
+
+    /// The cells that were read as floor by [`Legend::plain_costs`], or else those that are free.
+    #[doc(hidden)]
+    pub fn floor(&self) -> Mask {
+        self.floor.clone().unwrap_or_else(|| {
+            let (height, width) = (self.cells.height(), self.cells.width());
+            let mut free = Mask::empty(height, width);
+            let cells = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
+            cells.filter(|&cell| self.cells.get(cell) == Some(0.0)).for_each(|it| free.insert(it));
+            free
+        })
+    }
+}
+
+impl<Cells> Map<Cells> {
     /// The cells that hold a character, a number or a colour, or `None` if there are none.
     ///
     /// A map remembers only `$`, and what was given to [`Legend::place`] or [`Legend::places`].
@@ -71,7 +104,7 @@ impl Map {
     }
 
     /// The cells of [`mask`](Self::mask) that hold `character`, in reading order.
-    pub fn find(&self, character: char) -> impl Iterator<Item = Point> + use<'_> {
+    pub fn find(&self, character: char) -> impl Iterator<Item = Point> + use<'_, Cells> {
         self.mask(Label::Character(character)).into_iter().flat_map(Mask::iter)
     }
 
@@ -80,77 +113,26 @@ impl Map {
         self.title_lines
     }
 
-    /// What else the reader did that a person may not expect.
-    #[doc(hidden)]
+    /// What the reader did that a person may not expect, such as dropping rows, which moves every
+    /// coordinate. Each is a phrase to show them, as the commands do.
+    ///
+    /// ```
+    /// # use jailbreak_format as jailbreak;
+    /// let map = jailbreak::read_map("Level one\n..#\n".as_bytes())?;
+    /// assert_eq!(map.notes(), ["skipped 1 line as a title"]);
+    /// # Ok::<(), jailbreak::ReadError>(())
+    /// ```
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
-}
 
-/// Reads one map, and tells its format from its content. It does its own buffering.
-///
-/// | Format | Floor | Door | Wall |
-/// |---|---|---|---|
-/// | Rows of characters, with or without a judge's header | `.` `0` `$` | `#` `1` | `*` |
-/// | Moving AI | `.` `G` `S` | `@` `O` `T` `W` | |
-/// | Tables: CSV, or rows in brackets | 0 `.` `$` | 1 `#` | −1 `*` |
-/// | Rasters: NumPy, TIFF, Esri ASCII grid | 0 | 1 | −1 |
-/// | Pictures: PNG, PBM, PGM, PPM | light | dark | |
-///
-/// Any other character or value is refused, and so is a picture with 3 to 16 colours. A [`Legend`]
-/// admits more. The binary formats need the Cargo features `npy`, `tiff`, `png` and `pnm`.
-///
-/// ```
-/// use jailbreak::Cell;
-///
-/// let map = jailbreak::read_map("[[0, 1, 0], [0, 0, 1]]".as_bytes())?;
-/// assert_eq!(map.grid().get((1, 2)), Some(Cell::Door));
-/// # Ok::<(), jailbreak::ReadError>(())
-/// ```
-pub fn read_map(source: impl Read + Send) -> Result<Map, ReadError> {
-    Legend::new().read(source)
-}
-
-/// The grid of a text map. See [`read_map`] for the characters.
-///
-/// ```
-/// let grid = jailbreak::parse_grid(".#.\n.*.")?;
-/// assert_eq!(grid.get((1, 1)), Some(jailbreak::Cell::Wall));
-/// # Ok::<(), jailbreak::ReadError>(())
-/// ```
-pub fn parse_grid(text: impl AsRef<[u8]>) -> Result<Grid, ReadError> {
-    read_map(text.as_ref()).map(Map::into_grid)
-}
-
-/// The cells of a table or a raster that are neither 0 nor no-data.
-#[doc(hidden)]
-pub fn read_mask(file: &File) -> Result<Mask, ReadError> {
-    let map = Legend::for_masks().read_file(file)?;
-    let has_only_numbers = Mask::of(&map.grid, Cell::Wall).count() == 0;
-    if !has_only_numbers || matches!(map.kind, Kind::Picture | Kind::MovingAi) {
-        return Err(ReadError::binary("a file of places must be a table or a raster of numbers"));
-    }
-    Ok(Mask::of(&map.grid, Cell::Door))
-}
-
-impl Legend {
-    /// Reads one map, as [`read_map`] does. A TIFF is held in memory while it is read.
-    pub fn read(&self, source: impl Read + Send) -> Result<Map, ReadError> {
-        self.read_on(Vectors::detect(), source)
+    /// Where the map lies on the earth.
+    pub fn georeferencing(&self) -> &Georeferencing {
+        &self.georeferencing
     }
 
-    /// The same for a file, in which a TIFF is read piece by piece.
-    pub fn read_file(&self, file: &File) -> Result<Map, ReadError> {
-        let can_seek = file.metadata().is_ok_and(|metadata| metadata.is_file());
-        detect::read(&mut &*file, can_seek.then_some(file), self)
-    }
-
-    #[doc(hidden)]
-    pub fn read_on(
-        &self,
-        vectors: Vectors,
-        mut source: impl Read + Send,
-    ) -> Result<Map, ReadError> {
-        detect::read(&mut source, None, &Self { vectors: Some(vectors), ..self.clone() })
+    fn convert<New>(self, convert: impl FnOnce(Cells) -> New) -> Map<New> {
+        let Self { cells, places, floor, kind, title_lines, notes, georeferencing } = self;
+        Map { cells: convert(cells), places, floor, kind, title_lines, notes, georeferencing }
     }
 }

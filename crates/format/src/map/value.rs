@@ -13,7 +13,6 @@ pub(super) enum Value {
     Number(f64),
     /// The number that a raster declares to stand for missing data.
     NoData(f64),
-    #[cfg_attr(not(any(feature = "png", feature = "pnm")), expect(dead_code))]
     Pixel {
         /// The grey sample as stored, or the brightness of a colour.
         shade: u16,
@@ -23,11 +22,14 @@ pub(super) enum Value {
 }
 
 impl Value {
+    /// A cell that a mask or transparency leaves out.
+    pub(super) const MISSING: Self = Self::NoData(f64::NAN);
+
     /// A number, or the mark of missing data if it is `no_data`.
-    pub(super) fn number(number: f64, no_data: Option<f64>) -> Self {
+    pub(super) fn number(number: f64, no_data: Option<NoData>) -> Self {
         // There are two zeros and many NaNs.
         let number = if number.is_nan() { f64::NAN } else { number + 0.0 };
-        let is_missing = no_data.is_some_and(|no_data| is_same(no_data, number));
+        let is_missing = no_data.is_some_and(|no_data| no_data.holds(number));
         if is_missing { Self::NoData(number) } else { Self::Number(number) }
     }
 
@@ -89,6 +91,41 @@ impl fmt::Display for Value {
                 write!(f, "'#{red:02x}{green:02x}{blue:02x}'")
             }
         }
+    }
+}
+
+/// The numbers that stand for missing data in one raster, from the lowest to the highest.
+#[derive(Clone, Copy)]
+pub(super) struct NoData([f64; 2]);
+
+impl NoData {
+    pub(super) fn exactly(number: f64) -> Self {
+        Self([number; 2])
+    }
+
+    /// For real numbers, which a header often gives with fewer digits than the cells have.
+    ///
+    /// Like GDAL, it allows four units in the last place of an `f32`. The largest `f32` is the usual
+    /// choice, and is known by six digits too.
+    pub(super) fn near(number: f64) -> Self {
+        const SIX_DIGITS: f64 = 1e-5;
+        let is_extreme = (number.abs() / f64::from(f32::MAX) - 1.0).abs() < SIX_DIGITS;
+        let tolerance = if is_extreme { SIX_DIGITS } else { 4.0 * f64::from(f32::EPSILON) };
+        let [first, second] = [1.0 - tolerance, 1.0 + tolerance].map(|factor| factor * number);
+        if number.is_finite() {
+            Self([first.min(second).max(f64::MIN), first.max(second).min(f64::MAX)])
+        } else {
+            Self::exactly(number)
+        }
+    }
+
+    pub(super) fn span(self) -> [f64; 2] {
+        self.0
+    }
+
+    fn holds(self, number: f64) -> bool {
+        let [low, high] = self.0;
+        (low..=high).contains(&number) || is_same(low, number)
     }
 }
 

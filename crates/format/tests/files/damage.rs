@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::pictures::picture;
-use crate::rasters::{array, tiff};
+use crate::rasters::array;
+use crate::tiffs::tiff;
 use crate::{legend, plain, read_map};
 
 /// Every byte of these counts.
@@ -29,13 +30,17 @@ fn sized_files() -> Vec<Vec<u8>> {
         b"[[0, 1.0], ['#', false]]",
         b"array([\"#.\", \"\\u002e#\"], dtype='<U2')",
     ];
-    let tiffs = [tiff(&[(258, 1)], &[0x40, 0x80]), tiff(&[(259, 32773)], &[3, 0, 1, 1, 0])];
+    let tiffs =
+        [tiff(&[(258, 1), (262, 0)], &[0x40, 0x80]), tiff(&[(259, 32773)], &[3, 0, 1, 1, 0])];
     checked_files().into_iter().chain(tiffs).chain(others.map(Vec::from)).collect()
 }
 
 fn all_files() -> Vec<Vec<u8>> {
-    let others: [&[u8]; 4] = [
-        include_bytes!("tiles.tif"),
+    let others: [&[u8]; 7] = [
+        include_bytes!("gdal/masked.tif"),
+        include_bytes!("gdal/zstd.tif"),
+        include_bytes!("gdal/group4.tif"),
+        include_bytes!("gdal/tiles.tif"),
         b"Title\n```\n .#\n *.\n```",
         b",0,1\n0,0,1\n1,\"1,0\",-1\n",
         "\u{feff}＃ …\r\n# .\u{fe0f}\r\n".as_bytes(),
@@ -64,8 +69,8 @@ fn damage_to_a_png_or_an_arrays_header_is_never_misread() {
         for at in 0..file.len() {
             let mut damaged = file.clone();
             damaged[at] ^= 0x11;
-            let grid = jailbreak::parse_grid(damaged).ok();
-            assert!(grid.is_none() || grid == jailbreak::parse_grid(&file).ok(), "{at}");
+            let grid = jailbreak_format::parse_grid(damaged).ok();
+            assert!(grid.is_none() || grid == jailbreak_format::parse_grid(&file).ok(), "{at}");
         }
     }
 }
@@ -85,7 +90,8 @@ proptest! {
             file.splice(at..(at + removed).min(file.len()), [byte]);
         }
         file.truncate(cut.map_or(usize::MAX, |cut| cut % file.len()));
-        let error = read_map(&legend(flags), file).err().unwrap_or_default();
+        let as_costs = legend(flags).read_costs(&file[..]).err().map(|error| error.to_string());
+        let error = read_map(&legend(flags), file).err().unwrap_or_default() + &as_costs.unwrap_or_default();
         prop_assert!(!error.contains(char::is_control), "{error:?}");
     }
 }

@@ -1,7 +1,7 @@
 //! What flags and places make of characters and values.
 
-use jailbreak::{Cell, Label, Legend};
-use jailbreak_format::Flags;
+use jailbreak_core::Cell;
+use jailbreak_format::{Flags, Label, Legend};
 
 use crate::{assert_reads, legend, read_map, sketch};
 
@@ -47,7 +47,7 @@ fn values_and_ranges_name_numbers() {
     assert_reads("0\n255\n", "door-values=2..", "./#");
     assert_reads("110\n101\n", "door-values=1..", "##./#.#");
     let long = "0,1,".repeat(1 << 14) + "20\n";
-    let error = jailbreak::parse_grid(long.repeat(200)).unwrap_err().to_string();
+    let error = jailbreak_format::parse_grid(long.repeat(200)).unwrap_err().to_string();
     assert!(error.ends_with("20 (128 cells); only the first 128 rows were counted"), "{error}");
     let many = (2..40).map(|value| format!("{value},")).collect::<String>();
     assert_reads(many, "", "!16, 17 and more, by ranges");
@@ -59,6 +59,7 @@ fn no_data_has_no_default_and_is_in_no_range() {
     assert_reads(grid(-9), "floor-values=..0", "!nodata (1 cell)");
     assert_reads(grid(-9), "floor-values=..0&wall-values=nodata", ".#*");
     assert_reads(grid(-9), "wall-values=-9", ".#*");
+    assert_reads(grid(-1).replace("-9", "-1"), "", ".#*");
     assert_reads(grid(0), "wall-values=-9", "!nodata at row 0, column 0");
 }
 
@@ -87,6 +88,17 @@ fn a_number_that_is_a_place_keeps_its_meaning() {
     assert_eq!(map.grid().to_string(), ".#.\n#..\n");
     assert!(map.mask(Label::Number(20.0)).unwrap().iter().eq([(0, 2), (1, 1)]));
     assert!(map.find('1').eq([(0, 1)]) && map.mask(Label::Number(0.0)).is_none());
+}
+
+#[test]
+fn a_range_is_a_place() {
+    let range: Label = "2..".parse().unwrap();
+    assert_eq!(range.to_string(), "2..");
+    for text in ["0,7,1\n2.5,0,0", "071\n200"] {
+        let map = read_map(&legend("at=2.."), text).unwrap();
+        assert_eq!(map.grid().to_string(), "..#\n...\n");
+        assert!(map.mask(range).unwrap().iter().eq([(0, 1), (1, 0)]));
+    }
 }
 
 #[test]

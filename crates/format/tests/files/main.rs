@@ -1,18 +1,21 @@
 //! Every format, clean, as people save it, and damaged.
 
+mod costs;
 mod damage;
 mod export;
 mod legends;
+mod pairs;
 mod pictures;
 mod rasters;
+mod sidecars;
 mod text;
 mod text_maps;
+mod tiffs;
 
 use std::io::{self, Read};
 
-use jailbreak::{Legend, Map};
 use jailbreak_core::unstable::Vectors;
-use jailbreak_format::Flags;
+use jailbreak_format::{Flags, Legend, Map};
 
 /// Hands out a few bytes at a time, as a pipe may.
 struct Trickle<'a>(&'a [u8], usize);
@@ -58,12 +61,20 @@ fn plain(file: impl AsRef<[u8]>) -> Result<String, String> {
 #[track_caller]
 fn assert_reads(file: impl AsRef<[u8]>, flags: &str, expected: &str) {
     let result = sketch(read_map(&legend(flags), &file));
+    assert_outcome(
+        &result,
+        expected,
+        &format!("{:?} with {flags:?}", String::from_utf8_lossy(file.as_ref())),
+    );
+}
+
+#[track_caller]
+fn assert_outcome(result: &Result<String, String>, expected: &str, case: &str) {
     let is_right = match expected.strip_prefix('!') {
         Some(part) => result.as_ref().is_err_and(|error| error.contains(part)),
         None => result.as_deref() == Ok(expected),
     };
-    let file = String::from_utf8_lossy(file.as_ref());
-    assert!(is_right, "{file:?} with {flags:?}: expected {expected}, found {result:?}");
+    assert!(is_right, "{case}: expected {expected}, found {result:?}");
 }
 
 /// The map as `.#*`, with a slash between rows.

@@ -61,6 +61,14 @@ fn labels_and_markers_are_refused_until_they_are_named() {
         (&markers, "", "!255 (2 cells), 0 (1 cell), '#c80000' (1 cell)"),
         (&markers, "at=#c80000", ".#.."),
         (&markers, "wall-values=60", ".#.*"),
+        (&markers, "floor-values=0,2&door-values=1&wall-values=3", ".#.*"),
+        (&markers, "at=3&floor-values=2", ".#.."),
+        (
+            &markers,
+            "wall-values=0&at=#c80000",
+            "!may be an index or a brightness (0 is '#ffffff', 1 is",
+        ),
+        (&markers, "door-values=1..", "!may be an index or a brightness"),
         (&markers, "door-values=..127&floor-values=128..", ".#.#"),
         (&markers, "door-values=..127&wall-values=#c80000", ".#.*"),
         (&grey(&[0, 1]), "", "!labels or markers"),
@@ -75,6 +83,53 @@ fn labels_and_markers_are_refused_until_they_are_named() {
     ] {
         assert_reads(file, flags, expected);
     }
+}
+
+#[test]
+fn of_many_colours_only_a_grey_scan_is_cut_at_half() {
+    let classes = "!may be labels or markers";
+    assert_reads(grey(&Vec::from_iter(0..21)), "", classes);
+    assert_reads(grey(&Vec::from_iter((0..21).chain([255]))), "", classes);
+    assert_reads(grey(&Vec::from_iter((1..23).map(|class| 10 * class))), "", classes);
+    let colours: Vec<u8> = (0..=255).flat_map(|shade| [shade, 255 - shade, 0]).collect();
+    assert_reads([b"P6 256 1 255\n", &colours[..]].concat(), "", classes);
+
+    let smoothed = Vec::from_iter((0..18).map(|step| 15 * step).chain([255; 30]));
+    assert_reads(grey(&smoothed), "", &("#".repeat(9) + &".".repeat(39)));
+}
+
+#[test]
+fn a_comment_may_follow_the_last_number_of_a_header() {
+    for file in [
+        &b"P1 2 2# note\n0 1 0 1"[..],
+        b"P1\n2 2 # note\n0 1 # the first row\n0 1\n",
+        b"P4\n2 2#note\n\x40\x40",
+        b"P4\n2 2 # note\n\x40\x40",
+        b"P5\n2 2\n255\n# one\n# two\n\xff\0\xff\0",
+    ] {
+        assert_reads(file, "", ".#/.#");
+    }
+    assert_reads(b"P5 3 1 255\n#\n\xff", "door-values=35&wall-values=10", "#*.");
+}
+
+#[test]
+fn a_png_with_a_second_frame_or_a_turn_is_refused() {
+    let write = |frames: u32, orientation: u8| {
+        let mut info = png::Info::with_size(2, 1);
+        let exif =
+            [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation][..], &[0; 6]];
+        info.exif_metadata = Some(exif.concat().into());
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::with_info(&mut file, info).unwrap();
+        encoder.set_animated(frames, 0).unwrap();
+        let mut writer = encoder.write_header().unwrap();
+        (0..frames).for_each(|_| writer.write_image_data(&[255, 0]).unwrap());
+        writer.finish().unwrap();
+        file
+    };
+    assert_reads(write(1, 1), "", ".#");
+    assert_reads(write(2, 1), "", "!several frames");
+    assert_reads(write(1, 6), "", "!EXIF data turns or mirrors");
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! NumPy arrays and TIFFs.
+//! NumPy arrays.
 
-use jailbreak::{Cell, Grid, Label, Legend};
+use jailbreak_core::{Cell, Grid};
+use jailbreak_format::{Label, Legend};
 
 use crate::{assert_reads, legend, plain, read_map, sketch};
 
@@ -9,17 +10,6 @@ pub fn array(descr: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': {descr}, 'fortran_order': {order}, 'shape': {shape}, }}\n");
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
         .concat()
-}
-
-/// One strip of two rows and two columns, with some tags set otherwise. Each tag is one short.
-pub fn tiff(changes: &[(u16, u16)], data: &[u8]) -> Vec<u8> {
-    let length = data.len() as u16;
-    let usual = [(256, 2), (257, 2), (258, 8), (262, 1), (273, 8), (279, length)];
-    let tags = std::collections::BTreeMap::from_iter(usual.iter().chain(changes).copied());
-    let entries = tags.iter().flat_map(|(&tag, &value)| [tag, 3, 0, 1, value, 0]);
-    let directory = [tags.len() as u16].into_iter().chain(entries).chain([0, 0]);
-    let directory: Vec<u8> = directory.flat_map(u16::to_be_bytes).collect();
-    [b"MM\0*\0\0", &(8 + length).to_be_bytes()[..], data, &directory].concat()
 }
 
 #[test]
@@ -83,49 +73,6 @@ fn an_array_in_fortrans_order_is_turned() {
     let doors = map.grid().points().filter(|&point| value(point) == 1);
     assert!(map.mask(Label::Character('1')).unwrap().iter().eq(doors));
     assert_eq!(map.into_grid(), Grid::from_fn(height, width, cell).unwrap());
-}
-
-#[test]
-fn a_tiff_holds_its_numbers_as_they_are_stored() {
-    for file in [
-        tiff(&[], &[0, 1, 1, 0]),
-        // Zero is white, and then with a palette.
-        tiff(&[(258, 1), (262, 0)], &[0x40, 0x80]),
-        tiff(&[(258, 4), (262, 3)], &[0x01, 0x10]),
-        // PackBits.
-        tiff(&[(259, 32773), (262, 0)], &[3, 0, 1, 1, 0]),
-        tiff(&[(258, 16), (339, 2)], &[0, 0, 0, 1, 0, 1, 0, 0]),
-        tiff(&[(258, 64), (339, 3)], &[0.0, 1.0, 1.0, 0.0].map(f64::to_be_bytes).concat()),
-    ] {
-        assert_reads(file, "", ".#/#.");
-    }
-}
-
-/// GDAL wrote it: `float32` in tiles of 16, with Deflate, a predictor, no-data and an overview.
-#[test]
-fn a_geotiff_is_read_tile_by_tile() {
-    let file = include_bytes!("tiles.tif");
-    assert_reads(file, "", "!nodata (");
-    let cell = |(row, column)| [Cell::Floor, Cell::Door, Cell::Wall][(row / 3 + column / 5) % 3];
-    let map = read_map(&legend("wall-values=nodata"), file).unwrap();
-    assert_eq!(map.into_grid(), Grid::from_fn(20, 35, cell).unwrap());
-}
-
-#[test]
-fn bad_tiffs_are_refused_with_the_cause() {
-    for (changes, expected) in [
-        (&[(256, 9000), (257, 9000)][..], "!the map is too large"),
-        (&[(256, 8192), (257, 8192), (259, 8)], "!the piece at row 0 is too short"),
-        (&[(257, 3)], "!the piece at row 0 is too short"),
-        (&[(279, 4000)], "!truncated"),
-        (&[(279, 0)], "!leaves out a piece"),
-        (&[(277, 3), (262, 2)], "!has 3 bands"),
-        (&[(274, 3)], "!turns or mirrors"),
-        (&[(258, 12)], "!have 12 bits"),
-        (&[(259, 50000)], "!compression is ZSTD"),
-    ] {
-        assert_reads(tiff(changes, &[0; 4]), "", expected);
-    }
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use std::error::Error;
 use std::io::{self, Read};
 
-use jailbreak::{Case, Cell, Grid, Problem, Reader, parse, validate};
 use jailbreak_core::unstable::Vectors;
+use jailbreak_core::{Case, Cell, Grid, Problem};
+use jailbreak_format::{Reader, parse, validate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -105,7 +106,7 @@ fn a_prison_needs_no_size_line() {
         assert_eq!(read(text.as_bytes()), sized, "{text:?}");
     }
     let wide = format!("${}$", "#".repeat(9000));
-    assert_eq!(jailbreak::parse(wide).unwrap()[0].grid().width(), 9002);
+    assert_eq!(jailbreak_format::parse(wide).unwrap()[0].grid().width(), 9002);
 }
 
 #[test]
@@ -116,7 +117,9 @@ fn a_failing_source_is_the_source_of_the_error() {
             Err(io::Error::other("unplugged"))
         }
     }
-    for error in [Reader::new(Broken).find_map(Result::err), jailbreak::read_map(Broken).err()] {
+    for error in
+        [Reader::new(Broken).find_map(Result::err), jailbreak_format::read_map(Broken).err()]
+    {
         assert_eq!(error.unwrap().source().unwrap().to_string(), "unplugged");
     }
     assert!(parse("").unwrap_err().source().is_none());
@@ -250,7 +253,7 @@ proptest! {
         cases in prop_oneof![prop::collection::vec(case(Problem::Jailbreak), 1..4), prop::collection::vec(case(Problem::Algospot), 1)]
     ) {
         let mut text = Vec::new();
-        jailbreak::write(&mut text, &cases).unwrap();
+        jailbreak_format::write(&mut text, &cases).unwrap();
         prop_assert_eq!(read(&text), Ok(cases));
     }
 

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use jailbreak::{Cell, Grid, Legend};
-use jailbreak_format::is_judges_input;
+use jailbreak_core::{Cell, Grid};
+use jailbreak_format::{Legend, is_judges_input};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -119,7 +119,24 @@ fn where_the_space_is_named_short_rows_end_in_spaces() {
 fn a_table_with_empty_edges_says_where_it_starts() {
     let notes = |text: &str| read_map(&Legend::new(), text).unwrap().notes().join("");
     assert!(notes(",,,\n,0,1,\n,1,1,\n").starts_with("the map starts on line 2, in field 2"));
-    assert_eq!(notes("Title\n0,1,\n1,1,\n") + &notes(",0,1\n0,0,1\n"), "");
+    assert_eq!(notes("Title\n0,1,\n1,1,\n") + &notes(",0,1\n0,0,1\n"), "skipped 1 line as a title");
+}
+
+#[test]
+fn a_row_or_a_column_that_may_only_number_the_others_needs_a_size_line() {
+    for (text, expected) in [
+        ("0,1,2\n0,5,0\n", "!line 1: the first row may only number the columns"),
+        ("0;1;2;3\r\n0.0;5.0;0.0;0.0\r\n", "!size on a line above it: 2 4"),
+        ("1 2 3 4 5\n0 0 0 0 0\n", "!the first row may only number"),
+        ("0,0\n1,5\n2,0\n", "!the first column may only number the rows"),
+        ("2 3\n0,1,2\n0,5,0\n", ".##/.#."),
+        ("0,1,2\n0,1,2\n", ".##/.##"),
+        ("0,0\n1,5\n2,0\n0,0\n", "../##/#./.."),
+        ("0,1,2\n", ".##"),
+        ("1,2,3\n0,0,0\n", "###/..."),
+    ] {
+        assert_reads(text, "door-values=1..", expected);
+    }
 }
 
 #[test]
@@ -220,10 +237,10 @@ fn what_could_be_misread_is_refused_with_its_position() {
 
 #[test]
 fn a_map_past_the_limits_is_refused() {
-    let endless = jailbreak::read_map("..\n".as_bytes().chain(io::repeat(b'.')));
+    let endless = jailbreak_format::read_map("..\n".as_bytes().chain(io::repeat(b'.')));
     assert!(endless.unwrap_err().to_string().contains("too long"));
     for text in [".".repeat((1 << 20) + 1), ".\n".repeat((1 << 20) + 1)] {
-        assert!(jailbreak::parse_grid(text).unwrap_err().to_string().contains("too large"));
+        assert!(jailbreak_format::parse_grid(text).unwrap_err().to_string().contains("too large"));
     }
 }
 

@@ -4,6 +4,8 @@
 pub(super) mod npy;
 #[cfg(any(feature = "npy", feature = "tiff"))]
 mod numbers;
+#[cfg(feature = "png")]
+mod palette;
 #[cfg(any(feature = "png", feature = "pnm"))]
 mod pixels;
 #[cfg(feature = "png")]
@@ -13,17 +15,25 @@ pub(super) mod pnm;
 #[cfg(feature = "tiff")]
 pub(super) mod tiff;
 
+use super::request::Request;
 use super::sheet::Sheet;
 use super::value::Value;
 use crate::ReadError;
 
 /// The height and the width that a header gives, if a map may have them.
-#[cfg(any(feature = "png", feature = "pnm", feature = "tiff"))]
-fn sides(height: u32, width: u32) -> Result<[usize; 2], ReadError> {
+fn sides(height: u32, width: u32, request: &Request) -> Result<[usize; 2], ReadError> {
     let sides = [height as usize, width as usize];
-    jailbreak_core::unstable::check_size(sides[0], sides[1]).map(|()| sides).map_err(|error| {
+    request.goal.check_size(sides[0], sides[1]).map(|()| sides).map_err(|error| {
         ReadError::binary(format_args!("the picture is {width} wide and {height} high: {error}"))
     })
+}
+
+/// Finishes a picture. It cannot say where it lies, but a file beside it may.
+fn place_picture(mut sheet: Sheet, request: &Request) -> Result<Sheet, ReadError> {
+    let sidecars = request.sidecars;
+    sidecars.refuse_mask()?;
+    sheet.georeferencing = sidecars.complete(Default::default(), sidecars.auxiliary()?)?;
+    sheet.checked()
 }
 
 /// Adds a `row` in which each cell takes `size` bytes.
@@ -46,7 +56,6 @@ fn push(
 }
 
 /// Appends `count` samples of 1, 2 or 4 `bits` as a byte each. The first is in the highest bits.
-#[cfg(any(feature = "png", feature = "tiff"))]
 fn unpack(packed: &[u8], bits: usize, count: usize, row: &mut Vec<u8>) {
     let sample = |bit: usize| packed[bit / 8] << (bit % 8) >> (8 - bits);
     row.extend((0..count).map(|nth| sample(nth * bits)));

@@ -2,48 +2,51 @@
 
 use std::io::{self, BufReader, ErrorKind, Read};
 
-use jailbreak_core::MapError;
-use jailbreak_core::unstable::check_size;
 use jailbreak_core::words::printable;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use super::numbers::{Family, Numbers};
 use crate::ReadError;
-use crate::map::{Legend, Map};
+use crate::map::request::{Goal, Request};
+use crate::map::sheet::Sheet;
 
 /// A 2-D array of numbers has a header of about a hundred bytes.
 const MAX_HEADER_BYTES: usize = 4096;
 
-pub(in crate::map) fn read(source: &mut dyn Read, legend: &Legend) -> Result<Map, ReadError> {
+pub(in crate::map) fn read(source: &mut dyn Read, request: &Request) -> Result<Sheet, ReadError> {
     let mut source = BufReader::with_capacity(1 << 16, source);
-    let header = header(&mut source)?;
-    let [height, width] = sides(&header)?;
-    let numbers = numbers(&header.dtype()).ok_or_else(|| {
+    let header = header(&mut source, request.goal)?;
+    let [height, width] = sides(&header, request.goal)?;
+    let (numbers, is_big_endian) = numbers(&header.dtype()).ok_or_else(|| {
         let name = printable(header.dtype().descr());
         ReadError::binary(format_args!(
             "the array's type is {name}, but a map is booleans or numbers"
         ))
     })?;
-    let mut sheet = numbers.sheet(legend);
+    let mut sheet = numbers.sheet(request);
     // In Fortran's order the columns come one after the other.
     sheet.is_transposed = header.order() == Order::Fortran;
     let (lines, length, name) =
         if sheet.is_transposed { (width, height, "columns") } else { (height, width, "rows") };
 
+    sheet.expect([lines, length])?;
     let mut bytes = vec![0; length * numbers.size];
     for done in 0..lines {
         let place = || format!("after {done} of its {lines} {name}");
         source.read_exact(&mut bytes).map_err(|error| unreadable(&place(), error))?;
+        if is_big_endian {
+            bytes.chunks_mut(numbers.size).for_each(<[u8]>::reverse);
+        }
         numbers.push(&mut sheet, &bytes, None)?;
     }
     if source.read(&mut [0]).map_err(|error| ReadError::io(0, error))? > 0 {
         return Err(ReadError::binary("extra data after the last value of the array"));
     }
-    sheet.finish()
+    sheet.checked()
 }
 
 /// `npyz` trusts a header's length, nesting and sides, so those are bounded before it sees them.
-fn header(source: &mut impl Read) -> Result<NpyHeader, ReadError> {
+fn header(source: &mut impl Read, goal: Goal) -> Result<NpyHeader, ReadError> {
     let mut bytes = Vec::new();
     let mut more = |count: usize| {
         let start = bytes.len();
@@ -66,7 +69,7 @@ fn header(source: &mut impl Read) -> Result<NpyHeader, ReadError> {
     let shape = text.split(['(', '[', ')', ']']).nth(1).unwrap_or_default();
     let sides = shape.split(',').filter_map(|side| side.trim().parse::<f64>().ok());
     if sides.map(|side| side.max(1.0)).product::<f64>() > 1e18 {
-        return Err(ReadError::binary(MapError::TooLarge));
+        goal.check_size(usize::MAX, usize::MAX).map_err(ReadError::binary)?;
     }
     NpyHeader::from_reader(&bytes[..]).map_err(|error| {
         let cause = printable(error.to_string().lines().next().unwrap_or_default());
@@ -75,7 +78,7 @@ fn header(source: &mut impl Read) -> Result<NpyHeader, ReadError> {
 }
 
 /// Beside the two, there may be axes of length 1, such as the one band of a satellite's picture.
-fn sides(header: &NpyHeader) -> Result<[usize; 2], ReadError> {
+fn sides(header: &NpyHeader, goal: Goal) -> Result<[usize; 2], ReadError> {
     let fault = |cause: &dyn std::fmt::Display| {
         ReadError::binary(format_args!("the array's shape is {:?}: {cause}", header.shape()))
     };
@@ -90,10 +93,11 @@ fn sides(header: &NpyHeader) -> Result<[usize; 2], ReadError> {
     }
     let sides: [u64; 2] = axes.try_into().map_err(|_| fault(&"a map has 2 dimensions"))?;
     let [height, width] = sides.map(|side| usize::try_from(side).unwrap_or(usize::MAX));
-    check_size(height, width).map(|()| [height, width]).map_err(|error| fault(&error))
+    goal.check_size(height, width).map(|()| [height, width]).map_err(|error| fault(&error))
 }
 
-fn numbers(dtype: &DType) -> Option<Numbers> {
+/// With whether their highest byte comes first.
+fn numbers(dtype: &DType) -> Option<(Numbers, bool)> {
     let DType::Plain(plain) = dtype else { return None };
     let family = match plain.type_char() {
         TypeChar::Bool => Family::Boolean,
@@ -102,7 +106,8 @@ fn numbers(dtype: &DType) -> Option<Numbers> {
         TypeChar::Float => Family::Float,
         _ => return None,
     };
-    Numbers::new(family, plain.size_field() as usize, plain.endianness() == Endianness::Big)
+    let numbers = Numbers::new(family, plain.size_field() as usize)?;
+    Some((numbers, plain.endianness() == Endianness::Big))
 }
 
 fn unreadable(place: &str, error: io::Error) -> ReadError {

@@ -1,9 +1,9 @@
 //! The samples of a pixel, and the value that they make.
 
 use crate::ReadError;
-use crate::map::Legend;
-use crate::map::label::{Label, Pattern};
+use crate::map::label::Pattern;
 use crate::map::meanings::Kind;
+use crate::map::request::Request;
 use crate::map::sheet::Sheet;
 use crate::map::value::{Value, brightness};
 
@@ -11,25 +11,21 @@ use crate::map::value::{Value, brightness};
 #[derive(Clone, Copy)]
 pub(super) struct Pixels {
     pub(super) channels: usize,
-    /// The sample for white. Above 255, a sample takes two bytes.
+    /// The sample for white. Above 255, a sample takes two bytes, the higher first.
     pub(super) max: u16,
-    pub(super) two_bytes: fn([u8; 2]) -> u16,
 }
 
 impl Pixels {
     /// White is 1 in a picture of one bit, where a legend that names 255 would miss it in silence.
-    pub(super) fn sheet(self, legend: &Legend) -> Result<Sheet, ReadError> {
-        let is_too_high = |&(pattern, _): &(Pattern, _)| match pattern {
-            Pattern::One(Label::Number(low)) | Pattern::Range(low, _) => low > self.max.into(),
-            _ => false,
-        };
-        if self.channels == 1 && self.max < 255 && legend.named.iter().any(is_too_high) {
+    pub(super) fn sheet(self, request: &Request) -> Result<Sheet, ReadError> {
+        let mut spans = request.legend.patterns().filter_map(Pattern::span);
+        if self.channels == 1 && self.max < 255 && spans.any(|[low, _]| low > self.max.into()) {
             return Err(ReadError::binary(format_args!(
                 "the picture's samples go from 0 to {}, but a flag names a higher value",
                 self.max
             )));
         }
-        Ok(Sheet::new(legend, Kind::Picture))
+        Ok(Sheet::new(request, Kind::Picture))
     }
 
     /// The bytes of one pixel.
@@ -39,9 +35,14 @@ impl Pixels {
 
     pub(super) fn samples(self, bytes: &[u8]) -> impl Iterator<Item = u16> {
         bytes.chunks(self.size() / self.channels).map(move |sample| match *sample {
-            [first, second] => (self.two_bytes)([first, second]),
+            [first, second] => u16::from_be_bytes([first, second]),
             _ => sample[0].into(),
         })
+    }
+
+    /// Whether nothing of the pixel shows.
+    pub(super) fn is_transparent(self, bytes: &[u8]) -> bool {
+        self.channels.is_multiple_of(2) && self.samples(bytes).last() == Some(0)
     }
 
     /// The pixel as it looks on white.

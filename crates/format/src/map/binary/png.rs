@@ -1,18 +1,20 @@
 //! PNG pictures.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 
 use png::{ColorType, DecodeOptions, Decoder, DecodingError, Info, InterlaceInfo};
 
+use super::palette;
 use super::pixels::Pixels;
 use crate::ReadError;
+use crate::map::request::{Goal, Request};
 use crate::map::sheet::Sheet;
 use crate::map::value::Value;
-use crate::map::{Legend, Map};
 
-const RGBA: Pixels = Pixels { channels: 4, max: 255, two_bytes: u16::from_be_bytes };
+const RGBA: Pixels = Pixels { channels: 4, max: 255 };
 
-pub(in crate::map) fn read(source: &mut dyn Read, legend: &Legend) -> Result<Map, ReadError> {
+pub(in crate::map) fn read(source: &mut dyn Read, request: &Request) -> Result<Sheet, ReadError> {
     let mut options = DecodeOptions::default();
     options.set_ignore_text_chunk(true);
     options.set_ignore_iccp_chunk(true);
@@ -21,22 +23,27 @@ pub(in crate::map) fn read(source: &mut dyn Read, legend: &Legend) -> Result<Map
     let source = Forward(BufReader::with_capacity(1 << 16, source));
     let mut decoder = Decoder::new_with_options(source, options);
     let header = decoder.read_header_info().map_err(|error| fault("in its header", error))?;
-    let [height, width] = super::sides(header.height, header.width)?;
+    let [height, width] = super::sides(header.height, header.width, request)?;
     let mut reader = decoder.read_info().map_err(|error| fault("before its first row", error))?;
     let info = reader.info();
-    if info.frame_control.is_some_and(|frame| (frame.width, frame.height) != info.size()) {
-        return Err(ReadError::binary("the PNG's first frame does not fill the picture"));
-    }
-    let (samples, stride) = (Samples::of(info)?, info.raw_row_length() - 1);
+    refuse_further_frames(info)?;
+    let stride = info.raw_row_length() - 1;
     let bits_per_pixel = info.bits_per_pixel() as u8;
+    let has_palette = info.color_type == ColorType::Indexed;
+    let mut sheet = if has_palette { RGBA } else { pixels(info) }.sheet(request)?;
+    let mut samples = Samples::of(info, sheet.meanings.are_numbers_wanted())?;
+    sheet.expect([height, width])?;
 
-    let mut sheet = if samples.palette.is_some() { RGBA } else { samples.pixels }.sheet(legend)?;
+    // What a number names in a palette depends on the entries that the whole picture uses.
+    let names_numbers = sheet.meanings.patterns().any(|pattern| pattern.span().is_some());
+    let is_palette_open = has_palette && (names_numbers || sheet.meanings.are_numbers_wanted());
     // An interlaced picture comes in seven passes. It gets its memory once it has shown some data.
     let (mut picture, mut pieces, mut bytes) = (Vec::new(), Vec::new(), 0);
     let place = |bytes: usize| format!("after {} of its {height} rows", height.min(bytes / stride));
     while let Some(row) = reader.next_interlaced_row().map_err(|it| fault(&place(bytes), it))? {
         bytes += row.data().len();
         match *row.interlace() {
+            InterlaceInfo::Null(_) if is_palette_open => picture.extend(row.data()),
             InterlaceInfo::Null(_) => samples.push(&mut sheet, row.data(), width)?,
             InterlaceInfo::Adam7(pass) => pieces.push((pass, row.data().to_vec())),
         }
@@ -48,8 +55,46 @@ pub(in crate::map) fn read(source: &mut dyn Read, legend: &Legend) -> Result<Map
         }
     }
     reader.finish().map_err(|error| fault("at its end", error))?;
+    if reader.info().exif_metadata.as_deref().and_then(orientation).is_some_and(|it| it > 1) {
+        let cause =
+            "its EXIF data turns or mirrors the PNG, so it has two readings; save it upright";
+        return Err(ReadError::binary(cause));
+    }
+    if is_palette_open {
+        samples.number_palette(&mut sheet, picture.chunks(stride), width)?;
+    }
     picture.chunks(stride).try_for_each(|row| samples.push(&mut sheet, row, width))?;
-    sheet.finish()
+    super::place_picture(sheet, request)
+}
+
+fn refuse_further_frames(info: &Info) -> Result<(), ReadError> {
+    // An animation may leave out the picture that programs without animations show.
+    let is_apart = info.frame_control.is_none();
+    if info.animation_control.is_some_and(|animation| animation.num_frames > 1 || is_apart) {
+        Err(ReadError::binary("the PNG has several frames, but a map has one"))
+    } else if info.frame_control.is_some_and(|frame| (frame.width, frame.height) != info.size()) {
+        Err(ReadError::binary("the PNG's first frame does not fill the picture"))
+    } else {
+        Ok(())
+    }
+}
+
+/// EXIF is laid out like a TIFF: the offset of a directory, there a count, and entries of 12 bytes.
+fn orientation(exif: &[u8]) -> Option<usize> {
+    const ORIENTATION: usize = 274;
+    let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(exif);
+    let number = |start: usize, length: usize| {
+        let bytes = exif.get(start..)?.get(..length)?.iter();
+        let append = |sum: usize, &byte: &u8| sum << 8 | usize::from(byte);
+        Some(if exif.starts_with(b"MM") { bytes.fold(0, append) } else { bytes.rfold(0, append) })
+    };
+    let directory = number(4, 4)?;
+    let mut entries = (0..number(directory, 2)?).map(|nth| directory + 2 + 12 * nth);
+    number(entries.find(|&entry| number(entry, 2) == Some(ORIENTATION))? + 8, 2)
+}
+
+fn pixels(info: &Info) -> Pixels {
+    Pixels { channels: info.color_type.samples(), max: u16::MAX >> (16 - info.bit_depth as u8) }
 }
 
 /// What the bytes of a row stand for. The decoder could turn them into colours, but it stretches
@@ -60,44 +105,68 @@ struct Samples {
     palette: Option<Vec<Value>>,
     /// The bytes of the one colour that is transparent.
     transparent: Vec<u8>,
+    /// Where pixels are numbers, a transparent one is no-data, as in a GIS. Otherwise it is white.
+    is_transparent_missing: bool,
 }
 
 impl Samples {
-    fn of(info: &Info) -> Result<Self, ReadError> {
-        let (bits, transparent) =
-            (info.bit_depth as usize, info.trns.as_deref().unwrap_or_default());
+    fn of(info: &Info, is_transparent_missing: bool) -> Result<Self, ReadError> {
+        let transparent = info.trns.as_deref().unwrap_or_default();
         let (colours, rest) = info.palette.as_deref().unwrap_or_default().as_chunks();
         if !rest.is_empty() {
             return Err(ReadError::binary("the PNG is damaged: its palette ends in mid-colour"));
         }
         let alphas = transparent.iter().copied().chain(std::iter::repeat(255));
-        let palette = colours.iter().zip(alphas);
-        let palette =
-            palette.map(|(&[red, green, blue], alpha)| RGBA.value(&[red, green, blue, alpha]));
+        let palette = colours.iter().zip(alphas).map(|(&[red, green, blue], alpha)| match alpha {
+            0 if is_transparent_missing => Value::MISSING,
+            _ => RGBA.value(&[red, green, blue, alpha]),
+        });
         Ok(Self {
-            bits,
-            pixels: Pixels {
-                channels: info.color_type.samples(),
-                max: u16::MAX >> (16 - bits),
-                ..RGBA
-            },
+            bits: info.bit_depth as usize,
+            pixels: pixels(info),
             palette: (info.color_type == ColorType::Indexed).then(|| palette.collect()),
             transparent: transparent.to_vec(),
+            is_transparent_missing,
         })
     }
 
-    fn push(&self, sheet: &mut Sheet, row: &[u8], width: usize) -> Result<(), ReadError> {
-        let mut unpacked = Vec::new();
-        if self.bits < 8 {
-            super::unpack(row, self.bits, width, &mut unpacked);
+    /// With a byte or more for each sample.
+    fn unpacked<'a>(&self, row: &'a [u8], width: usize) -> Cow<'a, [u8]> {
+        if self.bits >= 8 {
+            return row.into();
         }
-        let row = if self.bits < 8 { &unpacked } else { row };
+        let mut unpacked = Vec::new();
+        super::unpack(row, self.bits, width, &mut unpacked);
+        unpacked.into()
+    }
+
+    /// Gives the palette's colours their indices as numbers, if that is what the legend means.
+    fn number_palette<'a>(
+        &mut self,
+        sheet: &mut Sheet,
+        rows: impl Iterator<Item = &'a [u8]>,
+        width: usize,
+    ) -> Result<(), ReadError> {
+        let mut is_used = [false; 256];
+        for row in rows {
+            self.unpacked(row, width).iter().for_each(|&index| is_used[usize::from(index)] = true);
+        }
+        let entries = self.palette.iter().flatten().copied().enumerate().take(is_used.len());
+        let used: Vec<_> = entries.clone().filter(|&(index, _)| is_used[index]).collect();
+        if palette::goes_by_index(&used, &sheet.meanings)? {
+            self.palette = Some(entries.map(|(index, it)| palette::indexed(index, it)).collect());
+            sheet.meanings.has_indices = true;
+            if sheet.meanings.goal != Goal::Mask {
+                sheet.notes.push("numbers name the indices of the picture's palette".to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&self, sheet: &mut Sheet, row: &[u8], width: usize) -> Result<(), ReadError> {
+        let row = self.unpacked(row, width);
         let Some(palette) = &self.palette else {
-            let white = &[(self.pixels.max & 0xff) as u8; 8][..self.pixels.size()];
-            let value = |bytes: &[u8]| {
-                self.pixels.value(if bytes == self.transparent { white } else { bytes })
-            };
-            return super::push(sheet, row, self.pixels.size(), &value);
+            return super::push(sheet, &row, self.pixels.size(), &|bytes| self.value(bytes));
         };
         if row.iter().copied().max().is_some_and(|index| usize::from(index) >= palette.len()) {
             let cause = format_args!(
@@ -106,7 +175,16 @@ impl Samples {
             );
             return Err(ReadError::binary(cause));
         }
-        super::push(sheet, row, 1, &|index| palette[usize::from(index[0])])
+        super::push(sheet, &row, 1, &|index| palette[usize::from(index[0])])
+    }
+
+    fn value(&self, bytes: &[u8]) -> Value {
+        let is_keyed_out = bytes == self.transparent;
+        if self.is_transparent_missing && (is_keyed_out || self.pixels.is_transparent(bytes)) {
+            return Value::MISSING;
+        }
+        let white = &[(self.pixels.max & 0xff) as u8; 8][..self.pixels.size()];
+        self.pixels.value(if is_keyed_out { white } else { bytes })
     }
 }
 

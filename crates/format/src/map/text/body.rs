@@ -8,7 +8,6 @@ use jailbreak_core::words::counted;
 
 use super::size::Size;
 use crate::ReadError;
-use crate::map::Map;
 use crate::map::sheet::Sheet;
 use crate::text::heading::{Alphabet, is_blank};
 use crate::text::line::Line;
@@ -118,8 +117,8 @@ impl<'a> Body<'a> {
         self.lines.number
     }
 
-    /// The map, once every row is on the `sheet`.
-    pub(super) fn finish(&self, sheet: Sheet) -> Result<Map, ReadError> {
+    /// Checks the `sheet`, once every row is on it.
+    pub(super) fn finish(&self, sheet: Sheet) -> Result<Sheet, ReadError> {
         if let Some(size) = &self.size {
             let height = size.height_for(sheet.width).unwrap_or(size.sides[0]);
             if sheet.height < height {
@@ -134,7 +133,7 @@ impl<'a> Body<'a> {
             let cause = "the input is empty: expected the rows of a map";
             return Err(ReadError::new(self.lines.number.max(1), b"", cause));
         }
-        sheet.finish()
+        sheet.checked()
     }
 }
 

@@ -9,9 +9,9 @@ use jailbreak_core::words::counted;
 use super::body::empty_row;
 use crate::ReadError;
 use crate::map::meanings::Kind;
+use crate::map::request::Request;
 use crate::map::sheet::Sheet;
 use crate::map::value::{Value, not_a_value};
-use crate::map::{Legend, Map};
 use crate::text::fields::{is_digits, number};
 use crate::text::heading::Alphabet;
 use crate::text::lines::{Lines, MAX_ROW_BYTES};
@@ -55,9 +55,9 @@ pub(super) enum Start {
     Named,
 }
 
-pub(super) fn read(mut lines: Lines, start: Start, legend: &Legend) -> Result<Map, ReadError> {
+pub(super) fn read(mut lines: Lines, start: Start, request: &Request) -> Result<Sheet, ReadError> {
     let mut parser = Parser {
-        sheet: Sheet::new(legend, Kind::Table),
+        sheet: Sheet::new(request, Kind::Table),
         line: lines.number + 1,
         state: if start == Start::Named { State::Name } else { State::Items },
         open: Vec::new(),
@@ -77,7 +77,7 @@ pub(super) fn read(mut lines: Lines, start: Start, legend: &Legend) -> Result<Ma
         return Err(parser
             .error(format_args!("truncated: after {rows}, a bracket or a quote is left open")));
     }
-    parser.sheet.finish()
+    parser.sheet.checked()
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,21 +1,19 @@
 //! Rows in which each character is a cell.
 
-use jailbreak_core::unstable::check_size;
-
 use super::body::{Body, Row, check_shape};
 use super::size::Size;
 use crate::ReadError;
 use crate::map::meanings::Kind;
+use crate::map::request::Request;
 use crate::map::sheet::{Fault, Sheet};
 use crate::map::value::Value;
-use crate::map::{Legend, Map};
 use crate::text::heading::Alphabet;
 use crate::text::tidy;
 
 pub(super) const IF_SPACE_IS_FLOOR: &str = "; if a space is floor, add --floor ' '";
 
-pub(super) fn read(body: &mut Body, legend: &Legend, kind: Kind) -> Result<Map, ReadError> {
-    let mut sheet = Sheet::new(legend, kind);
+pub(super) fn read(body: &mut Body, request: &Request, kind: Kind) -> Result<Sheet, ReadError> {
+    let mut sheet = Sheet::new(request, kind);
     if body.alphabet.has(' ') {
         with_spaces(body, &mut sheet)?;
     } else {
@@ -70,7 +68,7 @@ fn with_spaces(body: &mut Body, sheet: &mut Sheet) -> Result<(), ReadError> {
     body.for_each(|row, _| {
         width = width.max(row.text.chars().count());
         rows.push(row.kept());
-        check_size(rows.len(), width).map_err(|error| row.error(error))
+        sheet.meanings.goal.check_size(rows.len(), width).map_err(|error| row.error(error))
     })?;
     if let Some(size) = &body.size {
         let [height, stated_width] = size.sides;

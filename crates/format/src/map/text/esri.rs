@@ -2,21 +2,29 @@
 
 use jailbreak_core::words::counted;
 
-use crate::ReadError;
+use super::size::checked_sides;
 use crate::error::abridged;
+use crate::georeferencing::Transform;
 use crate::map::meanings::Kind;
+use crate::map::request::{Goal, Request};
 use crate::map::sheet::Sheet;
-use crate::map::value::Value;
-use crate::map::{Legend, Map};
+use crate::map::value::{NoData, Value};
 use crate::text::line::Line;
 use crate::text::lines::{Lines, MAX_LINE_BYTES, MAX_ROW_BYTES};
 use crate::text::{fields, tidy};
+use crate::{Georeferencing, ReadError};
 
-/// The lines that only place the grid on the earth.
-const GEOREFERENCING: [&str; 7] =
+/// The lines that place the grid on the earth.
+const POSITION: [&str; 7] =
     ["xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy"];
 
 const USUAL_NO_DATA: f64 = -9999.0;
+
+struct Header {
+    sides: [usize; 2],
+    no_data: f64,
+    transform: Option<Transform>,
+}
 
 pub(super) fn starts(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(|name| {
@@ -24,9 +32,19 @@ pub(super) fn starts(line: &str) -> bool {
     })
 }
 
-pub(super) fn read(mut lines: Lines, legend: &Legend) -> Result<Map, ReadError> {
-    let ([height, width], no_data) = header(&mut lines)?;
-    let (mut sheet, mut row) = (Sheet::new(legend, Kind::Raster), Vec::new());
+pub(super) fn read(mut lines: Lines, request: &Request) -> Result<Sheet, ReadError> {
+    let Header { sides: [height, width], no_data, transform } = header(&mut lines, request.goal)?;
+    let mut sheet = Sheet::new(request, Kind::Raster);
+    let sidecars = request.sidecars;
+    sidecars.refuse_mask()?;
+    let auxiliary = sidecars.auxiliary()?;
+    let no_data = auxiliary.no_data.unwrap_or(no_data);
+    let missing = NoData::near(no_data);
+    let own = Georeferencing { transform, system: sidecars.projection()?, ..Default::default() };
+    sheet.georeferencing = sidecars.complete(own, auxiliary)?;
+    sheet.expect([height, width])?;
+
+    let mut row = Vec::new();
     // The format lets a row run over several lines. If the first does not, none may.
     let mut has_line_a_row = None;
     while let Some(line) = lines.take(MAX_ROW_BYTES)? {
@@ -40,9 +58,10 @@ pub(super) fn read(mut lines: Lines, legend: &Legend) -> Result<Map, ReadError> 
                 let (row, column) = (sheet.height, row.len());
                 line.error(format_args!("'{shown}' at row {row}, column {column} is no number"))
             })?;
-            // GDAL may write the header's number with more precision than the cells have.
-            let is_missing = number as f32 == no_data as f32;
-            row.push(Value::number(if is_missing { no_data } else { number }, Some(no_data)));
+            row.push(match Value::number(number, Some(missing)) {
+                Value::NoData(_) => Value::number(no_data, Some(missing)),
+                value => value,
+            });
             count += 1;
             if row.len() == width {
                 sheet.line = line.number;
@@ -60,11 +79,11 @@ pub(super) fn read(mut lines: Lines, legend: &Legend) -> Result<Map, ReadError> 
             format_args!("truncated: the grid ends after {} of its {height} rows", sheet.height);
         return Err(ReadError::new(lines.number, b"", cause));
     }
-    sheet.finish()
+    sheet.checked()
 }
 
-/// The height, the width and the number for no-data.
-fn header(lines: &mut Lines) -> Result<([usize; 2], f64), ReadError> {
+fn header(lines: &mut Lines, goal: Goal) -> Result<Header, ReadError> {
+    let mut position = [None; POSITION.len()];
     let (mut sides, mut no_data, mut last_side) = ([None; 2], USUAL_NO_DATA, Line::default());
     while let Some(start) = lines.glimpse(MAX_LINE_BYTES)? {
         let text = tidy::text(start, |_| false).to_lowercase();
@@ -81,12 +100,27 @@ fn header(lines: &mut Lines) -> Result<([usize; 2], f64), ReadError> {
                 last_side = line;
             }
             "nodata_value" => no_data = fields::number(value.trim()).ok_or_else(wrong)?,
-            _ if name.is_empty() || GEOREFERENCING.contains(&name) => {}
-            _ => return Err(line.error("this is no line of an Esri grid's header, nor a row")),
+            "" => {}
+            _ => {
+                let unknown = || line.error("this is no line of an Esri grid's header, nor a row");
+                let nth = POSITION.iter().position(|&known| known == name).ok_or_else(unknown)?;
+                // No program writes thousands here, so a comma is a decimal comma.
+                position[nth] = Some(value.trim().replace(',', ".").parse().map_err(|_| wrong())?);
+            }
         }
     }
     let [Some(height), Some(width)] = sides else {
         return Err(last_side.error("an Esri grid's header has both ncols and nrows"));
     };
-    Ok((last_side.checked_sides([height, width])?, no_data))
+    let sides = checked_sides(&last_side, [height, width], goal)?;
+    Ok(Header { sides, no_data, transform: transform(position, sides[0]) })
+}
+
+/// The header gives the bottom left of the grid, in the order of [`POSITION`].
+fn transform(position: [Option<f64>; POSITION.len()], rows: usize) -> Option<Transform> {
+    let [left, bottom, centre_x, centre_y, size, width, height] = position;
+    let (width, height) = (width.or(size)?, height.or(size)?);
+    let left = left.or(centre_x.map(|x| x - width / 2.0))?;
+    let bottom = bottom.or(centre_y.map(|y| y - height / 2.0))?;
+    Transform::new([left, bottom + rows as f64 * height], [width, 0.0], [0.0, -height])
 }

@@ -1,6 +1,7 @@
 //! The size that a map of text states: on a judge's line of two numbers, or in Moving AI's header.
 
 use crate::ReadError;
+use crate::map::request::Goal;
 use crate::text::heading::{Alphabet, skip_blanks};
 use crate::text::line::Line;
 use crate::text::lines::{Lines, MAX_LINE_BYTES};
@@ -18,8 +19,8 @@ pub(super) fn starts_moving_ai(line: &str) -> bool {
 }
 
 impl Size {
-    pub(super) fn on(line: Line) -> Result<Self, ReadError> {
-        let sides = line.checked_sides(line.numbers("expected the two sides of the map")?)?;
+    pub(super) fn on(line: Line, goal: Goal) -> Result<Self, ReadError> {
+        let sides = checked_sides(&line, line.numbers("expected the two sides of the map")?, goal)?;
         Ok(Self { sides, line, moving_ai_end: None })
     }
 
@@ -27,9 +28,10 @@ impl Size {
         count: &Line,
         lines: &mut Lines,
         alphabet: &dyn Alphabet,
+        goal: Goal,
     ) -> Result<Self, ReadError> {
         match count.numbers("expected the number of cases")? {
-            [1] => Self::on(next_line(lines, alphabet)?),
+            [1] => Self::on(next_line(lines, alphabet)?, goal),
             [cases] => Err(count.error(format_args!(
                 "this input has {cases} cases, but a map file holds one; `jailbreak solve` takes many"
             ))),
@@ -39,6 +41,7 @@ impl Size {
     pub(super) fn of_moving_ai(
         lines: &mut Lines,
         alphabet: &dyn Alphabet,
+        goal: Goal,
     ) -> Result<Self, ReadError> {
         let mut next = || next_line(lines, alphabet);
         let header = [next()?, next()?, next()?, next()?];
@@ -51,7 +54,7 @@ impl Size {
                 "a Moving AI header goes on with `height N`, `width N` and `map`, a line each",
             ));
         };
-        let sides = line.checked_sides([height, width])?;
+        let sides = checked_sides(&line, [height, width], goal)?;
         Ok(Self { sides, line, moving_ai_end: Some(last.number) })
     }
 
@@ -69,6 +72,16 @@ impl Size {
         let [first, second] = self.sides;
         (width == second).then_some(first).or((width == first).then_some(second))
     }
+}
+
+/// The `sides` that this `line` states, if a map may have them.
+pub(super) fn checked_sides(
+    line: &Line,
+    sides: [u64; 2],
+    goal: Goal,
+) -> Result<[usize; 2], ReadError> {
+    let sides = sides.map(|side| usize::try_from(side).unwrap_or(usize::MAX));
+    goal.check_size(sides[0], sides[1]).map(|()| sides).map_err(|error| line.error(error))
 }
 
 /// At the end of the input, it is empty.

@@ -4,20 +4,21 @@ use jailbreak_core::unstable::check_size;
 
 use super::body::{Body, Row, check_shape};
 use super::characters::IF_SPACE_IS_FLOOR;
+use super::numbering::{BareNumbering, numbered_columns};
 use super::size::Size;
 use crate::ReadError;
 use crate::map::label::{Label, Pattern};
 use crate::map::meanings::Kind;
+use crate::map::request::{Goal, Request};
 use crate::map::sheet::{Fault, Sheet};
 use crate::map::value::{Value, not_a_value};
-use crate::map::{Legend, Map};
 use crate::text::fields::{self, Separator, is_digits, is_empty};
 use crate::text::heading::{Alphabet, has_words};
 use crate::text::squeeze::squeeze;
 use crate::text::tidy;
 
 /// Whether the `first` rows of the `body` are a table's, and not rows of characters.
-pub(super) fn is_table(first: &[Row], body: &Body, legend: &Legend) -> bool {
+pub(super) fn is_table(first: &[Row], body: &Body, request: &Request) -> bool {
     let Some(row) = first.first() else { return false };
     let separator = Separator::of(&row.text, |mark| body.alphabet.has(mark));
     if separator == Separator::Spaces && body.alphabet.has(' ') {
@@ -25,7 +26,7 @@ pub(super) fn is_table(first: &[Row], body: &Body, legend: &Legend) -> bool {
     }
     let fields = || separator.split(&row.text).filter(|field| !is_empty(field));
     match separator {
-        _ if fields().nth(1).is_none() => is_one_column(first, body, legend),
+        _ if fields().nth(1).is_none() => is_one_column(first, body, request),
         // People also draw with these two, as in `#  ##` and `..|..`.
         Separator::Spaces | Separator::Mark('|') => {
             let numbers = fields().filter(|field| fields::number(field).is_some()).count();
@@ -36,9 +37,9 @@ pub(super) fn is_table(first: &[Row], body: &Body, legend: &Legend) -> bool {
 }
 
 /// `1.0` is one number, but `10` is two cells unless a flag or the other rows tell otherwise.
-fn is_one_column(first: &[Row], body: &Body, legend: &Legend) -> bool {
+fn is_one_column(first: &[Row], body: &Body, request: &Request) -> bool {
     let fields: Vec<&str> = first.iter().map(|row| row.text.trim_matches(tidy::is_gap)).collect();
-    let patterns = || legend.named.iter().map(|&(pattern, _)| pattern);
+    let patterns = || request.legend.patterns();
     let is_spelled_out = |field: &&str| {
         field.len() > 1 && !is_digits(field) && !field.starts_with('.') && !field.ends_with('.')
     };
@@ -46,7 +47,9 @@ fn is_one_column(first: &[Row], body: &Body, legend: &Legend) -> bool {
         field.parse().is_ok_and(|it| patterns().any(|own| own == Pattern::One(Label::Number(it))))
     };
     let is_ragged = fields.iter().any(|field| field.len() != fields[0].len());
-    let names_values = patterns().any(|pattern| !pattern.is_character());
+    // Where each digit is a cost, ragged rows have more likely lost one.
+    let has_digit_costs = request.goal == Goal::Costs && request.legend.takes_numbers_as_costs();
+    let names_values = !has_digit_costs && patterns().any(|pattern| !pattern.is_character());
     let may_be_one = body.size.as_ref().is_none_or(|size| size.sides.contains(&1))
         && fields.iter().all(|field| Value::of_field(field).is_some());
     let must_be_one = fields.iter().any(is_spelled_out)
@@ -63,63 +66,43 @@ pub(super) fn may_be_heading(row: &str) -> bool {
 pub(super) fn read(
     body: &mut Body,
     first: &[Row],
-    legend: &Legend,
+    request: &Request,
     heading_end: u64,
-) -> Result<Map, ReadError> {
+) -> Result<Sheet, ReadError> {
     let numbered_columns = numbered_columns(first).filter(|_| body.size.is_none());
     let mut table = Table {
-        sheet: Sheet::new(legend, Kind::Table),
+        sheet: Sheet::new(request, Kind::Table),
         alphabet: body.alphabet,
         numbered_columns,
+        numbering: BareNumbering::default(),
         first_row: None,
         even_gaps: None,
         squeezed: Vec::new(),
         values: Vec::new(),
     };
-    if numbered_columns.is_none() && first.first().is_some_and(|row| counts_up(&row.text, 3)) {
-        table.sheet.census.advice = "; if the first row numbers the columns, remove it";
-    }
     let header = first.first().filter(|_| numbered_columns.is_some()).map(|row| row.number);
     body.for_each(
         |row, size| if Some(row.number) == header { Ok(()) } else { table.take(row, size) },
     )?;
 
+    // A stated size settles it, and a file of places must have the size of its map.
+    let is_size_known = body.size.is_some() || !matches!(request.goal, Goal::Cells | Goal::Costs);
+    if let (false, None, Some(row)) = (is_size_known, header, first.first())
+        && let Some(cause) = table.numbering.objection(table.sheet.height)
+    {
+        return Err(row.error(cause));
+    }
     let start = table.first_row.map(|(row, indent)| (row.number, indent));
-    let mut map = body.finish(table.sheet)?;
+    let mut sheet = body.finish(table.sheet)?;
     if let Some((line, indent)) = start
         && (indent > 0 || header.unwrap_or(line) > heading_end + 1)
     {
-        map.notes.push(format!(
+        sheet.notes.push(format!(
             "the map starts on line {line}, in field {}: that is its cell 0,0",
             indent + 1
         ));
     }
-    Ok(map)
-}
-
-/// How many columns there are, if the `first` rows start as pandas writes: `,0,1,2`, then `0,…`.
-fn numbered_columns(first: &[Row]) -> Option<usize> {
-    let [header, row, ..] = first else { return None };
-    let separator = Separator::of(&row.text, |_| false);
-    let is_corner_empty = match separator {
-        Separator::Spaces => header.text.starts_with(' '),
-        Separator::Mark(_) => separator.split(&header.text).next().is_some_and(is_empty),
-    };
-    let names = || separator.split(&header.text).filter(|name| !is_empty(name));
-    let mut fields = separator.split(&row.text);
-    let starts_with_0 = is_corner_empty && fields.next().and_then(fields::number) == Some(0.0);
-    let columns = starts_with_0.then(|| names().count())?;
-    let has_those_columns =
-        fields.by_ref().take(columns).count() == columns && fields.all(is_empty);
-    let counts_up = names().map(fields::number).eq((0..columns).map(|nth| Some(nth as f64)));
-    (has_those_columns && counts_up).then_some(columns)
-}
-
-/// Whether the row starts with so many numbers that count up from 0 or 1.
-fn counts_up(row: &str, count: usize) -> bool {
-    let numbers =
-        || row.split(tidy::is_gap).filter(|word| !word.is_empty()).map(str::parse::<usize>);
-    [0, 1].into_iter().any(|start| numbers().take(count).eq((start..start + count).map(Ok)))
+    Ok(sheet)
 }
 
 struct Table<'a> {
@@ -127,6 +110,7 @@ struct Table<'a> {
     alphabet: &'a dyn Alphabet,
     /// How many columns a header numbers. Each row then starts with its number.
     numbered_columns: Option<usize>,
+    numbering: BareNumbering,
     /// With the number of empty fields before its first cell.
     first_row: Option<(Row<'static>, usize)>,
     /// The gaps before and between the cells of an earlier row, if each cell was one byte.
@@ -147,10 +131,12 @@ impl Table<'_> {
             let is_even = self.squeezed.len() == self.values.len();
             self.even_gaps = gaps.filter(|_| is_even).map(|gaps| gaps.map(<[u8]>::to_vec));
             self.sheet.line = row.number;
+            self.numbering.pass(self.values.iter().copied());
             return self.sheet.push(&self.values).map_err(|fault| self.located(row, text, fault));
         }
         check_shape(row, self.squeezed.len(), &self.sheet, size)?;
         self.sheet.line = row.number;
+        self.numbering.pass(self.squeezed.iter().map(|&byte| Value::in_table(byte.into())));
         let cells = self.squeezed.as_chunks().0;
         self.sheet.push_bytes(cells, |[byte]| Value::in_table(byte.into())).or_else(|fault| {
             // What was taken for a cell may be a gap, and then the row has another fault.

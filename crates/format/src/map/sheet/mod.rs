@@ -1,18 +1,23 @@
-//! A map while it is being read: rows of values go in, and bit planes grow.
+//! A map while it is being read: rows of values go in, and cells or costs come out.
 //!
 //! Most rows have few values. So each is looked up once, and vector comparisons find all the cells
-//! that hold it. Nothing is kept but two bits a cell, and one for a place.
+//! that hold it. Nothing is kept but two bits or a cost for a cell, and a bit for a place.
+
+mod costs;
+mod finish;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
-use jailbreak_core::unstable::{Vectors, Word, bits, check_size};
-use jailbreak_core::{Cell, Grid, Mask};
+use jailbreak_core::Cell;
+use jailbreak_core::unstable::{Vectors, Word, bits};
 
 use super::census::{Census, Position};
 use super::meanings::{Kind, Meaning, Meanings, Reason};
+use super::pricing::Hooks;
+use super::request::Request;
+use super::store::Store;
 use super::value::Value;
-use super::{Legend, Map};
-use crate::ReadError;
+use crate::{Georeferencing, ReadError};
 
 /// After so many searches that found next to nothing, the rest of a row is taken cell by cell.
 const MAX_POOR_SEARCHES: usize = 4;
@@ -24,19 +29,30 @@ const CACHE_BITS: u32 = 8;
 
 pub(super) struct Sheet {
     pub(super) meanings: Meanings,
-    pub(super) census: Census,
+    census: Census,
     pub(super) height: usize,
     pub(super) width: usize,
     /// The line of a text that the next row is on.
     pub(super) line: u64,
     /// The rows that come in are the map's columns.
     pub(super) is_transposed: bool,
+    pub(super) title_lines: usize,
+    pub(super) notes: Vec<String>,
+    pub(super) georeferencing: Georeferencing,
+    /// The cells, unless the goal keeps numbers.
     words: Vec<Word>,
-    /// For each place, a word for each of `words`, up to the last row that has a cell.
+    /// Otherwise those of the finished rows, and of the new one.
+    store: Store,
+    row: Vec<f64>,
+    decoded: Vec<f64>,
+    /// For each place, a bit for each cell, up to the last row that has a cell.
     planes: Vec<Vec<u64>>,
     cache: Vec<Option<(Value, Meaning)>>,
     scratch: Vec<u64>,
     vectors: Vectors,
+    hooks: Hooks,
+    /// As many as the header announces, or 0.
+    expected_rows: usize,
 }
 
 /// Why a row is refused.
@@ -46,13 +62,13 @@ pub(super) struct Fault {
 }
 
 impl Sheet {
-    pub(super) fn new(legend: &Legend, kind: Kind) -> Self {
-        Self::rounding(legend, kind, |number| number)
+    pub(super) fn new(request: &Request, kind: Kind) -> Self {
+        Self::rounding(request, kind, |number| number)
     }
 
     /// For a file whose numbers all went through `round`.
-    pub(super) fn rounding(legend: &Legend, kind: Kind, round: fn(f64) -> f64) -> Self {
-        let meanings = Meanings::new(legend, kind, round);
+    pub(super) fn rounding(request: &Request, kind: Kind, round: fn(f64) -> f64) -> Self {
+        let meanings = Meanings::new(request, kind, round);
         Self {
             planes: vec![Vec::new(); meanings.places.len()],
             meanings,
@@ -61,11 +77,33 @@ impl Sheet {
             width: 0,
             line: 0,
             is_transposed: false,
+            title_lines: 0,
+            notes: Vec::new(),
+            georeferencing: Georeferencing::default(),
             words: Vec::new(),
+            store: Store::new(),
+            row: Vec::new(),
+            decoded: Vec::new(),
             cache: vec![None; 1 << CACHE_BITS],
             scratch: Vec::new(),
-            vectors: legend.vectors.unwrap_or_else(Vectors::detect),
+            vectors: request.vectors,
+            hooks: request.legend.hooks.clone(),
+            expected_rows: 0,
         }
+    }
+
+    /// Prepares for a size that a header announces, and that is within the limits.
+    pub(super) fn expect(&mut self, [rows, width]: [usize; 2]) -> Result<(), ReadError> {
+        self.expected_rows = rows;
+        self.hooks
+            .check_size
+            .map_or(Ok(()), |check| check(rows, width))
+            .map_err(ReadError::binary)?;
+        if self.meanings.goal.keeps_numbers() {
+            // With room for a border, which a search then adds in place.
+            self.store.reserve((rows + 2) * (width + 2) + 64).map_err(ReadError::binary)?;
+        }
+        Ok(())
     }
 
     /// Whether a row of so many cells is as wide as those before it.
@@ -79,7 +117,7 @@ impl Sheet {
         for (column, &value) in row.iter().enumerate() {
             self.take(value, column, &[1 << (column % 64)])?;
         }
-        self.height += 1;
+        self.end_row()?;
         if self.height * self.width > MAX_COUNTED_CELLS {
             let refusal = self.census.early_verdict(&self.meanings, self.height);
             refusal.map_err(|cause| Fault { column: 0, cause })?;
@@ -133,16 +171,30 @@ impl Sheet {
             }
         }
         self.scratch = scratch;
-        self.height += 1;
-        Ok(())
+        self.end_row()
     }
 
     fn start_row(&mut self, width: usize) -> Result<(), Fault> {
         assert!(self.fits(width));
-        let too_large = |error| Fault { column: 0, cause: format!("{error}") };
-        check_size(self.height + 1, width).map_err(too_large)?;
+        let goal = self.meanings.goal;
+        goal.check_size(self.height + 1, width).map_err(|cause| Fault { column: 0, cause })?;
         self.width = width;
-        self.words.resize((self.height + 1) * width.div_ceil(64), Word::default());
+        if goal.keeps_numbers() {
+            self.row.resize(width, 0.0);
+        } else {
+            self.words.resize((self.height + 1) * width.div_ceil(64), Word::default());
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> Result<(), Fault> {
+        if self.meanings.goal.keeps_numbers() {
+            self.store.push(&self.row).map_err(|cause| Fault { column: 0, cause })?;
+        }
+        self.height += 1;
+        if let (Some(watch), 1..) = (&self.hooks.watch, self.expected_rows) {
+            watch(self.height, self.expected_rows);
+        }
         Ok(())
     }
 
@@ -155,16 +207,23 @@ impl Sheet {
             _ => self.look_up(value, hash as usize, column)?,
         };
         let start = self.height * self.width.div_ceil(64) + column / 64;
-        let [is_floor, is_door] = [Cell::Floor, Cell::Door].map(|it| meaning.cell == it);
-        for (word, &cells) in self.words[start..].iter_mut().zip(cells) {
-            word.floor |= if is_floor { cells } else { 0 };
-            word.door |= if is_door { cells } else { 0 };
+        if self.meanings.goal.keeps_numbers() {
+            for (numbers, &cells) in self.row[column / 64 * 64..].chunks_mut(64).zip(cells) {
+                bits(cells).for_each(|bit| numbers[bit as usize] = meaning.number);
+            }
+        } else {
+            let [is_floor, is_door] = [Cell::Floor, Cell::Door].map(|it| meaning.cell == it);
+            for (word, &cells) in self.words[start..].iter_mut().zip(cells) {
+                word.floor |= if is_floor { cells } else { 0 };
+                word.door |= if is_door { cells } else { 0 };
+            }
         }
         if meaning.is_place {
             self.mark_places(value, start, cells);
         }
         if meaning.reason == Reason::Unnamed {
             let count = cells.iter().map(|cells| cells.count_ones()).sum();
+            let value = self.meanings.comparable(value);
             let counted = self.census.count(&self.meanings, value, self.position(column), count);
             counted.map_err(|cause| Fault { column, cause })?;
         }
@@ -181,8 +240,8 @@ impl Sheet {
 
     fn mark_places(&mut self, value: Value, start: usize, cells: &[u64]) {
         for ((_, pattern), plane) in self.meanings.places.iter().zip(&mut self.planes) {
-            if pattern.matches(value) {
-                plane.resize(self.words.len(), 0);
+            if pattern.matches(self.meanings.comparable(value)) {
+                plane.resize((self.height + 1) * self.width.div_ceil(64), 0);
                 plane[start..].iter_mut().zip(cells).for_each(|(word, cells)| *word |= cells);
             }
         }
@@ -191,41 +250,6 @@ impl Sheet {
     fn position(&self, column: usize) -> Position {
         let cell = if self.is_transposed { (column, self.height) } else { (self.height, column) };
         Position { cell, line: self.line }
-    }
-
-    /// The map of one row or more.
-    pub(super) fn finish(mut self) -> Result<Map, ReadError> {
-        self.census.verdict(&self.meanings)?;
-        if self.census.is_only_door_a_place() {
-            for plane in &self.planes {
-                for (word, &cells) in self.words.iter_mut().zip(plane) {
-                    *word = Word { floor: word.floor & !cells, door: word.door | cells };
-                }
-            }
-        }
-        let planes = self.meanings.places.iter().zip(std::mem::take(&mut self.planes));
-        let found = planes.filter(|(_, plane)| !plane.is_empty());
-        let places: Vec<_> = found.map(|(&(label, _), plane)| (label, self.mask(plane))).collect();
-        let notes = self.census.notes(&self.meanings, &places);
-        let grid = Grid::from_words(self.height, self.width, self.words);
-        Ok(Map {
-            grid: if self.is_transposed { grid.transposed() } else { grid },
-            places,
-            kind: self.meanings.kind,
-            title_lines: 0,
-            notes,
-            #[cfg(feature = "tiff")]
-            georeferencing: Default::default(),
-        })
-    }
-
-    fn mask(&self, mut plane: Vec<u64>) -> Mask {
-        plane.resize(self.words.len(), 0);
-        if !self.is_transposed {
-            return Mask::from_words(self.height, self.width, plane);
-        }
-        let words = plane.into_iter().map(|floor| Word { floor, door: 0 }).collect();
-        Mask::of(&Grid::from_words(self.height, self.width, words).transposed(), Cell::Floor)
     }
 }
 
