@@ -34,35 +34,47 @@ pub(crate) fn chains_from<S: Simd>(heads: Cells<S>, links: Cells<S>) -> Cells<S>
     links & !(links + (heads & links))
 }
 
-/// The first of `wanted` in each stretch of `body` that begins with one of `heads`.
+/// For each of `heads`, the first of `stops` at or after it. No two heads may share their stop.
 ///
-/// With the wanted cells taken out, the carry from a head stops on the first of them.
+/// The carry from a head runs through the cells that are no stops.
 ///
 /// ```text
-/// body     x x x x x . x x
 /// heads    x . . . . . x .
-/// wanted   . . x . x . x .
+/// stops    . . x . x . x x
 /// result   . . x . . . x .
 /// ```
 #[inline(always)]
-pub(crate) fn first_after<S: Simd>(heads: Cells<S>, body: Cells<S>, wanted: Cells<S>) -> Cells<S> {
-    ((body & !wanted) + (heads & body)) & wanted
+pub(crate) fn next_stops(heads: u64, stops: u64) -> u64 {
+    (!stops).wrapping_add(heads) & stops
 }
 
-/// The cells with an edge of the graph on their near side (left or above): both sides are open,
-/// and either the cell is a door or its neighbour is a hub. A gate's far side has no edge.
+/// [`next_stops`] in each of eight words.
+#[inline(always)]
+pub(crate) fn all_next_stops<S: Simd>(heads: Cells<S>, stops: Cells<S>) -> Cells<S> {
+    (!stops + heads) & stops
+}
+
+/// The first of `cells`, and every cell to its left.
 ///
 /// ```text
-/// beside   . H g * .      g  a gate
-/// here     # . . # .      H  a hub
-/// result   x x . . .
+/// cells    . . x . x . . x
+/// result   x x x . . . . .
 /// ```
 #[inline(always)]
-pub(crate) fn edge_ends<S: Simd>(
-    [open, doors]: [Cells<S>; 2],
-    [open_beside, ground_beside]: [Cells<S>; 2],
-) -> Cells<S> {
-    open & open_beside & (doors | !ground_beside)
+pub(crate) fn up_to_first(cells: u64) -> u64 {
+    cells ^ cells.wrapping_sub(1)
+}
+
+/// Each of `cells` as a set of its own, from left to right.
+#[inline(always)]
+pub(crate) fn each_cell(mut cells: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let first = cells & cells.wrapping_neg();
+        (cells != 0).then(|| {
+            cells &= cells - 1;
+            first
+        })
+    })
 }
 
 #[cfg(test)]
@@ -85,32 +97,34 @@ mod tests {
         (0..cell).rev().find(|&before| !has(set, before)).map_or(0, |gap| gap + 1)
     }
 
-    /// Every three sets of five cells, at either end of a word.
-    fn triples() -> impl Iterator<Item = [u64; 3]> {
-        let triple = |code: u64, shift: u32| [0, 5, 10].map(|part| (code >> part & 31) << shift);
-        (0..1 << 15).flat_map(move |code| [triple(code, 0), triple(code, 59)])
+    /// Every two sets of six cells, at either end of a word.
+    fn pairs() -> impl Iterator<Item = [u64; 2]> {
+        let pair = |code: u64, shift: u32| [0, 6].map(|part| (code >> part & 63) << shift);
+        (0..1 << 12).flat_map(move |code| [pair(code, 0), pair(code, 58)])
     }
 
-    fn check<S: Simd>(simd: S, [a, b, c]: [u64; 3]) {
+    fn check<S: Simd>(simd: S, [a, b]: [u64; 2]) {
         let all = |set: u64| Cells::splat(simd, set);
         let firsts = cells_where(|cell| has(a, cell) && head(a, cell) == cell);
         assert_eq!(stretch_heads(all(a))[7], firsts);
 
-        let (heads, wanted) = (b & firsts, c & a);
+        let heads = b & firsts;
         let is_chained = |cell| has(a, cell) && has(heads, head(a, cell));
         assert_eq!(chains_from(all(heads), all(a))[7], cells_where(is_chained));
-        let is_first = |cell| (head(a, cell)..=cell).find(|&at| has(wanted, at)) == Some(cell);
-        let expected = cells_where(|cell| is_chained(cell) && is_first(cell));
-        assert_eq!(first_after(all(heads), all(a), all(wanted))[7], expected);
 
-        let (doors, hubs_beside) = (a & c, b & (c << 1));
-        let has_edge = |cell| has(a, cell) && has(b, cell) && has(doors | hubs_beside, cell);
-        let ends = edge_ends([all(a), all(doors)], [all(b), all(b & !hubs_beside)]);
-        assert_eq!(ends[7], cells_where(has_edge));
+        let stop_of = |head: u32| (head..64).find(|&cell| has(a, cell));
+        let stops: Vec<_> = (0..64).filter(|&cell| has(b, cell)).map(stop_of).collect();
+        if stops.windows(2).all(|pair| pair[0] != pair[1]) {
+            let expected = cells_where(|cell| stops.contains(&Some(cell)));
+            assert_eq!([next_stops(b, a), all_next_stops(all(b), all(a))[7]], [expected; 2]);
+        }
+
+        assert_eq!(up_to_first(a), cells_where(|cell| cell <= a.trailing_zeros()));
+        assert!(each_cell(a).eq((0..64).filter(|&cell| has(a, cell)).map(|cell| 1 << cell)));
     }
 
     #[test]
     fn each_formula_means_what_it_says_cell_by_cell() {
-        dispatch!(Level::new(), simd => triples().for_each(|triple| check(simd, triple)));
+        dispatch!(Level::new(), simd => pairs().for_each(|pair| check(simd, pair)));
     }
 }

@@ -1,141 +1,97 @@
 //! Builds the graph: runs that touch become one region, and doors become edges or hub nodes.
 
-use std::hint::select_unpredictable;
+use fearless_simd::dispatch;
+use jailbreak_core::unstable::{Trace, Vectors};
+use jailbreak_core::{Grid, Point};
 
-use fearless_simd::Simd;
-use jailbreak_core::unstable::{Spent, bits, refill};
-use jailbreak_core::{Counter, Grid, Point, UNREACHED};
-
-use crate::edges::{Edges, NONE};
-use crate::runs::Runs;
+use crate::edges::Edges;
+use crate::labels::Labels;
+use crate::runs::{Counts, Runs};
 use crate::sweep::Sweep;
+use crate::union_find::number_sets;
 
-// The flags of a node.
-pub(crate) const HUB: u32 = 1;
-pub(crate) const BORDER: u32 = 2;
-pub(crate) const TARGET: u32 = 4;
-
-/// Its nodes are regions and hubs.
+/// Its nodes are the hubs, and after them the regions.
 #[derive(Default)]
 pub(crate) struct Graph {
+    pub(crate) vectors: Vectors,
     pub(crate) runs: Runs,
-    /// For each run, first its union-find parent and in the end its node.
-    pub(crate) owners: Vec<u32>,
-    /// For each node, the label that it has before a search: [`UNREACHED`] plus its flags.
-    pub(crate) blank_labels: Vec<u32>,
-    /// For each node, one of the halves that leave it.
-    pub(crate) anchors: Vec<u32>,
-    pub(crate) edges: Edges,
-    /// The nodes that touch the outside, some more than once.
-    pub(crate) border: Vec<u32>,
     sweep: Sweep,
+    pub(crate) labels: Labels,
+    pub(crate) edges: Edges,
+    pub(crate) node_count: usize,
 }
 
 impl Graph {
-    /// There is no graph if its runs alone are over budget. That is known before it takes any memory.
-    #[inline(always)]
-    pub(crate) fn load<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &Grid,
-        steps: &impl Counter,
-    ) -> Result<(), Spent> {
-        self.runs.load(simd, grid);
-        steps.count(self.runs.count as usize);
-        steps.check()?;
-        self.sweep.run(simd, grid, &self.runs, &mut self.owners, &mut self.edges);
-        self.number_nodes();
-        self.link_edges();
-        self.find_border(grid);
-        Ok(())
+    /// The quick first half of building it, which tells what the second would cost.
+    pub(crate) fn survey(&mut self, grid: &Grid) -> Counts {
+        dispatch!(self.vectors.level(), simd => self.runs.load(simd, grid));
+        self.runs.counts
+    }
+
+    pub(crate) fn build(&mut self, grid: &Grid) {
+        let Self { vectors, runs, sweep, labels, edges, node_count } = self;
+        dispatch!(vectors.level(), simd => sweep.run(simd, grid, runs, labels, edges));
+        *node_count = number_sets(&mut labels.parents);
+        let nodes = &labels.parents;
+        labels.border.iter_mut().for_each(|label| *label = nodes[*label as usize]);
+        edges.sort_by_node(nodes, *node_count);
+    }
+
+    /// Tells a trace of the cells at which building it took a step.
+    pub(crate) fn describe(&self, grid: &Grid, trace: &mut Trace) {
+        for at @ (row, column) in grid.points().filter(|&at| grid.is_open(at)) {
+            trace.reach(at);
+            let corners = self.runs.corners.words()[row * grid.words_per_row() + column / 64];
+            if grid.is_door(at) || corners >> (column % 64) & 1 != 0 {
+                trace.work_on(at);
+            }
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn node_at(&self, point: Point) -> u32 {
-        self.owners[self.runs.at(point) as usize]
+    pub(crate) fn hub_count(&self) -> usize {
+        self.runs.counts.hubs
     }
 
     #[inline(always)]
     pub(crate) fn is_hub(&self, node: u32) -> bool {
-        self.blank_labels[node as usize] & HUB != 0
+        (node as usize) < self.hub_count()
     }
 
-    /// Each half that leaves `node`, and the node that it leads to.
-    #[inline(always)]
-    pub(crate) fn ring(&self, node: u32) -> impl Iterator<Item = (u32, u32)> {
-        let (halves, first) = (self.edges.halves.as_flattened(), self.anchors[node as usize]);
-        let next =
-            move |&half: &u32| Some(halves[half as usize].next).filter(|&next| next != first);
-        let ring = std::iter::successors(Some(first).filter(|&first| first != NONE), next);
-        ring.map(|half| (half, halves[half as usize].to))
+    /// The nodes that touch the outside, some more than once.
+    pub(crate) fn border(&self) -> &[u32] {
+        &self.labels.border
     }
 
-    /// The cell that a half leaves, and the cell that it enters.
     #[inline(always)]
-    pub(crate) fn cells_of(&self, half: u32) -> [Point; 2] {
-        self.edges.cells_of(half, self.runs.words_per_row)
+    pub(crate) fn node_of(&self, label: u32) -> u32 {
+        self.labels.parents[label as usize]
     }
 
-    /// Whether a best way comes to `node` from its neighbour `from`, by the `label` of each node.
+    /// The node of an open cell.
+    pub(crate) fn node_at(&self, grid: &Grid, point: Point) -> u32 {
+        self.node_of(self.labels.at(grid, &self.runs, point))
+    }
+
+    /// The nodes of some open cells. Floor that follows other floor of the list is left out.
+    pub(crate) fn nodes_at(
+        &self,
+        grid: &Grid,
+        cells: impl Iterator<Item = Point>,
+    ) -> impl Iterator<Item = u32> {
+        let mut next_floor = None;
+        cells.filter_map(move |at @ (row, column)| {
+            let is_floor = !grid.is_door(at);
+            let is_known = is_floor && next_floor == Some(at);
+            next_floor = is_floor.then_some((row, column + 1));
+            (!is_known).then(|| self.node_at(grid, at))
+        })
+    }
+
+    /// Whether a best way comes to `node` from its neighbour `from`, by the `distance` of each node.
     #[inline(always)]
-    pub(crate) fn comes_from(&self, node: u32, from: u32, label: impl Fn(u32) -> u32) -> bool {
-        let doors = label(node).wrapping_sub(label(from));
+    pub(crate) fn comes_from(&self, node: u32, from: u32, distance: impl Fn(u32) -> u32) -> bool {
+        let doors = distance(node).wrapping_sub(distance(from));
         doors <= 1 && (doors == 0) == (self.is_hub(from) && !self.is_hub(node))
-    }
-
-    /// Parents come before their children, so one pass turns every parent into a node number.
-    #[inline(always)]
-    fn number_nodes(&mut self) {
-        let (owners, mut count) = (&mut self.owners[..], 0);
-        for run in 0..owners.len() {
-            let parent = owners[run] as usize;
-            owners[run] = select_unpredictable(parent == run, count, owners[parent]);
-            count += u32::from(parent == run);
-        }
-        refill(&mut self.blank_labels, count as usize, UNREACHED);
-        let Runs { spans, ground, .. } = &self.runs;
-        for (span, ground) in spans.iter().zip(ground.words()) {
-            for bit in bits(span.starts & !ground) {
-                self.blank_labels[owners[span.run_at(bit) as usize] as usize] |= HUB;
-            }
-        }
-    }
-
-    /// Turns the pairs of runs into pairs of nodes, threaded onto each node's ring.
-    #[inline(always)]
-    fn link_edges(&mut self) {
-        refill(&mut self.anchors, self.blank_labels.len(), NONE);
-        let (owners, anchors) = (&self.owners[..], &mut self.anchors[..]);
-        for ([there, back], half) in self.edges.halves.iter_mut().zip((0..).step_by(2)) {
-            (there.to, back.to) = (owners[there.to as usize], owners[back.to as usize]);
-            there.next = std::mem::replace(&mut anchors[back.to as usize], half);
-            back.next = std::mem::replace(&mut anchors[there.to as usize], half + 1);
-        }
-        // Each list ends in `NONE` so far. Closing it makes a ring.
-        for [there, back] in &mut self.edges.halves {
-            there.next =
-                select_unpredictable(there.next == NONE, anchors[back.to as usize], there.next);
-            back.next =
-                select_unpredictable(back.next == NONE, anchors[there.to as usize], back.next);
-        }
-    }
-
-    #[inline(always)]
-    fn find_border(&mut self, grid: &Grid) {
-        let Self { runs, owners, blank_labels, border, .. } = self;
-        let (per_row, last_bit) = (grid.words_per_row(), (grid.width() as u32 - 1) % 64);
-        border.clear();
-        let (spans, open) = (&runs.spans[..grid.words().len()], runs.open.words());
-        for span in spans[..per_row].iter().chain(&spans[spans.len() - per_row..]) {
-            bits(span.starts).for_each(|bit| border.push(owners[span.run_at(bit) as usize]));
-        }
-        for (first, bit) in [(0, 0), (per_row - 1, last_bit)] {
-            for index in (first..open.len()).step_by(per_row) {
-                if open[index] >> bit & 1 != 0 {
-                    border.push(owners[spans[index].run_at(bit) as usize]);
-                }
-            }
-        }
-        border.iter().for_each(|&node| blank_labels[node as usize] |= BORDER);
     }
 }

@@ -1,234 +1,209 @@
-//! Numbers the runs of a map in reading order, so that a cell's run is one bit count away.
+//! Finds the few cells at which the sweep has work to do.
 //!
-//! Doors come in two kinds. A *gate* has a wall on either hand, and floor or another gate on its
-//! near side (left or above). It can only be walked straight through, so it counts as *ground*,
-//! like floor, with a toll on the near side. Any other door is a *hub*, a node of its own.
-//! A run is one hub, or a stretch of ground within a row up to the next toll.
+//! A *run* is a stretch of ground within one word of a row, up to the next gate. Floor with ground
+//! above it is a *contact*. A run that starts with a contact, right below the start of another run,
+//! is *stacked*: it belongs to the same region, and needs no work. The other runs are *tops*.
+//!
+//! A *corner* is where a top first has a contact, or its last cell if it has none. Any further
+//! stretch of contacts begins with a corner too, since two regions may join there.
 //!
 //! ```text
-//! . . # . . * # .      the row: a gate, then a hub
-//! 1 0 1 0 0 0 1 1      where runs start
-//! 1 1 2 2 2 - 3 4      the starts up to and including each cell
+//! the map              starts: T top, s stacked     corners
+//! * . . . * . . *      * T . . * T . *              * . . c * . c *
+//! * . . . * . . *      * s . . * s . *              * . . . * . . *
+//! * . . . . . . *      * s . . . . . *              * . . . . c . *
+//! * * * . . . . *      * * * T . . . *              * * * c . . . *
 //! ```
-//!
-//! A corridor that runs down would be a run in every row. So floor between two walls and below
-//! ground is a *shaft*, which has no number and belongs to the run at its top.
 
 use fearless_simd::prelude::*;
-use jailbreak_core::unstable::{Block, Plane, bits};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::Grid;
+use jailbreak_core::unstable::{Block, Plane};
 
-use crate::formulas::{Cells, chains_from};
+use crate::formulas::{Cells, all_next_stops, stretch_heads};
+use crate::ground::Ground;
 
-/// The runs among 64 cells of a row.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Span {
-    pub(crate) starts: u64,
-    runs_before: u32,
-}
-
-impl Span {
-    /// The last run that starts at or before `bit`. Runs count from 1.
-    #[inline(always)]
-    pub(crate) fn run_at(self, bit: u32) -> u32 {
-        self.runs_before + (self.starts << (63 - bit)).count_ones()
-    }
-}
+/// Stacks are cut after about so many rows, so that the top of any run is quick to find.
+const STACK_HEIGHT: usize = 128;
 
 #[derive(Default)]
 pub(crate) struct Runs {
-    pub(crate) open: Plane,
-    pub(crate) floor: Plane,
-    pub(crate) ground: Plane,
-    pub(crate) shafts: Plane,
-    /// One for each word of each block.
-    pub(crate) spans: Vec<Span>,
-    pub(crate) count: u32,
-    pub(crate) words_per_row: usize,
-    frame: Frame,
+    pub(crate) ground: Ground,
+    pub(crate) starts: Plane,
+    /// The starts of the runs that are not stacked.
+    pub(crate) tops: Plane,
+    /// A gate in a column is a top, but has no corner. The sweep takes those gates by themselves.
+    pub(crate) corners: Plane,
+    /// It has a cell in each word for which the sweep must look beyond corners and gates.
+    pub(crate) irregular: Plane,
+    pub(crate) counts: Counts,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Counts {
+    pub(crate) corners: usize,
+    pub(crate) gates: usize,
+    pub(crate) hubs: usize,
 }
 
 impl Runs {
-    /// Comes before `load`, and makes these doors hubs, since a search starts and ends on nodes.
-    pub(crate) fn pin(&mut self, grid: &Grid, doors: impl Iterator<Item = Point>) {
-        let Frame { inner, has_pins, .. } = self.frame.fit(grid);
-        for (row, column) in doors {
-            inner.words_mut()[row * grid.words_per_row() + column / 64] &= !(1 << (column % 64));
-            *has_pins = true;
-        }
-    }
-
-    pub(crate) fn has_pins(&self) -> bool {
-        self.frame.has_pins
-    }
-
-    pub(crate) fn is_hub(&self, (row, column): Point) -> bool {
-        self.ground.words()[row * self.words_per_row + column / 64] >> (column % 64) & 1 == 0
-    }
-
-    /// The cell on the near side of `point`, if that is a gate.
-    pub(crate) fn before_gate(&self, grid: &Grid, point @ (row, column): Point) -> Option<Point> {
-        let is_gate = grid.is_door(point) && !self.is_hub(point);
-        is_gate.then(|| {
-            if grid.is_open((row, column - 1)) { (row, column - 1) } else { (row - 1, column) }
-        })
-    }
-
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
-        self.words_per_row = grid.words_per_row();
-        self.open.load(grid, |word| word.open());
-        self.floor.load(grid, |word| word.floor);
-        self.ground.shape_like(grid);
-        self.shafts.shape_like(grid);
-
+        self.ground.load(simd, grid);
+        for plane in [&mut self.starts, &mut self.tops, &mut self.corners, &mut self.irregular] {
+            plane.shape_like(grid);
+        }
+        let per_row = grid.words_per_row();
+        let cut_every = (STACK_HEIGHT * per_row).next_power_of_two();
+        let mut totals = [Cells::splat(simd, 0); 3];
         for block in Block::all(simd, grid) {
-            self.find_ground(block);
+            let may_stack = block.first & (cut_every - 1) >= per_row;
+            let corners = self.find_corners(block, may_stack);
+            self.find_irregular(block);
+            let ground = &self.ground;
+            let doors = ground.open.at(block) & !ground.floor.at(block);
+            totals[0] += corners.count_ones();
+            totals[1] += (doors & ground.cells.at(block)).count_ones();
+            totals[2] += (doors & !ground.cells.at(block)).count_ones();
         }
-
-        self.spans.resize(grid.words().len().next_multiple_of(8), Span::default());
-        let mut count = 0;
-        for block in Block::all(simd, grid) {
-            let shafts =
-                self.floor.at(block) & self.walled_at_sides(block) & self.ground.above(block);
-            self.shafts.set(block, shafts);
-            let starts = self.starts(block);
-            for (lane, span) in self.spans[block.first..][..8].iter_mut().enumerate() {
-                *span = Span { starts: starts[lane], runs_before: count };
-                count += starts[lane].count_ones();
-            }
-        }
-        self.count = count;
-    }
-
-    /// Cells off the border with a wall to the left and to the right.
-    #[inline(always)]
-    fn walled_at_sides<S: Simd>(&self, block: Block<S>) -> Cells<S> {
-        self.frame.inner.at(block) & !(self.open.left(block) | self.open.right(block))
-    }
-
-    /// Adds the gates to the floor. A chain of gates in a row ends with its word.
-    ///
-    /// ```text
-    ///   * *          .
-    /// . # #   or   * # *
-    ///   * *        * # *
-    /// ```
-    #[inline(always)]
-    fn find_ground<S: Simd>(&mut self, block: Block<S>) {
-        let (Self { open, floor, frame, .. }, doors) = (&*self, self.doors(block));
-        let walled_above_and_below =
-            frame.inner.at(block) & !(open.above(block) | open.below(block));
-        let in_row = chains_from(floor.left(block), doors & walled_above_and_below);
-        let in_column = doors & self.walled_at_sides(block);
-        let below_door = in_column & open.above(block) & !floor.above(block);
-        self.ground.set(block, floor.at(block) | in_row | in_column & floor.above(block));
-        // The door above may lie in this very block, so these go word by word.
-        let ground = self.ground.words_mut();
-        for lane in bits(below_door.simd_ne(0).to_bitmask()).map(|lane| lane as usize) {
-            let index = block.first + lane;
-            ground[index] |= below_door[lane] & ground[index - self.words_per_row];
-        }
+        let [corners, gates, hubs] = totals.map(|total| total.reduce_sum() as usize);
+        self.counts = Counts { corners, gates, hubs };
     }
 
     #[inline(always)]
-    pub(crate) fn doors<S: Simd>(&self, block: Block<S>) -> Cells<S> {
-        self.open.at(block) & !self.floor.at(block)
+    fn find_corners<S: Simd>(&mut self, block: Block<S>, may_stack: bool) -> Cells<S> {
+        let Ground { floor, cells, .. } = &self.ground;
+        let ground = cells.at(block);
+        let ground_above = cells.above(block);
+        let continued = floor.at(block) & ground << 1;
+        let starts = ground & !continued;
+        let ends = ground & !(continued >> 1);
+        let starts_above = ground_above & !(floor.above(block) & ground_above << 1);
+
+        let contacts = floor.at(block) & ground_above;
+        let stacked = starts & contacts & starts_above & u64::from(may_stack).wrapping_neg();
+        let tops = starts & !stacked;
+        let gates_in_columns = ground & ground_above & !contacts;
+        let first_corners = all_next_stops(tops & !gates_in_columns, contacts | ends);
+        let corners = first_corners | stretch_heads(contacts) & !stacked;
+
+        self.starts.set(block, starts);
+        self.tops.set(block, tops);
+        self.corners.set(block, corners);
+        corners
     }
 
-    /// Every door starts a run. So does floor, unless it follows ground or is a shaft.
+    /// Finds the cells that are on the border, or are hubs, or lie below one. It also finds the first
+    /// cell of a word if the cell to its left is open, unless the row above joins the two as well.
     #[inline(always)]
-    pub(crate) fn starts<S: Simd>(&self, block: Block<S>) -> Cells<S> {
-        let follows = self.left_in(&self.ground, block) | self.shafts.at(block);
-        self.doors(block) | self.floor.at(block) & !follows
-    }
-
-    /// The cells whose left neighbour is on the map and in `plane`.
-    #[inline(always)]
-    pub(crate) fn left_in<S: Simd>(&self, plane: &Plane, block: Block<S>) -> Cells<S> {
-        plane.left(block) & !self.frame.first_column.at(block)
-    }
-
-    /// The run of an open cell.
-    #[inline(always)]
-    pub(crate) fn at(&self, (row, column): Point) -> u32 {
-        let (mut index, bit) = (row * self.words_per_row + column / 64, column as u32 % 64);
-        while self.shafts.words()[index] >> bit & 1 != 0 {
-            index -= self.words_per_row;
-        }
-        self.spans[index].run_at(bit)
-    }
-}
-
-/// The sets that depend only on a map's size, and on its pinned doors.
-#[derive(Default)]
-struct Frame {
-    size: (usize, usize),
-    has_pins: bool,
-    /// The cells that may be gates or shafts: those that are off the border and not pinned.
-    inner: Plane,
-    first_column: Plane,
-}
-
-impl Frame {
-    /// Takes the size of `grid`, with no door pinned.
-    fn fit(&mut self, grid: &Grid) -> &mut Self {
-        let (size, per_row) = ((grid.height(), grid.width()), grid.words_per_row());
-        if self.size == size && !self.has_pins {
-            return self;
-        }
-        (self.size, self.has_pins) = (size, false);
-        self.inner.load(grid, |_| 0);
-        for row in self.inner.words_mut().chunks_exact_mut(per_row).take(size.0 - 1).skip(1) {
-            row.fill(!0);
-            row[0] &= !1;
-            row[per_row - 1] &= (1 << ((size.1 - 1) % 64)) - 1;
-        }
-        self.first_column.load(grid, |_| 0);
-        self.first_column.words_mut().iter_mut().step_by(per_row).for_each(|word| *word = 1);
-        self
+    fn find_irregular<S: Simd>(&mut self, block: Block<S>) {
+        let Ground { open, floor, cells, inner, .. } = &self.ground;
+        // No word lies before the first block, and it does no harm to take too many.
+        let Some(first) = block.first.checked_sub(1) else {
+            return self.irregular.set(block, open.at(block));
+        };
+        let before = Block { first, ..block };
+        let hubs_above = open.above(block) & !cells.above(block);
+        let joined_above = floor.above(block) & cells.above(before) >> 63;
+        let suspects = !(cells.at(block) & inner.at(block))
+            | hubs_above
+            | open.at(before) >> 63 & !(joined_above & cells.at(before) >> 63);
+        self.irregular.set(block, open.at(block) & suspects);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::dispatch;
     use jailbreak_core::Cell::{Door, Floor, Wall};
+    use jailbreak_core::Point;
+    use jailbreak_core::unstable::Vectors;
 
     use super::*;
 
+    fn load(vectors: Vectors, grid: &Grid, runs: &mut Runs) {
+        runs.ground.pin(grid, std::iter::empty());
+        dispatch!(vectors.level(), simd => runs.load(simd, grid));
+    }
+
+    fn check_cell_by_cell(grid: &Grid, runs: &Runs) {
+        let is = |cell, points: &[Point]| points.iter().all(|&at| grid.get(at) == Some(cell));
+        let has = |plane: &Plane, at @ (row, column): Point| {
+            let word = || plane.words()[row * grid.words_per_row() + column / 64];
+            grid.get(at).is_some() && word() >> (column % 64) & 1 == 1
+        };
+        let is_ground = |at| has(&runs.ground.cells, at);
+        let is_contact = |at @ (row, column): Point| {
+            is(Floor, &[at]) && is_ground((row.wrapping_sub(1), column))
+        };
+        let continues = |at @ (row, column): Point| {
+            column % 64 > 0 && is(Floor, &[at]) && is_ground((row, column - 1))
+        };
+        let mut counts = Counts::default();
+        let mut lacks_corner = false;
+        for at @ (row, column) in grid.points() {
+            let [up, down] = [(row.wrapping_sub(1), column), (row + 1, column)];
+            let [left, right] = [(row, column.wrapping_sub(1)), (row, column + 1)];
+            let may_be_gate = is(Door, &[at]) && !grid.on_border(at);
+            let is_chained = is(Floor, &[left]) || column % 64 > 0 && is_ground(left);
+            let is_gate_in_row = may_be_gate && is(Wall, &[up, down]) && is_chained;
+            let is_gate_in_column = may_be_gate && is(Wall, &[left, right]) && is_ground(up);
+            let is_gate = is_gate_in_row || is_gate_in_column;
+            assert_eq!(is_ground(at), is(Floor, &[at]) || is_gate, "{at:?}");
+
+            let is_start = is_ground(at) && !continues(at);
+            assert_eq!(has(&runs.starts, at), is_start, "{at:?}");
+            let is_in_first_block = row * grid.words_per_row() + column / 64 < 8;
+            let is_stacked = is_start && is_contact(at) && !continues(up) && !is_in_first_block;
+            assert_eq!(has(&runs.tops, at), is_start && !is_stacked, "{at:?}");
+
+            lacks_corner |= is_start && !is_stacked && !is_gate_in_column;
+            let is_first = lacks_corner && (is_contact(at) || !continues(right));
+            lacks_corner &= !is_first;
+            let begins_contacts = is_contact(at) && !(continues(at) && is_contact(left));
+            let is_corner = is_first || begins_contacts && !is_stacked;
+            assert_eq!(has(&runs.corners, at), is_corner, "{at:?}");
+
+            let is_hub = |at| is(Door, &[at]) && !is_ground(at);
+            let above_left = (up.0, left.1);
+            let is_square = is(Floor, &[up]) && is_ground(above_left) && is_ground(left);
+            let needs_left_word = column % 64 == 0 && grid.is_open(left) && !is_square;
+            let is_irregular = grid.on_border(at) || is_hub(at) || is_hub(up) || needs_left_word;
+            let is_irregular = grid.is_open(at) && (is_irregular || is_in_first_block);
+            assert_eq!(has(&runs.irregular, at), is_irregular, "{at:?}");
+
+            counts.corners += usize::from(is_corner);
+            counts.gates += usize::from(is_gate);
+            counts.hubs += usize::from(is(Door, &[at]) && !is_gate);
+        }
+        assert_eq!(runs.counts, counts);
+    }
+
     #[test]
-    fn gates_shafts_and_starts_are_what_they_are_called_cell_by_cell() {
+    fn gates_tops_and_corners_are_what_they_are_called_cell_by_cell() {
         let mut runs = Runs::default();
-        for (height, width) in [(1, 9), (9, 1), (30, 63), (30, 64), (30, 65), (19, 128)] {
+        for (height, width) in [(1, 9), (19, 1), (40, 63), (40, 64), (30, 65), (19, 128)] {
             let jumble = |(row, column): Point| (row * 131 + column).pow(3) % 1009 % 5;
             let cells = [Floor, Floor, Door, Wall, Wall];
             let grid = Grid::from_fn(height, width, |at| cells[jumble(at)]).unwrap();
-            runs.pin(&grid, std::iter::empty());
-            dispatch!(Level::new(), simd => runs.load(simd, &grid));
-
-            let is = |cell, points: &[Point]| points.iter().all(|&at| grid.get(at) == Some(cell));
-            let has = |plane: &Plane, (row, column): Point| {
-                grid.is_open((row, column))
-                    && plane.words()[row * grid.words_per_row() + column / 64] >> (column % 64) & 1
-                        == 1
-            };
-            let mut count = 0;
-            for at @ (row, column) in grid.points().filter(|&at| grid.is_open(at)) {
-                let (up, left) = ((row.wrapping_sub(1), column), (row, column.wrapping_sub(1)));
-                let (down, right, inner) =
-                    ((row + 1, column), (row, column + 1), !grid.on_border(at));
-                let in_column = inner && is(Wall, &[left, right]);
-                let is_chained = is(Floor, &[left]) || column % 64 > 0 && has(&runs.ground, left);
-                let is_gate = in_column && has(&runs.ground, up)
-                    || inner && is(Wall, &[up, down]) && is_chained;
-                let is_shaft = is(Floor, &[at]) && in_column && has(&runs.ground, up);
-                assert_eq!(has(&runs.ground, at), is(Floor, &[at]) || is_gate, "{at:?}");
-                assert_eq!(has(&runs.shafts, at), is_shaft, "{at:?}");
-                count += u32::from(is(Door, &[at]) || !(is_shaft || has(&runs.ground, left)));
-                assert!(is_shaft || runs.at(at) == count, "{at:?}");
+            for vectors in Vectors::available() {
+                load(vectors, &grid, &mut runs);
+                check_cell_by_cell(&grid, &runs);
             }
-            assert_eq!(runs.count, count);
+        }
+    }
+
+    #[test]
+    fn open_floor_has_few_corners_but_no_stack_without_end() {
+        for width in [1, 64, 130, 700] {
+            let grid = Grid::from_fn(5 * STACK_HEIGHT, width, |_| Floor).unwrap();
+            let mut runs = Runs::default();
+            load(Vectors::detect(), &grid, &mut runs);
+            assert!(runs.counts.corners < grid.words().len() / 10);
+            for column in 0..grid.words_per_row() {
+                let tops: Vec<_> =
+                    runs.tops.words()[column..].iter().step_by(grid.words_per_row()).collect();
+                assert!(tops.split(|&&tops| tops != 0).all(|stack| stack.len() < 2 * STACK_HEIGHT));
+            }
         }
     }
 }
