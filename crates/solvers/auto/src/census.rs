@@ -2,6 +2,8 @@
 //!
 //! It looks at every cell, 512 at a time, so no map can hide anything from it.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 use jailbreak_core::Grid;
@@ -12,12 +14,15 @@ const PART: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Census {
+    /// How many were counted.
+    pub(crate) words: u64,
     /// Floor and doors.
     pub(crate) open: u64,
     /// Open cells that are not the inside of a straight corridor.
     pub(crate) stops: u64,
-    /// Stretches of floor within a row, but for those in a corridor that runs down.
-    pub(crate) runs: u64,
+    /// Stretches of floor within a row that do not start where an open stretch above starts.
+    /// `regions` has about as many corners.
+    pub(crate) corners: u64,
     /// Doors inside straight corridors.
     pub(crate) gates: u64,
     /// All other doors.
@@ -43,27 +48,39 @@ pub(crate) struct Planes {
 /// ```
 #[inline(always)]
 fn in_corridors<S: Simd>(open: &Plane, block: Block<S>) -> [u64x8<S>; 2] {
-    let (left, right) = (open.left(block), open.right(block));
-    let (up, down) = (open.above(block), open.below(block));
+    let left = open.left(block);
+    let right = open.right(block);
+    let up = open.above(block);
+    let down = open.below(block);
     [left & right & !(up | down), up & down & !(left | right)]
 }
 
 impl Planes {
-    /// The figures of a [`Census`], in its order, for each word of `block`.
+    /// The figures of a [`Census`] from `open` on, for each word of `block`.
     #[inline(always)]
     fn counts<S: Simd>(&self, block: Block<S>) -> [u64x8<S>; 6] {
-        let (open, door) = (self.open.at(block), self.door.at(block));
+        let open = self.open.at(block);
+        let door = self.door.at(block);
         let [in_row, in_column] = in_corridors(&self.open, block);
-        let (floor, straight) = (open & !door, in_row | in_column);
+        let floor = open & !door;
+        let straight = in_row | in_column;
         let stops = (open & !straight).count_ones();
-        let runs = (floor & !(floor << 1) & !in_column).count_ones();
-        let (gates, hubs) = ((door & straight).count_ones(), (door & !straight).count_ones());
-        // A slide gains nothing on the cell just below a stop, which is in another word.
         let above = self.open.above(block);
+        let corners = (floor & !(floor << 1) & !(above & !(above << 1))).count_ones();
+        let gates = (door & straight).count_ones();
+        let hubs = (door & !straight).count_ones();
+        // A slide gains nothing on the cell just below a stop, which is in another word.
         let slid = in_row | (in_column & !(above << 1 | above >> 1));
         let flooding =
             (floor & slid).count_ones() + (door & slid).count_ones() * Census::DOOR_IN_CORRIDOR;
-        [open.count_ones(), stops, runs, gates, hubs, flooding.saturating_sub(stops * Census::STOP)]
+        [
+            open.count_ones(),
+            stops,
+            corners,
+            gates,
+            hubs,
+            flooding.saturating_sub(stops * Census::STOP),
+        ]
     }
 }
 
@@ -75,13 +92,24 @@ impl Census {
     pub(crate) const STOP: u64 = 64;
 
     pub(crate) fn of(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
-        dispatch!(vectors.level(), simd => Self::count(simd, grid, planes))
+        Self::of_words(vectors, grid, 0..grid.words().len(), planes)
+    }
+
+    /// Counts only one part, from the middle of the map.
+    pub(crate) fn of_sample(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
+        let first = grid.words().len().saturating_sub(PART) / 2;
+        Self::of_words(vectors, grid, first..grid.words().len().min(first + PART), planes)
+    }
+
+    /// `words` must be whole blocks, or else end with the map.
+    fn of_words(vectors: Vectors, grid: &Grid, words: Range<usize>, planes: &mut Planes) -> Self {
+        dispatch!(vectors.level(), simd => Self::count(simd, grid, words, planes))
     }
 
     #[inline(always)]
-    fn count<S: Simd>(simd: S, grid: &Grid, planes: &mut Planes) -> Self {
-        let (words, mut totals) = (grid.words().len(), [u64x8::splat(simd, 0); 6]);
-        for part in (0..words).step_by(PART).map(|first| first..words.min(first + PART)) {
+    fn count<S: Simd>(simd: S, grid: &Grid, words: Range<usize>, planes: &mut Planes) -> Self {
+        let mut totals = [u64x8::splat(simd, 0); 6];
+        for part in words.clone().step_by(PART).map(|first| first..words.end.min(first + PART)) {
             planes.open.load_part(grid, part.clone(), |word| word.open());
             planes.door.load_part(grid, part.clone(), |word| word.door);
             for block in Block::covering(simd, part.len()) {
@@ -90,9 +118,9 @@ impl Census {
                 }
             }
         }
-        let [open, stops, runs, gates, hubs, saved_by_sliding] =
+        let [open, stops, corners, gates, hubs, saved_by_sliding] =
             totals.map(|total| total.reduce_sum());
-        Self { open, stops, runs, gates, hubs, saved_by_sliding }
+        Self { words: words.len() as u64, open, stops, corners, gates, hubs, saved_by_sliding }
     }
 }
 
@@ -103,19 +131,24 @@ mod tests {
 
     /// The census in plain words, for a map whose rows do not fill their last word.
     fn cell_by_cell(grid: &Grid) -> Census {
-        let mut census = Census::default();
+        let mut census = Census { words: grid.words().len() as u64, ..Census::default() };
         for (row, first) in grid.points().filter(|at| at.1 % 64 == 0) {
-            let (mut flooding, mut sliding) = (0, 0);
+            let mut flooding = 0;
+            let mut sliding = 0;
             for column in (first..first + 64).filter(|&column| grid.is_open((row, column))) {
                 let around: Vec<_> = grid.neighbours((row, column)).collect();
                 let in_row = around.len() == 2 && around.iter().all(|at| at.0 == row);
                 let in_column = around.len() == 2 && around.iter().all(|at| at.1 == column);
-                let (is_door, is_straight) = (grid.is_door((row, column)), in_row || in_column);
+                let is_door = grid.is_door((row, column));
+                let is_straight = in_row || in_column;
                 let follows_floor =
                     column > first && grid.get((row, column - 1)) == Some(Cell::Floor);
                 census.open += 1;
                 census.stops += u64::from(!is_straight);
-                census.runs += u64::from(!is_door && !follows_floor && !in_column);
+                let is_open_above = |column| grid.is_open((row.wrapping_sub(1), column));
+                let starts_above =
+                    is_open_above(column) && !(column > first && is_open_above(column - 1));
+                census.corners += u64::from(!is_door && !follows_floor && !starts_above);
                 census.gates += u64::from(is_door && is_straight);
                 census.hubs += u64::from(is_door && !is_straight);
                 let is_below_a_stop = in_column

@@ -8,15 +8,15 @@ use crate::narrow;
 
 /// Reading a word of the map and loading it into tiles, which no choice of solver can spare.
 const WORD: u64 = 25;
-/// Writing one cell's distance by itself, as `corridors` does for all, and `regions` for gates.
+/// Writing one cell's distance by itself, as `corridors` does.
 const PAINTED_CELL: u64 = 4;
 /// What `regions` loses on any route, since its search for steps costs more a tile.
 const LEAST_ROUTE: u64 = 5_000;
 
-/// `regions` takes about 70 bytes a node, which must leave a map of any size within 1 GiB.
+/// A graph of more nodes suffers more from its size than tiles do, and counts double against them.
+const LARGE_GRAPH: u64 = 1_500_000;
+/// `regions` takes about 50 bytes a node, which must leave a map of any size within 1 GiB.
 const MAX_NODES: u64 = 1 << 23;
-/// A graph suffers more than tiles as it outgrows the caches. From this size on it costs double.
-const UNCACHED_NODES: u64 = 1 << 21;
 
 /// What a question needs beyond its searches.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,15 +26,18 @@ pub(crate) enum Output {
     Field,
 }
 
-/// The solver that may take over from `bitset`, and the figures from which budgets follow.
+/// The solver that may take over from `bitset`, and the budgets that follow from its cost.
 pub(crate) struct Estimate {
-    pub(crate) rival: Method,
-    /// About the most that the rival can take, as long as its memory fits the caches.
-    pub(crate) by_rival: u64,
+    pub(crate) census: Census,
+    pub(crate) output: Output,
+    /// The cheaper of `regions` and `corridors`.
+    pub(crate) fallback: Method,
+    /// What it typically takes. All solvers take about twice as long once they outgrow the caches.
+    pub(crate) by_fallback: u64,
     /// What `bitset` may spend, if it is likely to win.
-    pub(crate) favourite_budget: Option<u64>,
+    pub(crate) full_budget: Option<u64>,
     /// Otherwise, the least with which `auto` takes at most three times as long as `bitset` would.
-    pub(crate) long_shot_budget: u64,
+    pub(crate) short_budget: u64,
     /// Whether the search may keep to long corridors, and never come to the stops that were counted.
     pub(crate) may_slide: bool,
     /// A typical route by `regions`, once its graph is built.
@@ -42,37 +45,57 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    pub(crate) fn new(grid: &Grid, census: &Census, output: Output) -> Self {
-        let Census { open, stops, runs, gates, hubs, saved_by_sliding } = *census;
+    pub(crate) fn new(grid: &Grid, census: Census, output: Output) -> Self {
+        let Census { open, stops, corners, gates, hubs, saved_by_sliding, .. } = census;
         let words = narrow::words_at_best(grid) as u64;
-        let nodes = runs / 4 + gates + 2 * hubs;
-        let painting = if output == Output::Doors { 0 } else { PAINTED_CELL * open };
+        let straight = open - stops;
+        let is_field = output == Output::Field;
+        let painting = if is_field { PAINTED_CELL * open } else { 0 };
         let by_corridors = 15 * words + Census::STOP * stops + painting;
-        let by_regions = 16 * words + 3 * runs + 13 * gates + 60 * hubs;
-        let by_large_graph = by_regions + by_regions * nodes.min(UNCACHED_NODES) / UNCACHED_NODES;
-        let by_bitset = 4 * words + 4 * (open - stops) + 12 * gates + hubs;
-
-        let (rival, by_rival, at_size) = if nodes <= MAX_NODES && by_large_graph < by_corridors {
-            (Method::Regions, by_regions, by_large_graph)
-        } else {
-            (Method::Corridors, by_corridors, by_corridors)
+        let by_regions = 18 * words + 4 * corners + 16 * gates + 40 * hubs;
+        let by_bitset = match output {
+            Output::Doors => 14 * words + 2 * straight + 32 * gates + hubs,
+            Output::Field => 10 * words + 5 * straight + saved_by_sliding,
         };
-        let painted =
-            if output == Output::Doors { 0 } else { unavoidable(grid) + PAINTED_CELL * gates };
-        let favourite_budget = (by_bitset <= at_size + painted)
-            .then_some(at_size + at_size / 2 + unavoidable(grid) + 2 * painted);
-        let may_slide = rival != Method::Corridors
+
+        let nodes = corners / 3 + gates + 2 * hubs;
+        let (fallback, by_fallback) = match nodes <= MAX_NODES && by_regions < by_corridors {
+            true => (Method::Regions, by_regions),
+            false => (Method::Corridors, by_corridors),
+        };
+        let at_size = if nodes > LARGE_GRAPH && fallback == Method::Regions {
+            2 * by_fallback
+        } else {
+            by_fallback
+        };
+        // The estimates leave out the writing of a field, but the steps of `bitset` include it.
+        let overhead = if is_field { 3 * reading(grid) } else { reading(grid) };
+        let full_budget = (by_bitset <= at_size).then_some(at_size + at_size / 2 + overhead);
+        let may_slide = fallback != Method::Corridors
             && output == Output::Doors
-            && saved_by_sliding > 2 * unavoidable(grid);
-        let long_shot_budget = (by_rival / 2).saturating_sub(unavoidable(grid));
-        let next_route = 2 * gates + 10 * hubs + LEAST_ROUTE;
-        Self { rival, by_rival, favourite_budget, long_shot_budget, may_slide, next_route }
+            && saved_by_sliding > 2 * reading(grid);
+        Self {
+            census,
+            output,
+            fallback,
+            by_fallback,
+            full_budget,
+            short_budget: (by_fallback / 2).saturating_sub(reading(grid)),
+            may_slide,
+            next_route: 2 * gates + 10 * hubs + LEAST_ROUTE,
+        }
     }
 }
 
-/// What every solver pays. A loss of this size is never more than a factor of two.
-pub(crate) fn unavoidable(grid: &Grid) -> u64 {
+/// What every solver pays for reading the map. A loss of this size is never more than a factor of two.
+pub(crate) fn reading(grid: &Grid) -> u64 {
     WORD * grid.words().len() as u64
+}
+
+/// Whether the counted words hold long corridors, and next to nothing else.
+pub(crate) fn is_all_corridors(census: &Census) -> bool {
+    census.saved_by_sliding > 2 * WORD * census.words
+        && Census::STOP * census.stops < WORD * census.words / 4
 }
 
 #[cfg(test)]
@@ -84,13 +107,13 @@ mod tests {
 
     #[test]
     fn mazes_go_on_to_regions_and_straight_corridors_to_corridors() {
-        for (name, rival) in [("maze", Method::Regions), ("door-corridor", Method::Corridors)] {
+        for (name, fallback) in [("maze", Method::Regions), ("door-corridor", Method::Corridors)] {
             for size in [(64, 64), (100, 100), (40, 900), (800, 800)] {
                 let family = jailbreak_families::family(name).unwrap();
                 let case = family.generate(Problem::Jailbreak, size, 1, 0).unwrap();
                 let census = Census::of(Vectors::detect(), case.grid(), &mut Default::default());
-                let estimate = Estimate::new(case.grid(), &census, Output::Doors);
-                assert_eq!(estimate.rival, rival, "{name} {size:?}");
+                let estimate = Estimate::new(case.grid(), census, Output::Doors);
+                assert_eq!(estimate.fallback, fallback, "{name} {size:?}");
             }
         }
     }

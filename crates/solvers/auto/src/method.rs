@@ -23,7 +23,7 @@ impl Method {
     /// What one of the steps that it counts takes, in rough nanoseconds.
     pub(crate) fn step_cost(self) -> u64 {
         match self {
-            Self::Bitset => 14,
+            Self::Bitset => 18,
             Self::Regions => 6,
             Self::Corridors => 44,
         }
