@@ -239,33 +239,47 @@ fn a_proven_tree_has_the_same_doors_whatever_the_time_limit() {
 }
 
 #[test]
-fn a_dozen_places_get_a_try_before_the_exact_search_only_if_the_map_shrinks() {
+fn a_dozen_places_have_a_tree_before_the_exact_search_and_need_none_if_the_map_shrinks() {
     let (doors, places) = hard_map(12);
     let room = |(row, column)| if row % 6 * (column % 6) == 0 { Cell::Door } else { Cell::Floor };
     let rooms = Finder::new(Grid::from_fn(89, 83, room).unwrap());
-    for (mut finder, is_tried) in [(doors, false), (rooms, true)] {
-        let mut has_seen_a_try = false;
+    for (mut finder, needs_exact) in [(doors, true), (rooms, false)] {
+        let mut has_seen_exact = false;
         let options = JoinOptions::new().watch(|progress| {
-            has_seen_a_try |= progress.cost.is_some();
+            has_seen_exact |= progress.groups.is_some();
+            assert!(progress.groups.is_none() || progress.cost.is_some());
             ControlFlow::Continue(())
         });
         let tree = finder.join(&places[..], options).unwrap().unwrap();
-        let best = jailbreak::join(finder.grid(), &places).unwrap().unwrap();
-        assert_eq!((has_seen_a_try, tree.is_exact(), tree.cost()), (is_tried, true, best.cost()));
+        assert_eq!((has_seen_exact, tree.is_exact()), (needs_exact, true));
     }
 }
 
 #[test]
-fn with_no_time_there_is_still_a_tree_and_a_true_bound() {
-    for count in [2, 5, 12, 25] {
+fn with_no_time_there_is_still_a_tree_and_a_true_bound_of_half_of_it() {
+    for count in [2, 5, 12, 16, 25, 1000] {
         let (mut finder, places) = hard_map(count);
         let mut join = |options| finder.join(&places[..], options).unwrap().unwrap();
-        let (best, quick) = (join(JoinOptions::new()), join(JoinOptions::new().quick(true)));
+        let quick = join(JoinOptions::new().quick(true));
         let tree = join(JoinOptions::new().time_limit(Duration::ZERO));
-        assert!(0 < tree.bound() && tree.bound() <= best.cost() && tree.cost() <= quick.cost());
+        assert!(tree.cost() <= quick.cost() && tree.cost() <= 2 * tree.bound(), "{count}");
+        assert!(count > 12 || tree.bound() <= join(JoinOptions::new()).cost());
         assert_eq!(tree.is_exact(), tree.bound() == tree.cost());
         checked_cost(finder.grid(), &places, Some(tree));
     }
+}
+
+#[test]
+fn an_exact_search_that_cannot_fit_the_time_is_not_begun() {
+    let mut finder = Finder::new(Grid::from_fn(400, 400, |_| Cell::Door).unwrap());
+    let places: Vec<Place> =
+        (0..16).map(|nth| Place::At((nth * nth * 31 % 397, nth * 25))).collect();
+    let options = JoinOptions::new().time_limit(Duration::from_millis(30)).watch(|progress| {
+        assert_eq!(progress.groups, None);
+        ControlFlow::Continue(())
+    });
+    let tree = finder.join(&places[..], options).unwrap().unwrap();
+    assert!(tree.cost() <= 2 * tree.bound());
 }
 
 #[test]

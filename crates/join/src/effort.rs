@@ -26,6 +26,8 @@ pub(crate) struct Effort<'a> {
     /// The steps so far. One is about a look at one arc.
     pub(crate) work: u64,
     pub(crate) deadline: Option<Instant>,
+    /// Puts off the deadline until the bound is half of the doors.
+    pub(crate) wants_first_bound: bool,
     work_limit: u64,
     next_question: u64,
     /// The watcher's counts include these.
@@ -48,6 +50,7 @@ impl<'a> Effort<'a> {
             groups: None,
             work: 0,
             deadline: None,
+            wants_first_bound: false,
             work_limit: u64::MAX,
             next_question: BETWEEN_QUESTIONS,
             doors_under_places,
@@ -72,6 +75,11 @@ impl<'a> Effort<'a> {
         self.bound == self.doors
     }
 
+    /// Whether the bound has reached half of the doors.
+    pub(crate) fn has_first_bound(&self) -> bool {
+        2 * self.bound >= self.doors
+    }
+
     #[inline]
     pub(crate) fn spend(&mut self, steps: usize) -> Result<(), Stopped> {
         self.work += steps as u64;
@@ -87,7 +95,8 @@ impl<'a> Effort<'a> {
             let bound = self.bound + self.doors_under_places;
             self.is_cancelled = watch(JoinProgress { cost, bound, groups: self.groups }).is_break();
         }
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let may_end = !self.wants_first_bound || self.has_first_bound();
+        let is_late = may_end && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let must_stop = self.is_cancelled || is_late || self.work >= self.work_limit;
         if must_stop { Err(Stopped) } else { Ok(()) }
     }

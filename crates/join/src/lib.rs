@@ -29,6 +29,7 @@ mod graph;
 mod improve;
 mod joinable;
 mod options;
+mod padded;
 mod schedule;
 mod task;
 #[cfg(test)]

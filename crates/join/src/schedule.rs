@@ -1,13 +1,20 @@
-//! Joins any number of places, by the means that suits their number.
+//! Decides what runs when, by the number of places, the size of the map and the time allowed.
 //!
-//! The exact search takes a few places at once, but each one more can make it three times as slow.
-//! Branch and bound takes any number, but may end with a gap. So between the two, that gets a short
-//! try if the map shrinks to a smaller graph, and the exact search finishes what it leaves open.
+//! ```text
+//! few places:    exact search
+//! a dozen:       first tree -> a short try to close the gap -> exact search
+//! many places:   first tree -> close the gap
+//! ```
+//!
+//! The exact search has nothing to show until it ends. So under a time limit it starts only where
+//! it is likely to end in time, and only after a good tree and bound unless that is all but sure.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use fastrand::Rng;
 use jailbreak_core::{Driver, FindError, Grid, Mask, Places};
 
+use crate::bound::ascent;
 use crate::effort::{Effort, Stopped};
 use crate::graph::MAX_NODES;
 use crate::graph::window::count_nodes;
@@ -15,8 +22,14 @@ use crate::improve::tiles;
 use crate::task::Task;
 use crate::{JoinOptions, Tree, branch_and_bound, exact, first_tree};
 
-/// Up to so many places, the exact search is done before the other has a first bound.
-const ALWAYS_EXACT: usize = 8;
+/// Up to so many places, the exact search is done before a graph would give its first bound.
+const FEW_PLACES: usize = 8;
+/// Up to so many, it is done before a first tree would be.
+const VERY_FEW_PLACES: usize = 4;
+/// A graph of more nodes takes a while to make, and a good bound does not wait for it.
+const LARGE_GRAPH: usize = 500_000;
+/// About the time of one step of work.
+const STEP: Duration = Duration::from_nanos(6);
 
 /// Few doors that connect all of `places`, with a proven bound, or `None` if no doors do.
 ///
@@ -38,7 +51,7 @@ pub fn join(
         solver,
         grid: &task.grid,
         places: &task.places,
-        has_time_limit: time_limit.is_some(),
+        allowed_work: time_limit.map(|limit| limit.div_duration_f64(STEP) as u64),
         deadline,
         effort: Effort::new(watch, task.doors_under_places),
     };
@@ -53,7 +66,8 @@ struct Schedule<'a, 'w> {
     solver: &'a mut Driver,
     grid: &'a Grid,
     places: &'a Mask,
-    has_time_limit: bool,
+    /// About as many steps as fit the time limit.
+    allowed_work: Option<u64>,
     deadline: Option<Instant>,
     effort: Effort<'w>,
 }
@@ -61,23 +75,32 @@ struct Schedule<'a, 'w> {
 impl Schedule<'_, '_> {
     fn best_tree(&mut self) -> Result<Option<Mask>, Stopped> {
         let places = self.places.count();
-        let has_few_places = places <= exact::MAX_PLACES;
-        let shrinks = count_nodes(self.grid) <= self.grid.area() / 4 * 3;
-        let exact_comes_first = places <= ALWAYS_EXACT || (has_few_places && !shrinks);
+        let exact_work = exact_work(self.grid, places);
+        let fits = |times: u64| {
+            exact_work.is_some_and(|work| self.allowed_work.is_none_or(|all| times * work <= all))
+        };
+        let exact_comes_first = places <= VERY_FEW_PLACES || places <= FEW_PLACES && fits(2);
+        let work_before_exact = match self.allowed_work {
+            _ if exact_comes_first || !fits(2) => None,
+            Some(allowed) if !fits(16) => Some(allowed / 3),
+            _ => exact_work.map(|work| work_for_a_try(self.grid, work)),
+        };
+
         if exact_comes_first && let Ok(best) = self.exact() {
             return Ok(best);
         }
         let Some(mut doors) = self.first_tree()? else { return Ok(None) };
-        if has_few_places && !exact_comes_first {
-            self.improve(&mut doors, exact_work(self.grid, places).min(usual_work(self.grid)));
+        if let Some(work) = work_before_exact {
+            self.close_gap(&mut doors, work);
             if !self.effort.is_proven()
                 && let Ok(best) = self.exact()
             {
                 return Ok(best);
             }
         }
-        let work = if self.has_time_limit { u64::MAX } else { usual_work(self.grid) };
-        self.improve(&mut doors, work);
+        let work = if self.allowed_work.is_some() { u64::MAX } else { usual_work(self.grid) };
+        self.close_gap(&mut doors, work);
+        self.ensure_first_bound();
         Ok(Some(doors))
     }
 
@@ -97,17 +120,21 @@ impl Schedule<'_, '_> {
         Ok(doors)
     }
 
-    fn improve(&mut self, doors: &mut Mask, work: u64) {
-        if self.effort.is_proven() || self.begin(self.deadline, work).is_err() {
-            return;
+    fn close_gap(&mut self, doors: &mut Mask, work: u64) {
+        if !self.effort.is_proven() && self.begin(self.deadline, work).is_ok() {
+            // Stopped or not, the doors and the bound are the best so far.
+            let (Ok(()) | Err(Stopped)) =
+                close_gap(self.grid, self.places, doors, &mut self.effort);
         }
-        let Self { grid, places, effort, .. } = self;
-        // Stopped or not, the doors and the bound are the best so far.
-        let (Ok(()) | Err(Stopped)) = if count_nodes(grid) <= MAX_NODES {
-            branch_and_bound::search(grid, places, doors, effort)
-        } else {
-            tiles::search(grid, places, doors, tiles::SIDES, effort)
-        };
+    }
+
+    fn ensure_first_bound(&mut self) {
+        if !self.effort.has_first_bound() && self.begin(None, u64::MAX).is_ok() {
+            let Self { grid, places, effort, .. } = self;
+            effort.deadline = self.deadline;
+            let (Ok(()) | Err(Stopped)) =
+                bound_on_map(grid, places, &mut Rng::with_seed(0), effort);
+        }
     }
 
     /// Sets the limits of the next stage.
@@ -119,6 +146,43 @@ impl Schedule<'_, '_> {
     }
 }
 
+/// Improves the doors and the bound until they meet, or `effort` ends.
+fn close_gap(
+    grid: &Grid,
+    places: &Mask,
+    doors: &mut Mask,
+    effort: &mut Effort,
+) -> Result<(), Stopped> {
+    let nodes = count_nodes(grid);
+    let mut rng = Rng::with_seed(0);
+    for side in tiles::SIDES.into_iter().cycle() {
+        if nodes > LARGE_GRAPH && !effort.is_proven() {
+            bound_on_map(grid, places, &mut rng, effort)?;
+        }
+        if effort.is_proven() {
+            break;
+        }
+        if nodes <= MAX_NODES {
+            return branch_and_bound::search(grid, places, doors, effort);
+        }
+        tiles::improve(grid, places, doors, side, &mut rng, effort)?;
+    }
+    Ok(())
+}
+
+/// Like the first tree, a first bound is finished whatever the time.
+fn bound_on_map(
+    grid: &Grid,
+    places: &Mask,
+    rng: &mut Rng,
+    effort: &mut Effort,
+) -> Result<(), Stopped> {
+    effort.wants_first_bound = true;
+    let ended = ascent::on_map::ascend(grid, places, rng, effort);
+    effort.wants_first_bound = false;
+    ended
+}
+
 /// The work that a search of `grid` gets if nobody sets a time. That is a few seconds' worth, and on
 /// a large map enough for a first bound.
 fn usual_work(grid: &Grid) -> u64 {
@@ -127,8 +191,16 @@ fn usual_work(grid: &Grid) -> u64 {
     400_000_000 + for_size
 }
 
-/// About as many steps as the exact search takes where it prunes well. It then searches few sets of
-/// places, but still looks at every way to split each.
-fn exact_work(grid: &Grid, places: usize) -> u64 {
-    grid.area() as u64 * (places * places) as u64 / 2 + 3u64.pow(places as u32) / 4
+/// About as many steps as the exact search takes, if it takes so many `places` at all. It searches
+/// the map for only a few sets of them, but looks at every way to split each set.
+fn exact_work(grid: &Grid, places: usize) -> Option<u64> {
+    let pairs = (places * places.saturating_sub(1) / 2) as u64;
+    (places <= exact::MAX_PLACES).then(|| grid.area() as u64 * pairs + 3_u64.pow(places as u32) / 2)
+}
+
+/// The work that branch and bound gets before the exact search, which it mostly beats where the
+/// map shrinks to a smaller graph.
+fn work_for_a_try(grid: &Grid, exact_work: u64) -> u64 {
+    let shrinks = count_nodes(grid) <= grid.area() / 4 * 3;
+    if shrinks { (3 * exact_work).min(usual_work(grid)) } else { 0 }
 }

@@ -5,15 +5,17 @@ use jailbreak_core::unstable::flood;
 use jailbreak_core::{Cell, Grid, Mask, Place, Places, Problem};
 use jailbreak_families::{Sampler, families_for};
 
-use crate::bound::ascent::ascend;
+use crate::bound::ascent::on_graph::ascend;
+use crate::bound::ascent::on_map;
 use crate::bound::detours::Detours;
 use crate::bound::relaxation::Relaxation;
-use crate::bound::{Hill, Hills, check};
+use crate::bound::{Dual, Potential, check};
 use crate::branch_and_bound::{StallLimits, prove};
 use crate::effort::{Effort, Stopped};
+use crate::exact::on_graph::{self, Outcome};
 use crate::graph::Graph;
 use crate::graph::reduce::{RULES, Reduction};
-use crate::graph::window::{Window, cell_id, point};
+use crate::graph::window::{Window, cell_id, mask};
 use crate::improve::Best;
 use crate::improve::tiles;
 use crate::task::Task;
@@ -122,15 +124,15 @@ fn each_rule_keeps_the_optimum_alone_and_with_the_others() {
 fn both_bounds_hold_and_what_they_rule_out_keeps_the_optimum() {
     let mut ruled_out = 0;
     on_maps(1000, SMALL, |Sample { graph, fewest, mut rng, .. }, effort| {
-        let hills = ascend(&graph, graph.places[0], &mut rng, effort)?.unwrap();
-        let round = Relaxation::new(&hills).round(&graph, rng.u32(1..60), effort)?.unwrap();
-        for hills in [hills, round.hills] {
-            let proof = check(&graph, &hills, effort)?;
+        let dual = ascend(&graph, graph.places[0], &mut rng, effort)?.unwrap();
+        let (relaxed, _) = Relaxation::new(&dual).round(&graph, rng.u32(1..60), effort)?.unwrap();
+        for dual in [dual, relaxed] {
+            let proof = check(&graph, &dual, effort)?;
             assert!(proof.bound() <= fewest);
             let mut reduction = Reduction::new(&graph);
             let detours = Detours::new(&graph, &proof, fewest + 1, effort)?;
             for arc in detours.useless_edges(fewest + 1, effort)? {
-                reduction.cut(arc as usize);
+                reduction.cut(arc);
                 ruled_out += 1;
             }
             assert_eq!(fewest_doors(&reduction.into_graph(effort)?.0), Some(fewest));
@@ -141,35 +143,36 @@ fn both_bounds_hold_and_what_they_rule_out_keeps_the_optimum() {
 }
 
 #[test]
-fn the_check_is_not_fooled_by_hills_that_do_not_fit() {
+fn the_check_is_not_fooled_by_potentials_that_do_not_fit() {
     on_maps(1000, SMALL, |Sample { graph, fewest, mut rng, .. }, effort| {
         let honest = ascend(&graph, graph.places[0], &mut rng, effort)?.unwrap();
-        let mut hills = Vec::new();
-        for Hill { peak, heights } in &honest.hills {
+        let mut potentials = Vec::new();
+        for Potential { place, heights } in &honest.potentials {
             let (factor, lift) = (rng.u32(1..4), rng.u32(..2));
             let ground = (0..graph.nodes() as u32).map(|node| (node, lift)).filter(|_| lift > 0);
             let raised = heights.iter().map(|&(node, height)| (node, height * factor + lift));
-            hills.push(Hill { peak: *peak, heights: ground.chain(raised).collect() });
+            potentials.push(Potential { place: *place, heights: ground.chain(raised).collect() });
         }
-        assert!(check(&graph, &Hills { hills, ..honest }, effort)?.bound() <= fewest);
+        assert!(check(&graph, &Dual { potentials, ..honest }, effort)?.bound() <= fewest);
         Ok(())
     });
 }
 
 #[test]
 fn the_search_ends_with_a_best_tree_also_where_it_branches_at_once() {
-    let hasty = StallLimits { ascents: 0, rounds: 0, steps: 2 };
-    for (limits, maps, size) in [(StallLimits::USUAL, 2500, (18, 12)), (hasty, 400, (30, 9))] {
+    let usual = StallLimits::USUAL;
+    let relaxing = StallLimits { ascents: 0, tries_exact: false, ..usual };
+    let hasty = StallLimits { ascents: 0, rounds: 1, steps: 2, tries_exact: false };
+    for (limits, maps, size) in
+        [(usual, 400, (18, 12)), (relaxing, 800, (18, 12)), (hasty, 200, (30, 9))]
+    {
         on_maps(maps, size, |Sample { task, graph, quick, fewest, .. }, effort| {
             let mut best =
                 Best::new(&graph, quick.iter().map(|at| cell_id(&task.grid, at)).collect());
             prove(&graph, &mut best, limits, effort)?;
             assert_eq!((effort.bound, best.cost()), (fewest, fewest));
-            let mut doors = Mask::new(&task.grid);
-            best.doors.iter().for_each(|&door| doors.insert(point(&task.grid, door)));
-            assert_eq!(doors.count() as u32, fewest);
-            // This floods the map.
-            task.tree(&doors, None);
+            let doors = mask(&task.grid, &best.doors);
+            assert!(doors.count() as u32 == fewest && task.is_joined_by(&doors));
             Ok(())
         });
     }
@@ -200,19 +203,75 @@ fn a_join_proves_what_the_exact_search_finds_on_every_family() {
 }
 
 #[test]
-fn tiles_keep_the_tree_whole_and_their_bound_holds() {
-    let (mut saved, mut bounds, mut optima) = (0, 0, 0);
-    on_maps(300, (40, 8), |Sample { task, quick, fewest, .. }, effort| {
-        let mut doors = quick.clone();
-        effort.limit_work(200_000);
-        tiles::search(&task.grid, &task.places, &mut doors, [4, 9, 16, 25], effort).ok();
-        let Effort { bound, doors: cost, .. } = *effort;
-        assert!(bound <= fewest && cost as usize == doors.count());
-        saved += quick.count() - doors.count();
-        (bounds, optima) = (bounds + bound, optima + fewest);
-        // This floods the map.
-        task.tree(&doors, None);
+fn the_exact_search_on_a_graph_finds_a_best_tree_and_no_better_one_under_either_bound() {
+    on_maps(600, (20, 9), |Sample { task, graph, quick, fewest, mut rng }, effort| {
+        if fewest == 0 {
+            return Ok(());
+        }
+        let dual = ascend(&graph, graph.places[0], &mut rng, effort)?.unwrap();
+        let (relaxed, _) = Relaxation::new(&dual).round(&graph, rng.u32(1..60), effort)?.unwrap();
+        for dual in [dual, relaxed] {
+            let proof = check(&graph, &dual, effort)?;
+            for doors in [fewest, fewest + 1, quick.count() as u32 + 2] {
+                let detours = Detours::new(&graph, &proof, doors, effort)?;
+                match on_graph::best_tree(&graph, &dual, &detours, doors, 1 << 40, effort)? {
+                    Outcome::Better(nodes) => {
+                        let found = graph.doors_of(nodes);
+                        assert!(doors > fewest && found.len() as u32 == fewest);
+                        assert!(task.is_joined_by(&mask(&task.grid, &found)));
+                    }
+                    outcome => assert!(matches!(outcome, Outcome::NoneBetter) && doors == fewest),
+                }
+            }
+        }
         Ok(())
     });
-    assert!(saved > 30 && 2 * bounds > optima, "{saved} saved, bounds {bounds} of {optima}");
+}
+
+#[test]
+fn the_relaxation_reaches_nearly_every_optimum_that_the_ascent_misses() {
+    let mut missed = [0; 2];
+    on_maps(150, (24, 9), |Sample { graph, fewest, mut rng, .. }, effort| {
+        let mut dual = ascend(&graph, graph.places[0], &mut rng, effort)?.unwrap();
+        if check(&graph, &dual, effort)?.bound() < fewest {
+            let mut relaxation = Relaxation::new(&dual);
+            for _ in 0..6 {
+                dual = relaxation.round(&graph, 120, effort)?.unwrap().0;
+            }
+            missed[0] += 1;
+            missed[1] += u32::from(check(&graph, &dual, effort)?.bound() < fewest);
+        }
+        Ok(())
+    });
+    assert!(missed[0] > 20 && 10 * missed[1] < missed[0], "{missed:?}");
+}
+
+#[test]
+fn the_bound_on_the_map_holds_and_is_close() {
+    let (mut bounds, mut optima) = (0, 0);
+    on_maps(500, (24, 8), |Sample { task, fewest, mut rng, .. }, _| {
+        // With no tree known, nothing caps the bound.
+        let effort = &mut Effort::default();
+        on_map::ascend(&task.grid, &task.places, &mut rng, effort)?;
+        assert!(effort.bound <= fewest);
+        bounds += effort.bound;
+        optima += fewest;
+        Ok(())
+    });
+    assert!(10 * bounds > 9 * optima, "bounds {bounds} of {optima}");
+}
+
+#[test]
+fn tiles_keep_the_tree_whole() {
+    let mut saved = 0;
+    on_maps(100, (70, 6), |Sample { task, quick, mut rng, .. }, effort| {
+        let mut doors = quick.clone();
+        for side in [4, 7, 25] {
+            tiles::improve(&task.grid, &task.places, &mut doors, side, &mut rng, effort)?;
+            assert!(task.is_joined_by(&doors) && effort.doors as usize == doors.count());
+        }
+        saved += quick.count() - doors.count();
+        Ok(())
+    });
+    assert!(saved > 30, "{saved} saved");
 }

@@ -50,16 +50,16 @@ impl Ways {
         let mut is_root_in_area = false;
         if given.outside {
             for border in steps.cells_of(Place::Outside) {
-                walker.growth.start_from(walker.growth.index(border), 1);
+                walker.growth.start_from(walker.growth.map.index(border), 1);
             }
         } else if let Some(root) = given.cells.iter().next() {
-            is_root_in_area = walker.walk_from(walker.growth.index(root));
+            is_root_in_area = walker.walk_from(walker.growth.map.index(root));
         }
         walker.walk_from_targets();
 
         // A tree that is not the best may have a door that no walk needs. It is shown all the same.
         for &door in doors.iter().filter(|&&door| !given.cells.contains(door)) {
-            let door = walker.growth.index(door);
+            let door = walker.growth.map.index(door);
             if walker.growth.distance(door) > 0 {
                 walker.growth.aim_at(door);
                 walker.apart += 1;
@@ -120,28 +120,28 @@ impl Walker {
         self.ways.firsts.push(self.ways.cells.len() as u32);
         let (mut at, mut side) = (start, 0);
         loop {
-            self.ways.cells.push(self.growth.point(at));
+            self.ways.cells.push(self.growth.map.point(at));
             let next = self.next_side(at, side);
             self.apart -= usize::from(self.growth.cross_off(at));
             let Some(next) = next else { break };
-            (at, side) = (self.growth.around(at)[next], next);
+            (at, side) = (self.growth.map.around(at)[next], next);
         }
         // Only now, or the walk would take its own cells for an earlier way.
         let first = self.ways.firsts[self.ways.firsts.len() - 1] as usize;
         for &cell in &self.ways.cells[first..] {
-            self.growth.add_to_tree(self.growth.index(cell));
+            self.growth.add_to_tree(self.growth.map.index(cell));
         }
-        self.cross_off_patch(self.growth.point(start))
+        self.cross_off_patch(self.growth.map.point(start))
     }
 
     /// Of the steps that lead nearer, takes one towards the centre, where later walks have the
     /// least far to go. Among those it keeps straight on.
     fn next_side(&self, at: usize, straight_on: usize) -> Option<usize> {
         let Self { growth, centre, .. } = self;
-        let around = growth.around(at);
+        let around = growth.map.around(at);
         let nearer = (0..4).filter(|&side| growth.distance(around[side]) < growth.distance(at));
         nearer.min_by_key(|&side| {
-            let (row, column) = growth.point(around[side]);
+            let (row, column) = growth.map.point(around[side]);
             let from_centre = row.abs_diff(centre.0) + column.abs_diff(centre.1);
             (growth.distance(around[side]), from_centre, side != straight_on)
         })
@@ -156,7 +156,7 @@ impl Walker {
             held_back.extend(bits(cells).map(|bit| (row, first + bit as usize)));
             if size > SMALL_PATCH {
                 for cell in held_back.drain(..).filter(|&cell| !named.contains(cell)) {
-                    *apart -= usize::from(growth.cross_off(growth.index(cell)));
+                    *apart -= usize::from(growth.cross_off(growth.map.index(cell)));
                 }
             }
         });

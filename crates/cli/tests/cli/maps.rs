@@ -66,8 +66,10 @@ fn join_names_the_places_that_are_cut_off_and_can_join_the_rest() {
 fn a_join_prints_one_number_only_if_that_is_proven_or_quick() {
     let map = "$#".repeat(20);
     piped("join - --at floor", &map).success().stdout_eq("19\n").stderr_eq("");
-    let far_apart = "$###".repeat(20);
-    let run = piped("join - --at $ --seconds 0", &far_apart).success().stdout_eq("7..57\n");
+    // The first bound counts the doors round the places, and stops at half of the tree.
+    let far_apart = format!("${}", "#".repeat(99)).repeat(2000);
+    let run = piped("join - --at $ --seconds 0", &far_apart).success();
+    assert_says(&run, &["..197901\n"]);
     assert_says(&run, &["range", "--seconds"]);
     assert_says(&piped("join - --at $ --seconds -1", &map).code(2), &["number of seconds"]);
     let run = piped("join - --at $ --quick", &map).success().stdout_eq("19\n");

@@ -20,7 +20,7 @@ const PARTS: u32 = 256;
 /// For each node, the least slack on the ways that a tree needs to hold it.
 pub(crate) struct Detours<'a> {
     graph: &'a Graph,
-    proof: &'a Proof,
+    pub(crate) proof: &'a Proof,
     from_root: Vec<u32>,
     to_place: Vec<u32>,
 }
@@ -46,12 +46,18 @@ impl<'a> Detours<'a> {
         self.from_root[node] + self.to_place[node] == 0
     }
 
+    /// Every way from the root to `node` has at least this slack.
+    #[inline]
+    pub(crate) fn slack_from_root(&self, node: usize) -> u64 {
+        u64::from(self.from_root[node]) << dropped_bits(self.proof)
+    }
+
     /// One arc of each edge that no tree of fewer than `doors` needs.
     pub(crate) fn useless_edges(
         &self,
         doors: u32,
         effort: &mut Effort,
-    ) -> Result<Vec<u32>, Stopped> {
+    ) -> Result<Vec<usize>, Stopped> {
         let &Self { graph, proof, ref from_root, ref to_place } = self;
         let room = room(proof, doors);
         let is_useless = |arc: usize, from: usize, to: usize| {
@@ -61,7 +67,7 @@ impl<'a> Detours<'a> {
         for node in 0..graph.nodes() {
             for (arc, next) in graph.neighbours(node).take_while(|&(_, next)| next < node) {
                 if is_useless(arc, next, node) && is_useless(graph.reverse(arc), node, next) {
-                    edges.push(arc as u32);
+                    edges.push(arc);
                 }
             }
             effort.spend(2)?;
@@ -75,11 +81,10 @@ fn slack(proof: &Proof, arc: usize) -> u32 {
     proof.slack[arc] >> dropped_bits(proof)
 }
 
-/// The slack that a tree of fewer than `doors` can pay.
+/// The slack that a tree of fewer than `doors` can pay, in parts of a door.
 fn room(proof: &Proof, doors: u32) -> u32 {
-    let room = (i64::from(doors) - 1) * i64::from(proof.unit) - proof.total;
     // No way is as long as the upper limit, which keeps sums of distances in range.
-    (room >> dropped_bits(proof)).clamp(0, (MAX_NODES * PARTS as usize) as i64) as u32
+    (proof.room(doors) >> dropped_bits(proof)).clamp(0, (MAX_NODES * PARTS as usize) as i64) as u32
 }
 
 #[inline]

@@ -1,148 +1,195 @@
-//! The steps of the relaxation, as loops that the compiler turns into vector code.
+//! The gradient steps of the relaxation, in vectors.
 //!
-//! Each hill has its own copy of the nodes near it, called *spots*, and of the arcs into them,
-//! called *pipes*. The pipes of one arc share its cost. So they lie in one lane of a *bundle*,
-//! beside those of other arcs that have about as many:
+//! Each commodity has its own copies of the nodes and edges near it. The copies of one edge share
+//! its cost. So they lie in one lane of a *bundle*, beside those of other edges that have about as
+//! many:
 //!
 //! ```text
-//!          arc 3   arc 8   arc 9   ...
-//! row 0    hill a  hill a  hill c
-//! row 1    hill b  hill d  (idle)
+//!          edge 3   edge 8   edge 9   ...
+//! row 0    place a  place a  place c
+//! row 1    place b  place d  (idle)
 //! ```
 //!
-//! The steps follow Halpern's scheme with reflection: each goes twice as far as a plain one, and is
-//! then drawn back a little towards where the round began.
+//! A flow is positive towards the second end of its edge, and negative towards the first. The steps
+//! follow Halpern's scheme with reflection: each goes twice as far as a plain one, and is then drawn
+//! back a little towards where the round began. Every vector level gives the same numbers.
 
-use std::array::from_fn;
 use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8};
+use jailbreak_core::unstable::Vectors;
 
 use crate::effort::{Effort, Stopped};
 
 pub(crate) const LANES: usize = 8;
-/// The spot of all that is not on a hill. Its height is always 0, and an idle pipe has it at both ends.
+/// Stands for every node that a commodity has no copy of. Its height is always 0.
 pub(crate) const GROUND: u32 = 0;
 
 /// How far a flow moves in a step. The less it is, the faster the heights may move.
-const FLOW_RATE: f32 = 0.06;
+const FLOW_RATE: f32 = 0.15;
 
 type Lanes = [f32; LANES];
 
-/// A pipe in each lane.
+/// A copy of an edge in each lane. An idle one has the ground at both ends.
+#[derive(Clone, Default)]
 pub(crate) struct Row {
-    from: [u32; LANES],
-    pub(crate) to: [u32; LANES],
-    /// Where the last plain step led. In the end, this is the result.
+    pub(crate) ends: [[u32; LANES]; 2],
+    /// The flows before and after the round. In between, where the next step starts from.
     pub(crate) flows: Lanes,
-    /// Where the next step starts from.
-    reflected: Lanes,
     /// Where the round began.
     first: Lanes,
 }
 
+#[derive(Default)]
 pub(crate) struct Bundle {
     pub(crate) rows: Range<usize>,
-    pub(crate) arcs: [u32; LANES],
-    pub(crate) costs: Lanes,
+    pub(crate) edges: [u32; LANES],
+    /// Towards each end.
+    pub(crate) costs: [Lanes; 2],
+    /// Where the last step cut off the flows towards each end.
+    ceilings: [Lanes; 2],
 }
 
-/// Takes so many `steps`. Each spot of `peaks` wants one unit of flow.
+/// Takes so many `steps`. Each node of `sinks` wants one unit of flow.
 pub(crate) fn run(
-    heights: &mut [f32],
-    peaks: &[usize],
+    heights: &mut Vec<f32>,
+    sinks: &[usize],
     rows: &mut [Row],
-    bundles: &[Bundle],
+    bundles: &mut [Bundle],
     steps: u32,
     effort: &mut Effort,
 ) -> Result<(), Stopped> {
+    rows.iter_mut().for_each(|row| row.first = row.flows);
     let rates = height_rates(heights.len(), rows);
-    let (first, mut reflected) = (heights.to_vec(), heights.to_vec());
+    let first = heights.clone();
+    // With such a length, a mask takes the place of every check of an index.
+    heights.resize(first.len().next_power_of_two(), 0.0);
     let mut shortfalls = vec![0.0; heights.len()];
+    let mut wanted = vec![[0.0; LANES]; bundles.iter().map(|it| it.rows.len()).max().unwrap_or(0)];
     for step in 0..steps {
-        let pull = 1.0 / (step + 2) as f32;
-        peaks.iter().for_each(|&peak| shortfalls[peak] = 1.0);
-        for bundle in bundles {
-            let rows = &mut rows[bundle.rows.clone()];
-            rows.iter_mut().for_each(|row| row.run_uphill(&reflected));
-            let ceilings = ceilings(rows, bundle.costs.map(|cost| cost * FLOW_RATE));
-            rows.iter_mut().for_each(|row| row.deliver(ceilings, pull, &mut shortfalls));
-        }
-        for spot in 0..heights.len() {
-            let shortfall = std::mem::take(&mut shortfalls[spot]);
-            heights[spot] = larger(reflected[spot] + rates[spot] * shortfall, 0.0);
-            let twice = 2.0 * heights[spot] - reflected[spot];
-            reflected[spot] = twice + pull * (first[spot] - twice);
-        }
+        // The last step is a plain one, since only such a step is near to feasible.
+        let is_last = step + 1 == steps;
+        let reach = if is_last { 1.0 } else { 2.0 };
+        let pull = if is_last { 0.0 } else { 1.0 / (step + 2) as f32 };
+        sinks.iter().for_each(|&sink| shortfalls[sink] = 1.0);
+        dispatch!(Vectors::detect().level(), simd => {
+            for bundle in &mut *bundles {
+                let rows = &mut rows[bundle.rows.clone()];
+                run_uphill(simd, bundle, rows, heights, &mut wanted);
+                deliver(simd, bundle, rows, &wanted, [reach, pull], &mut shortfalls);
+            }
+            let nodes = heights.iter_mut().zip(&mut shortfalls).zip(rates.iter().zip(&first));
+            for ((height, shortfall), (rate, first)) in nodes {
+                let rise = rate * std::mem::take(shortfall);
+                let rise = if rise > -*height { rise } else { -*height };
+                let far = *height + reach * rise;
+                *height = far + pull * (first - far);
+            }
+        });
         effort.spend(rows.len() * LANES / 2)?;
     }
+    heights.truncate(first.len());
     Ok(())
 }
 
 /// The highest rates at which the method is sure to converge.
-fn height_rates(spots: usize, rows: &[Row]) -> Vec<f32> {
-    let mut pipes = vec![0_u32; spots];
-    let ends = rows.iter().flat_map(|row| row.from.into_iter().chain(row.to));
-    ends.for_each(|spot| pipes[spot as usize] += 1);
-    let rate = |pipes: u32| 1.0 / (2.0 * FLOW_RATE * pipes.max(1) as f32);
-    let mut rates: Vec<f32> = pipes.into_iter().map(rate).collect();
+fn height_rates(nodes: usize, rows: &[Row]) -> Vec<f32> {
+    let mut degrees = vec![0_u32; nodes];
+    let ends = rows.iter().flat_map(|row| row.ends.as_flattened());
+    ends.for_each(|&node| degrees[node as usize] += 1);
+    let rate = |degree: u32| 1.0 / (2.0 * FLOW_RATE * degree.max(1) as f32);
+    let mut rates: Vec<f32> = degrees.into_iter().map(rate).collect();
     rates[GROUND as usize] = 0.0;
     rates
 }
 
-impl Row {
-    pub(crate) fn new(from: [u32; LANES], to: [u32; LANES], flows: Lanes) -> Self {
-        Self { from, to, flows, reflected: flows, first: flows }
+/// Works out the flows that the slopes call for, and the ceilings that the costs put on those.
+#[inline(always)]
+fn run_uphill<S: Simd>(
+    simd: S,
+    bundle: &mut Bundle,
+    rows: &[Row],
+    heights: &[f32],
+    wanted: &mut [Lanes],
+) {
+    let mask = heights.len() - 1;
+    let heights = &heights[..=mask];
+    let wanted = &mut wanted[..rows.len()];
+    for (row, wanted) in rows.iter().zip(&mut *wanted) {
+        let from = f32x8::from_fn(simd, |lane| heights[row.ends[0][lane] as usize & mask]);
+        let to = f32x8::from_fn(simd, |lane| heights[row.ends[1][lane] as usize & mask]);
+        let flow = f32x8::load_array_ref(simd, &row.flows) + (to - from) * FLOW_RATE;
+        flow.store_array(wanted);
     }
+    move_ceiling(simd, &mut bundle.ceilings[0], &bundle.costs[0], wanted, -1.0);
+    move_ceiling(simd, &mut bundle.ceilings[1], &bundle.costs[1], wanted, 1.0);
+}
 
-    #[inline(always)]
-    fn run_uphill(&mut self, heights: &[f32]) {
-        let [from, to] = [self.from, self.to].map(|spots| spots.map(|spot| heights[spot as usize]));
-        let flow = |lane: usize| self.reflected[lane] + FLOW_RATE * (to[lane] - from[lane]);
-        self.flows = from_fn(|lane| larger(flow(lane), 0.0));
-    }
-
-    #[inline(always)]
-    fn deliver(&mut self, ceilings: Lanes, pull: f32, shortfalls: &mut [f32]) {
-        self.flows = from_fn(|lane| smaller(self.flows[lane], ceilings[lane]));
-        let twice: Lanes = from_fn(|lane| 2.0 * self.flows[lane] - self.reflected[lane]);
-        self.reflected = from_fn(|lane| twice[lane] + pull * (self.first[lane] - twice[lane]));
-        for (lane, flow) in twice.into_iter().enumerate() {
-            shortfalls[self.to[lane] as usize] -= flow;
-            shortfalls[self.from[lane] as usize] += flow;
+/// Moves the flows, and books them at both ends.
+#[inline(always)]
+fn deliver<S: Simd>(
+    simd: S,
+    bundle: &Bundle,
+    rows: &mut [Row],
+    wanted: &[Lanes],
+    [reach, pull]: [f32; 2],
+    shortfalls: &mut [f32],
+) {
+    let mask = shortfalls.len() - 1;
+    let shortfalls = &mut shortfalls[..=mask];
+    let least = -f32x8::load_array_ref(simd, &bundle.ceilings[0]);
+    let most = f32x8::load_array_ref(simd, &bundle.ceilings[1]);
+    for (row, wanted) in rows.iter_mut().zip(wanted) {
+        let before = f32x8::load_array_ref(simd, &row.flows);
+        let change = f32x8::load_array_ref(simd, wanted).min(most).max(least) - before;
+        let far = before + change * reach;
+        let first = f32x8::load_array_ref(simd, &row.first);
+        (far + (first - far) * pull).store_array(&mut row.flows);
+        let booked = before + change * 2.0;
+        if booked.simd_eq(0.0).all_true() {
+            continue;
+        }
+        for (lane, flow) in booked.to_array().into_iter().enumerate() {
+            shortfalls[row.ends[0][lane] as usize & mask] += flow;
+            shortfalls[row.ends[1][lane] as usize & mask] -= flow;
         }
     }
 }
 
 /// An arc is charged only for its largest flow, so its toll comes off the top of all its flows
-/// together. This finds the level down to which that cuts them, by Newton's method.
+/// together. This finds the level down to which that cuts them, by Newton's method. It starts from
+/// the last level, which mostly has the same flows above it, and then needs one step.
 #[inline(always)]
-fn ceilings(rows: &[Row], tolls: Lanes) -> Lanes {
-    if let [row] = rows {
-        return from_fn(|lane| larger(row.flows[lane] - tolls[lane], 0.0));
+fn move_ceiling<S: Simd>(simd: S, ceiling: &mut Lanes, costs: &Lanes, flows: &[Lanes], sign: f32) {
+    let toll = f32x8::load_array_ref(simd, costs) * FLOW_RATE;
+    if let [flows] = flows {
+        return (f32x8::load_array_ref(simd, flows) * sign - toll).max(0.0).store_array(ceiling);
     }
-    let (mut levels, mut counts_before) = ([0.0; LANES], [0.0; LANES]);
+    // A free arc cuts nothing off.
+    let least = toll.simd_eq(0.0).select(f32x8::splat(simd, f32::MAX), f32x8::splat(simd, 0.0));
+    let (mut sum, mut count) = above(f32x8::load_array_ref(simd, ceiling), flows, sign);
+    let mut level = least;
     loop {
-        let (mut sums, mut counts) = ([0.0; LANES], [0.0; LANES]);
-        for flows in rows.iter().map(|row| row.flows) {
-            let is_above: Lanes =
-                from_fn(|lane| if flows[lane] > levels[lane] { 1.0 } else { 0.0 });
-            sums = from_fn(|lane| sums[lane] + is_above[lane] * flows[lane]);
-            counts = from_fn(|lane| counts[lane] + is_above[lane]);
+        level = level.max((sum - toll) / count.max(1.0));
+        let before = count;
+        (sum, count) = above(level, flows, sign);
+        if count.simd_eq(before).all_true() {
+            return level.store_array(ceiling);
         }
-        if counts == counts_before {
-            return levels;
-        }
-        let level = |lane: usize| (sums[lane] - tolls[lane]) / larger(counts[lane], 1.0);
-        (levels, counts_before) = (from_fn(|lane| larger(level(lane), levels[lane])), counts);
     }
 }
 
-/// Unlike `f32::max`, this takes no care of NaN, and so is one instruction.
+/// The sum and the number of those `flows` that are above `level`.
 #[inline(always)]
-fn larger(one: f32, other: f32) -> f32 {
-    if one > other { one } else { other }
-}
-
-#[inline(always)]
-fn smaller(one: f32, other: f32) -> f32 {
-    if one < other { one } else { other }
+fn above<S: Simd>(level: f32x8<S>, flows: &[Lanes], sign: f32) -> (f32x8<S>, f32x8<S>) {
+    let zero = f32x8::splat(level.simd, 0.0);
+    let (mut sum, mut count) = (zero, zero);
+    for flows in flows {
+        let flow = f32x8::load_array_ref(level.simd, flows) * sign;
+        let is_above = flow.simd_gt(level);
+        sum += is_above.select(flow, zero);
+        count += is_above.select(f32x8::splat(level.simd, 1.0), zero);
+    }
+    (sum, count)
 }

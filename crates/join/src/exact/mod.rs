@@ -14,7 +14,11 @@
 //! A set's *bound* is the cost of some way to link each of its places to one outside the set. In a
 //! best tree no branch costs more than its set's bound, or that way could replace it. So a search
 //! ends with the first other place that it meets, and most sets have no cell left to search from.
+//!
+//! This module searches the map with a solver, and `on_graph` searches a graph that has a bound.
 
+mod links;
+pub(crate) mod on_graph;
 mod table;
 
 use fearless_simd::dispatch;

@@ -10,6 +10,7 @@ use jailbreak_core::unstable::refill;
 use jailbreak_core::{Grid, Point, UNREACHED};
 
 use crate::effort::{Effort, Stopped};
+use crate::padded::Padded;
 
 const DOOR: u8 = 1;
 const OPEN: u8 = 2;
@@ -19,9 +20,7 @@ const TARGET: u8 = 4;
 const IN_TREE: u8 = 4;
 
 pub(crate) struct Growth {
-    /// A spare row above and below, and a spare column, keep the search on the map.
-    stride: usize,
-    cells: Vec<u8>,
+    pub(crate) map: Padded<u8>,
     /// The distances from the tree, as far as they are known.
     labels: Vec<u32>,
     /// For each cell, which of its neighbours leads to the tree.
@@ -34,40 +33,15 @@ pub(crate) struct Growth {
 
 impl Growth {
     pub(crate) fn new(grid: &Grid, targets: impl Iterator<Item = Point>) -> Self {
-        let stride = grid.width() + 1;
-        let size = (grid.height() + 2) * stride;
-        let mut cells = vec![0; size];
-        for (words, row) in grid.rows().zip(cells[stride..].chunks_mut(stride)) {
-            for (word, cells) in words.iter().zip(row.chunks_mut(64)) {
-                for (bit, cell) in cells.iter_mut().enumerate() {
-                    let flag = |plane: u64, flag: u8| (plane >> bit & 1) as u8 * flag;
-                    *cell = flag(word.open(), OPEN) | flag(word.door, DOOR);
-                }
-            }
-        }
+        let map = Padded::new(grid, [0, OPEN, OPEN | DOOR]);
+        let size = map.cells.len();
         let mut labels = Vec::new();
         refill(&mut labels, size, UNREACHED);
         let sides = vec![0; size];
         let mut growth =
-            Self { stride, cells, labels, sides, levels: BTreeMap::new(), met: BinaryHeap::new() };
-        targets.for_each(|target| growth.aim_at(growth.index(target)));
+            Self { map, labels, sides, levels: BTreeMap::new(), met: BinaryHeap::new() };
+        targets.for_each(|target| growth.aim_at(growth.map.index(target)));
         growth
-    }
-
-    #[inline]
-    pub(crate) fn index(&self, (row, column): Point) -> usize {
-        (row + 1) * self.stride + column
-    }
-
-    #[inline]
-    pub(crate) fn point(&self, at: usize) -> Point {
-        (at / self.stride - 1, at % self.stride)
-    }
-
-    /// Opposite sides differ in the last bit of their position.
-    #[inline]
-    pub(crate) fn around(&self, at: usize) -> [usize; 4] {
-        [at - 1, at + 1, at - self.stride, at + self.stride]
     }
 
     #[inline]
@@ -78,11 +52,11 @@ impl Growth {
     /// The next cell on the way to the tree. A cell of the tree has none.
     #[inline]
     pub(crate) fn towards_tree(&self, at: usize) -> Option<usize> {
-        self.around(at).get(usize::from(self.sides[at])).copied()
+        self.map.around(at).get(usize::from(self.sides[at])).copied()
     }
 
     pub(crate) fn aim_at(&mut self, at: usize) {
-        self.cells[at] |= TARGET;
+        self.map.cells[at] |= TARGET;
         if self.labels[at] != UNREACHED {
             self.met.push(Reverse((self.labels[at], at as u32)));
         }
@@ -91,8 +65,8 @@ impl Growth {
     /// Returns whether `at` was a target.
     #[inline]
     pub(crate) fn cross_off(&mut self, at: usize) -> bool {
-        let cell = self.cells[at];
-        self.cells[at] &= !TARGET;
+        let cell = self.map.cells[at];
+        self.map.cells[at] &= !TARGET;
         cell & TARGET != 0
     }
 
@@ -108,7 +82,7 @@ impl Growth {
         if distance < self.labels[at] {
             self.labels[at] = distance;
             self.levels.entry(distance).or_default().push(at as u32);
-            if self.cells[at] & TARGET != 0 {
+            if self.map.cells[at] & TARGET != 0 {
                 self.aim_at(at);
             }
         }
@@ -124,7 +98,7 @@ impl Growth {
                 continue;
             }
             let target = self.met.pop().map(|Reverse((_, at))| at as usize);
-            if target.is_none_or(|at| self.cells[at] & TARGET != 0) {
+            if target.is_none_or(|at| self.map.cells[at] & TARGET != 0) {
                 return Ok(target);
             }
         }
@@ -141,8 +115,8 @@ impl Growth {
         // A cell that has come nearer since it was filed has been dealt with.
         cells.retain(|&at| self.labels[at as usize] == distance);
         while let Some(at) = cells.pop() {
-            for (side, to) in self.around(at as usize).into_iter().enumerate() {
-                let (cell, cost) = (self.cells[to], u32::from(self.cells[to] & DOOR));
+            for (side, to) in self.map.around(at as usize).into_iter().enumerate() {
+                let (cell, cost) = (self.map.cells[to], u32::from(self.map.cells[to] & DOOR));
                 if cell & OPEN != 0 && distance + cost < self.labels[to] {
                     (self.labels[to], self.sides[to]) = (distance + cost, side as u8 ^ 1);
                     if cost == 0 { &mut cells } else { &mut doors }.push(to as u32);

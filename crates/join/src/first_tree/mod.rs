@@ -23,15 +23,15 @@ pub(crate) fn dig(
     let mut bound = apart.div_ceil(3) as u32;
 
     let mut growth = Growth::new(grid, places.iter().skip(1));
-    growth.add_to_tree(growth.index(root));
+    growth.add_to_tree(growth.map.index(root));
     while apart > 0 {
         let Some(mut at) = growth.nearest_target(effort)? else { return Ok(None) };
         // Every tree must cross this gap between the places that are joined and all others.
         bound = bound.max(growth.distance(at));
         while let Some(next) = growth.towards_tree(at) {
             apart -= usize::from(growth.cross_off(at));
-            if grid.is_door(growth.point(at)) {
-                doors.insert(growth.point(at));
+            if grid.is_door(growth.map.point(at)) {
+                doors.insert(growth.map.point(at));
             }
             growth.add_to_tree(at);
             at = next;

@@ -15,6 +15,7 @@
 //! four edges, while floor may have any number.
 
 pub(crate) mod buckets;
+pub(crate) mod chains;
 pub(crate) mod reduce;
 pub(crate) mod window;
 

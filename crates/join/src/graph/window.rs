@@ -72,7 +72,7 @@ impl<'a> Window<'a> {
         Ok(self.rows.clone().any(holds_any))
     }
 
-    pub(crate) fn contains(&self, (row, column): Point) -> bool {
+    fn contains(&self, (row, column): Point) -> bool {
         self.rows.contains(&row) && self.columns.contains(&column)
     }
 
@@ -98,4 +98,10 @@ pub(crate) fn cell_id(grid: &Grid, (row, column): Point) -> CellId {
 #[inline]
 pub(crate) fn point(grid: &Grid, cell: CellId) -> Point {
     (cell as usize / grid.width(), cell as usize % grid.width())
+}
+
+pub(crate) fn mask(grid: &Grid, cells: &[CellId]) -> Mask {
+    let mut mask = Mask::new(grid);
+    cells.iter().for_each(|&cell| mask.insert(point(grid, cell)));
+    mask
 }

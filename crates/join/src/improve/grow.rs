@@ -12,6 +12,7 @@
 use fastrand::Rng;
 
 use crate::bound::detours::Detours;
+use crate::bound::relaxation::Usage;
 use crate::effort::{Effort, Stopped};
 use crate::graph::buckets::Buckets;
 use crate::graph::{Graph, NONE};
@@ -21,7 +22,7 @@ pub(crate) enum Guide<'a> {
     /// After an ascent: keep to the arcs that it has paid for.
     PaidArcs { slack: &'a [u32], detours: &'a Detours<'a> },
     /// After a round of the relaxation: a door that its flows do not use is `dislike` longer.
-    Flows { usage: &'a [f32], dislike: f32 },
+    Flows { usage: &'a [Usage], dislike: f32 },
 }
 
 impl Guide<'_> {
@@ -29,7 +30,7 @@ impl Guide<'_> {
     pub(crate) fn favours(&self, node: usize) -> bool {
         match self {
             Self::PaidArcs { detours, .. } => detours.is_free(node),
-            Self::Flows { usage, .. } => usage[node] > 0.03,
+            Self::Flows { usage, .. } => usage[node].inflow > 0.03,
         }
     }
 
@@ -39,22 +40,22 @@ impl Guide<'_> {
         match self {
             Self::PaidArcs { slack, .. } => (slack[arc] == 0).then_some(1),
             Self::Flows { usage, dislike } => {
-                let unused = 1.0 - usage[head];
+                let unused = 1.0 - usage[head].inflow;
                 Some(1 + (dislike * unused * unused) as u32)
             }
         }
     }
 }
 
-/// The nodes of a tree, if it can reach every place.
+/// Each node of a tree with its parent, if the tree can reach every place. The root is its own.
 pub(crate) fn grow(
     graph: &Graph,
     root: usize,
     guide: &Guide,
     rng: &mut Rng,
     effort: &mut Effort,
-) -> Result<Option<Vec<usize>>, Stopped> {
-    let (mut tree, mut apart) = (vec![root], graph.places.len() - 1);
+) -> Result<Option<Vec<(usize, usize)>>, Stopped> {
+    let (mut tree, mut apart) = (vec![(root, root)], graph.places.len() - 1);
     let mut distances = vec![u32::MAX; graph.nodes()];
     // The next node on the way to the tree. One that is in the tree has none.
     let mut towards = vec![NONE; graph.nodes()];
@@ -69,7 +70,7 @@ pub(crate) fn grow(
         if graph.is_place(node) && towards[node] != NONE {
             // The search goes on from the new way, over just the nodes that have come nearer.
             while towards[node] != NONE {
-                tree.push(node);
+                tree.push((node, towards[node] as usize));
                 apart -= usize::from(graph.is_place(node));
                 distances[node] = 0;
                 queue.push(0, node);

@@ -1,4 +1,4 @@
-//! Keeps the best tree so far, and crosses it with each new one.
+//! Better trees. This keeps the best tree so far, and crosses it with each new one.
 //!
 //! ```text
 //! the best tree  +  a new tree  +  the doors that a bound favours  =  a small graph
@@ -6,6 +6,12 @@
 //!
 //! Local search sees only so many nodes at a time. In that small graph they reach much farther than
 //! on the map, and each tree can take over what is better in the other.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `grow` | A new tree, guided by a bound |
+//! | `local_search`, `rejoin`, `rooted_tree` | Tears out a few ways, and joins the pieces again |
+//! | `tiles` | Does so on maps that are too large for one graph |
 
 pub(crate) mod grow;
 mod local_search;
@@ -49,6 +55,14 @@ impl<'a> Best<'a> {
         let graph = self.whole.around(&favoured, effort)?;
         self.descend(&graph, new, bound, effort)?;
         self.descend(&graph, self.doors.clone(), bound, effort)
+    }
+
+    /// Takes the `doors` of a tree, if they are fewer than the best so far.
+    pub(crate) fn offer(&mut self, doors: Vec<CellId>, effort: &mut Effort) {
+        if doors.len() < self.doors.len() {
+            self.doors = doors;
+            effort.doors = self.cost();
+        }
     }
 
     /// One sweep of the best tree, on the whole graph.

@@ -56,7 +56,7 @@ impl<'a> Task<'a> {
         Tree::new(self.original, cells.doors(self.original), bound, self.given)
     }
 
-    fn is_joined_by(&self, doors: &Mask) -> bool {
+    pub(crate) fn is_joined_by(&self, doors: &Mask) -> bool {
         let mut open = Mask::of(&self.grid, Cell::Floor);
         open.insert_all(&doors.clone().among(&self.grid, |word| word.door));
         let mut open = Patches::new(&open);
