@@ -5,11 +5,15 @@ use std::iter::repeat_n;
 use base64::Engine;
 use jailbreak_core::Point;
 
+use crate::classes::Classes;
 use crate::colours::{self, MARKS, Rgb};
 use crate::scene::{Mark, Scene};
 
 /// Each is in the palette twice, for floor and for doors.
 pub(crate) const MAX_SHADES: u32 = 120;
+
+/// The most classes of cost in a picture.
+pub(crate) const MAX_CLASSES: usize = 10;
 
 /// On a map with a longer side, a pixel stands for several cells.
 const MAX_PIXELS: usize = 2048;
@@ -24,9 +28,9 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
-    /// The bare map, or its heat map.
-    pub(crate) fn of(scene: &Scene) -> Self {
-        let (rows, columns) = (scene.grid.height(), scene.grid.width());
+    /// The bare map, its heat map, or its `classes` of cost.
+    pub(crate) fn of(scene: &Scene, classes: Option<&Classes>) -> Self {
+        let (rows, columns) = (scene.map.height(), scene.map.width());
         let side = rows.max(columns);
         let step = if side > MAX_PIXELS { side.div_ceil(MAX_PIXELS / 2) } else { 1 };
         let (height, width) = (rows.div_ceil(step), columns.div_ceil(step));
@@ -35,11 +39,12 @@ impl Cells {
             ((y * step + x % step).min(rows - 1), (x * step + y % step).min(columns - 1))
         };
         let colour = |point: Point| {
+            if let Some(class) = classes.and_then(|classes| classes.at(point)) {
+                return (MARKS.len() + class) as u8;
+            }
             let ground = scene.ground(point);
-            let shade = scene
-                .heat
-                .as_ref()
-                .and_then(|heat| Some(heat.shade(heat.field.get(point)?, MAX_SHADES)));
+            let shade =
+                scene.heat.as_ref().and_then(|heat| Some(heat.shade(heat.get(point)?, MAX_SHADES)));
             shade.map_or(ground as u8, |shade| {
                 MARKS.len() as u8 + 2 * shade as u8 + u8::from(ground == Mark::Door)
             })
@@ -49,8 +54,10 @@ impl Cells {
 
         let shades = scene.heat.as_ref().map_or(0, |heat| heat.shades(MAX_SHADES));
         let heat = (0..shades).map(|shade| colours::heat(shade, shades));
-        let palette =
-            MARKS.into_iter().chain(heat.flat_map(|floor| [floor, colours::darker(floor)]));
+        let heat = heat.flat_map(|floor| [floor, colours::darker(floor)]);
+        let classes = classes.map_or(0, Classes::len);
+        let costs = (0..classes).map(|class| colours::cost(class, classes));
+        let palette = MARKS.into_iter().chain(heat).chain(costs);
         Self { height, width, step, pixels: pixels.collect(), palette: palette.collect() }
     }
 
@@ -104,7 +111,7 @@ pub(crate) fn encode(encoder: png::Encoder<&mut Vec<u8>>, data: &[u8]) {
 impl Scene<'_> {
     /// A PNG with a pixel for each cell, as a `data:` URL.
     pub fn thumbnail(&self) -> String {
-        let mut cells = Cells::of(self);
+        let mut cells = Cells::of(self, self.classes(MAX_CLASSES).as_ref());
         cells.paint(self.marks());
         cells.url()
     }

@@ -31,6 +31,12 @@ pub(crate) fn heat(shade: u32, shades: u32) -> Rgb {
     colorous::VIRIDIS.eval_continuous(1.0 - 0.88 * far).into_array()
 }
 
+/// One of `classes` colours from cheap to dear ground. All are light enough to show a route.
+pub(crate) fn cost(class: usize, classes: usize) -> Rgb {
+    let dear = class as f64 / (classes.max(3) - 1) as f64;
+    colorous::YELLOW_ORANGE_BROWN.eval_continuous(0.8 * dear).into_array()
+}
+
 /// A door in a heat map.
 pub(crate) fn darker(colour: Rgb) -> Rgb {
     colour.map(|part| part - part / 6)

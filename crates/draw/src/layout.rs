@@ -4,9 +4,11 @@
 
 use jailbreak_core::Point;
 
-use crate::cells::{Cells, MAX_SHADES};
+use crate::cells::{Cells, MAX_CLASSES, MAX_SHADES};
+use crate::classes::Classes;
 use crate::colours::{self, FRAME, INK, Rgb, WHITE};
-use crate::scene::{Heat, Mark, Scene, Side};
+use crate::heat::Heat;
+use crate::scene::{Mark, Scene, Side};
 
 /// The width of a letter of the PNG's font. The SVG's letters are narrower.
 pub(crate) const LETTER: f64 = 9.0;
@@ -34,7 +36,7 @@ pub(crate) enum Shape {
         size: Spot,
         colour: Rgb,
     },
-    /// Each line runs level or upright between its spots, with round ends. One spot makes a dot.
+    /// Each line runs straight between its spots, with round ends. One spot makes a dot.
     Lines {
         lines: Vec<Vec<Spot>>,
         width: f64,
@@ -76,7 +78,8 @@ struct Layout<'a> {
 
 impl Picture {
     pub(crate) fn of(scene: &Scene) -> Self {
-        let mut cells = Cells::of(scene);
+        let classes = scene.classes(MAX_CLASSES);
+        let mut cells = Cells::of(scene, classes.as_ref());
         let zoom = (MAP_SIDE / cells.height.max(cells.width)).clamp(1, MAX_CELL_SIDE);
         let size = [cells.width, cells.height].map(|pixels| (pixels * zoom) as f64);
         let mut title = scene.title();
@@ -113,6 +116,9 @@ impl Picture {
             layout.distances(heat);
             y = layout.scale_bar(heat, y);
         }
+        if let Some(classes) = &classes {
+            y = layout.cost_keys(classes, y, width);
+        }
         let bottom = layout.legend(y, width);
         Self { title, size: [width + 2.0 * MARGIN, bottom + MARGIN], shapes: layout.shapes }
     }
@@ -127,7 +133,9 @@ impl Layout<'_> {
     fn corners(&self, way: &[Point]) -> Vec<Spot> {
         let is_straight = |nth: usize| {
             let around = way.get(nth.wrapping_sub(1)).zip(way.get(nth + 1));
-            around.is_some_and(|(from, to)| from != to && (from.0 == to.0 || from.1 == to.1))
+            around.is_some_and(|(from, to)| {
+                (from.0 + to.0, from.1 + to.1) == (2 * way[nth].0, 2 * way[nth].1)
+            })
         };
         (0..way.len()).filter(|&nth| !is_straight(nth)).map(|nth| self.centre(way[nth])).collect()
     }
@@ -188,17 +196,17 @@ impl Layout<'_> {
 
     /// Writes each distance into its cell, if there is room.
     fn distances(&mut self, heat: &Heat) {
-        if self.scale < LETTER * heat.farthest.to_string().len().max(2) as f64 + 4.0 {
+        if self.scale < LETTER * heat.label_length().max(2) as f64 + 4.0 {
             return;
         }
         let scene = self.scene;
-        for point in scene.grid.points().filter(|&point| !scene.is_end(point)) {
-            if let Some(distance) = heat.field.get(point) {
+        for point in scene.map.points().filter(|&point| !scene.is_end(point)) {
+            if let Some(distance) = heat.get(point) {
                 let ground =
                     colours::heat(heat.shade(distance, MAX_SHADES), heat.shades(MAX_SHADES));
                 self.text(
                     self.centre(point),
-                    &distance.to_string(),
+                    &heat.label(distance),
                     Style::Centred,
                     colours::ink_on(ground),
                 );
@@ -216,7 +224,7 @@ impl Layout<'_> {
             self.rectangle(corner, [step, 16.0], colours::heat(shade, shades));
         }
         // Round numbers, and always the farthest.
-        let room = LETTER * (heat.farthest.to_string().len() + 2) as f64;
+        let room = LETTER * (heat.label_length() + 2) as f64;
         let per_door = step * f64::from(shades) / f64::from(heat.farthest + 1);
         let round = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
         let gap =
@@ -227,19 +235,17 @@ impl Layout<'_> {
         for tick in ticks.chain([heat.farthest]) {
             let x = (left + (f64::from(tick) + 0.5) * per_door).floor();
             self.rectangle([x, y + 8.0], [1.0, 4.0], INK);
-            self.text([x, y + 22.0], &tick.to_string(), Style::Centred, INK);
+            self.text([x, y + 22.0], &heat.label(tick), Style::Centred, INK);
         }
         y + 2.0 * LINE
     }
 
     /// The keys, in lines of at most `width` from `y` on. Returns where the last line is.
-    fn legend(&mut self, mut y: f64, width: f64) -> f64 {
-        let (scene, mut x) = (self.scene, MARGIN);
+    fn legend(&mut self, y: f64, width: f64) -> f64 {
+        let scene = self.scene;
+        let mut next = [MARGIN, y];
         for key in scene.legend() {
-            let length = 22.0 + LETTER * key.name.len() as f64;
-            if x + length > MARGIN + width {
-                (x, y) = (MARGIN, y + LINE);
-            }
+            let [x, y] = self.name_key(&mut next, key.name, width);
             let (colour, dot) = (colours::of(key.mark), || vec![vec![[x + 7.0, y]]]);
             match key.mark {
                 Mark::Way => self.lines(vec![vec![[x + 1.0, y], [x + 13.0, y]]], 4.0, colour),
@@ -254,14 +260,36 @@ impl Layout<'_> {
                     self.rectangle([x + 4.0, y - 3.0], [10.0; 2], colours::darker(floor));
                 }
                 Mark::Floor | Mark::Wall | Mark::Door | Mark::Unreached => {
-                    self.rectangle([x, y - 7.0], [14.0; 2], FRAME);
-                    self.rectangle([x + 1.0, y - 6.0], [12.0; 2], colour);
+                    self.swatch([x, y], colour);
                 }
             }
-            self.text([x + 22.0, y], key.name, Style::Plain, INK);
-            x += length + 18.0;
         }
-        y
+        next[1]
+    }
+
+    /// The colours of the costs, from the line at `y` on. Returns where the next line is.
+    fn cost_keys(&mut self, classes: &Classes, y: f64, width: f64) -> f64 {
+        let mut next = [MARGIN, y];
+        for (class, name) in classes.names().enumerate() {
+            let spot = self.name_key(&mut next, &name, width);
+            self.swatch(spot, colours::cost(class, classes.len()));
+        }
+        next[1] + LINE
+    }
+
+    /// Writes the name of a key at `next` or on a new line, and returns where its sample goes.
+    fn name_key(&mut self, next: &mut Spot, name: &str, width: f64) -> Spot {
+        let length = 22.0 + LETTER * name.len() as f64;
+        let [x, y] =
+            if next[0] + length > MARGIN + width { [MARGIN, next[1] + LINE] } else { *next };
+        self.text([x + 22.0, y], name, Style::Plain, INK);
+        *next = [x + length + 18.0, y];
+        [x, y]
+    }
+
+    fn swatch(&mut self, [x, y]: Spot, colour: Rgb) {
+        self.rectangle([x, y - 7.0], [14.0; 2], FRAME);
+        self.rectangle([x + 1.0, y - 6.0], [12.0; 2], colour);
     }
 
     fn dots(&mut self, points: &[Point], width: f64, colour: Rgb) {

@@ -6,9 +6,13 @@
 //! This crate is internal to `jailbreak` and makes no promise of a stable interface.
 #![doc(hidden)]
 
+mod backdrop;
 mod cells;
+mod classes;
 mod colours;
+mod heat;
 mod layout;
+mod numbers;
 mod raster;
 mod scene;
 mod svg;

@@ -64,7 +64,7 @@ impl Canvas {
         }
     }
 
-    /// Covers what is within `radius` of a level or upright line, with a smooth edge.
+    /// Covers what is within `radius` of a line, with a smooth edge.
     fn stroke(&mut self, from: Spot, to: Spot, radius: f64, colour: Rgb) {
         let (low, high) = (
             [0, 1].map(|axis| from[axis].min(to[axis])),
@@ -72,11 +72,14 @@ impl Canvas {
         );
         let corner = low.map(|low| (low - radius - 1.0).floor().max(0.0));
         let size = [0, 1].map(|axis| high[axis] + radius + 2.0 - corner[axis]);
+        let line = [to[0] - from[0], to[1] - from[1]];
+        let squared_length = (line[0] * line[0] + line[1] * line[1]).max(f64::MIN_POSITIVE);
         self.fill(corner, size, |x, y| {
-            let [across, down] = [(0, x), (1, y)].map(|(axis, pixel)| {
-                let centre = corner[axis] + pixel as f64 + 0.5;
-                centre - centre.clamp(low[axis], high[axis])
-            });
+            let offset =
+                [(0, x), (1, y)].map(|(axis, at)| corner[axis] + at as f64 + 0.5 - from[axis]);
+            let along = (offset[0] * line[0] + offset[1] * line[1]) / squared_length;
+            let [across, down] =
+                [0, 1].map(|axis| offset[axis] - along.clamp(0.0, 1.0) * line[axis]);
             (colour, (radius + 0.5 - across.hypot(down)).clamp(0.0, 1.0))
         });
     }

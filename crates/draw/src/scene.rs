@@ -1,15 +1,19 @@
 //! What there is to draw on a map, and what the legend calls it.
 
 use jailbreak_core::words::counted;
-use jailbreak_core::{
-    Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route, UNREACHED,
-};
+use jailbreak_core::{Case, Cell, Field, Grid, Mask, Place, Places, Plan, Point, Problem, Route};
 use jailbreak_join::Tree;
+use jailbreak_terrain::{CostField, CostRoute, Terrain};
+
+use crate::backdrop::Backdrop;
+use crate::classes::Classes;
+use crate::heat::Heat;
+use crate::numbers::rounded;
 
 /// A map, and the answer to a question about it.
 #[derive(Debug)]
 pub struct Scene<'a> {
-    pub(crate) grid: &'a Grid,
+    pub(crate) map: Backdrop<'a>,
     pub(crate) ways: Vec<&'a [Point]>,
     /// The border cells at which a way leaves the map.
     pub(crate) exits: Vec<Point>,
@@ -51,32 +55,12 @@ const fn key(mark: Mark, glyph: char, name: &'static str) -> Key {
 
 const ROUTE: Key = key(Mark::Way, '─', "route");
 const START: Key = key(Mark::Start, 'S', "start");
+const GOAL: Key = key(Mark::Goal, 'G', "goal");
+const UNREACHED: Key = key(Mark::Unreached, '-', "unreached");
 const WALL: Key = key(Mark::Wall, '█', "wall");
 const FLOOR: Key = key(Mark::Floor, '·', "floor");
-const TERRAIN: [Key; 4] =
+const GROUND: [Key; 4] =
     [key(Mark::Opened, 'O', "opened door"), key(Mark::Door, '#', "closed door"), WALL, FLOOR];
-
-#[derive(Debug)]
-pub(crate) struct Heat<'a> {
-    pub(crate) field: &'a Field,
-    pub(crate) farthest: u32,
-    /// What the distances count.
-    pub(crate) unit: &'static str,
-    /// The number of cells that have a distance.
-    reached: usize,
-}
-
-impl Heat<'_> {
-    /// The number of shades that the distances take, if there may be at most `most`.
-    pub(crate) fn shades(&self, most: u32) -> u32 {
-        most.min(self.farthest + 1)
-    }
-
-    /// Which of those shades `distance` has.
-    pub(crate) fn shade(&self, distance: u32, most: u32) -> u32 {
-        (u64::from(distance) * u64::from(self.shades(most)) / u64::from(self.farthest + 1)) as u32
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Side {
@@ -91,6 +75,7 @@ impl<'a> Scene<'a> {
     pub fn plan(case: &'a Case, plan: Option<&'a Plan>) -> Self {
         let opened = plan.map_or(&[][..], Plan::doors);
         let ways: Vec<_> = plan.into_iter().flat_map(Plan::routes).collect();
+        let map = Backdrop::Grid(case.grid());
         let scene = if case.problem() == Problem::Algospot {
             let keys = [
                 key(Mark::Start, '@', "start and goal"),
@@ -99,18 +84,18 @@ impl<'a> Scene<'a> {
                 key(Mark::Door, '▒', "wall"),
                 FLOOR,
             ];
-            Self::bare(case.grid(), &keys, format!("break {}", counted(opened.len(), "wall")))
+            Self::bare(map, &keys, format!("break {}", counted(opened.len(), "wall")))
         } else {
             let keys =
                 [key(Mark::Start, '$', "prisoner"), ROUTE, key(Mark::Meeting, 'M', "meeting cell")];
             let verdict = doors_or(plan.map(Plan::doors), "no way out");
             let exits = ways.iter().filter_map(|way| way.last().copied()).collect();
-            Self { exits, ..Self::bare(case.grid(), &[&keys[..], &TERRAIN].concat(), verdict) }
+            Self { exits, ..Self::bare(map, &[&keys[..], &GROUND].concat(), verdict) }
         };
         Self {
             ways,
             opened,
-            ends: vec![(Mark::Start, cells_of(case.grid(), &case.ends().map(Place::At).into()))],
+            ends: vec![(Mark::Start, map.cells_of(&case.ends().map(Place::At).into()))],
             meeting: plan.and_then(Plan::meeting),
             width_first: case.problem().rules().width_first,
             ..scene
@@ -125,24 +110,15 @@ impl<'a> Scene<'a> {
         route: Option<&'a Route>,
         door_cost: Option<u32>,
     ) -> Self {
-        let cells = route.map_or(&[][..], Route::cells);
-        let (sources, targets) = (cells_of(grid, sources), cells_of(grid, targets));
-        let exits = [(cells.first(), &sources), (cells.last(), &targets)].into_iter();
-        let keys = [&[START, key(Mark::Goal, 'G', "goal"), ROUTE][..], &TERRAIN].concat();
+        let keys = [&[START, GOAL, ROUTE][..], &GROUND].concat();
         let mut verdict = doors_or(route.map(Route::doors), "no way");
         if let Some(route) = route.filter(|_| door_cost.is_some()) {
             let sum = route.total();
             verdict += &format!(" in {}, at a cost of {sum}", counted(route.steps(), "step"));
         }
-        Self {
-            ways: route.map(Route::cells).into_iter().collect(),
-            exits: exits
-                .filter_map(|(end, places)| end.copied().filter(|&end| !places.contains(end)))
-                .collect(),
-            opened: route.map_or(&[], Route::doors),
-            ends: vec![(Mark::Goal, targets), (Mark::Start, sources)],
-            ..Self::bare(grid, &keys, verdict)
-        }
+        let opened = route.map_or(&[][..], Route::doors);
+        let scene = Self { opened, ..Self::bare(Backdrop::Grid(grid), &keys, verdict) };
+        scene.with_way(sources, targets, route.map(Route::cells))
     }
 
     /// The `tree` that joins `places`, or those alone if there is none.
@@ -154,19 +130,19 @@ impl<'a> Scene<'a> {
             Some(bound) => verdict += &format!(" (the fewest is at least {bound})"),
             None => {}
         }
-        let mut marked = cells_of(grid, places);
+        let mut marked = Backdrop::Grid(grid).cells_of(places);
         if places.mask().is_some_and(|mask| is_all_the_caves(grid, mask)) {
             marked = marked.among(grid, |word| word.door);
         }
         let has_outside = places.listed().contains(&Place::Outside);
         let keys =
-            [&[key(Mark::Start, '$', "place"), key(Mark::Way, '─', "way")][..], &TERRAIN].concat();
+            [&[key(Mark::Start, '$', "place"), key(Mark::Way, '─', "way")][..], &GROUND].concat();
         Self {
             exits: if has_outside { exits(grid, &ways) } else { Vec::new() },
             ways,
             opened: tree.map_or(&[], Tree::doors),
             ends: vec![(Mark::Start, marked)],
-            ..Self::bare(grid, &keys, verdict)
+            ..Self::bare(Backdrop::Grid(grid), &keys, verdict)
         }
     }
 
@@ -177,31 +153,41 @@ impl<'a> Scene<'a> {
         field: &'a Field,
         door_cost: Option<u32>,
     ) -> Self {
-        let labels = (0..field.height()).flat_map(|row| field.row(row));
-        let distances = labels.copied().filter(|&label| label < UNREACHED);
-        let (reached, farthest) =
-            distances.fold((0, 0), |(count, most), distance| (count + 1, distance.max(most)));
-        let keys = [
-            START,
-            key(Mark::Door, '#', "door (darker)"),
-            WALL,
-            key(Mark::Unreached, '-', "unreached"),
-        ];
-        let (unit, verdict) = match door_cost {
-            None => ("doors", format!("up to {} from the start", counted(farthest, "door"))),
-            Some(0) => ("steps", format!("up to {} from the start", counted(farthest, "step"))),
-            Some(cost) => ("steps", format!("up to {farthest} steps, with {cost} more a door")),
+        let keys = [START, key(Mark::Door, '#', "door (darker)"), WALL, UNREACHED];
+        let heat = Heat::of_field(field, if door_cost.is_some() { "steps" } else { "doors" });
+        let verdict = match door_cost {
+            None => format!("up to {} from the start", counted(heat.farthest, "door")),
+            Some(0) => format!("up to {} from the start", counted(heat.farthest, "step")),
+            Some(cost) => format!("up to {} steps, with {cost} more a door", heat.farthest),
         };
-        Self {
-            ends: vec![(Mark::Start, cells_of(grid, sources))],
-            heat: Some(Heat { field, farthest, unit, reached }),
-            ..Self::bare(grid, &keys, verdict)
-        }
+        Self::bare(Backdrop::Grid(grid), &keys, verdict).with_heat(sources, heat)
     }
 
-    fn bare(grid: &'a Grid, keys: &[Key], verdict: String) -> Self {
+    /// The `route` from `sources` to `targets` over the shaded costs, or those alone if there is none.
+    pub fn cost_route(
+        terrain: &'a Terrain,
+        sources: &Places,
+        targets: &Places,
+        route: Option<&'a CostRoute>,
+    ) -> Self {
+        let verdict = route.map_or("no way".to_owned(), |route| {
+            format!("a cost of {} in {}", rounded(route.cost(), 7), counted(route.steps(), "step"))
+        });
+        let scene = Self::bare(Backdrop::Terrain(terrain), &[START, GOAL, ROUTE, WALL], verdict);
+        scene.with_way(sources, targets, route.map(CostRoute::cells))
+    }
+
+    /// A heat map of `field`, the costs from `sources`.
+    pub fn cost_field(terrain: &'a Terrain, sources: &Places, field: &'a CostField) -> Self {
+        let (heat, dearest) = Heat::of_costs(field);
+        let verdict = format!("a cost of up to {} from the start", rounded(dearest, 7));
+        let scene = Self::bare(Backdrop::Terrain(terrain), &[START, WALL, UNREACHED], verdict);
+        scene.with_heat(sources, heat)
+    }
+
+    fn bare(map: Backdrop<'a>, keys: &[Key], verdict: String) -> Self {
         Self {
-            grid,
+            map,
             ways: Vec::new(),
             exits: Vec::new(),
             opened: &[],
@@ -214,6 +200,32 @@ impl<'a> Scene<'a> {
         }
     }
 
+    fn with_way(self, sources: &Places, targets: &Places, way: Option<&'a [Point]>) -> Self {
+        let cells = way.unwrap_or_default();
+        let (sources, targets) = (self.map.cells_of(sources), self.map.cells_of(targets));
+        let ends = [(cells.first(), &sources), (cells.last(), &targets)].into_iter();
+        let exits =
+            ends.filter_map(|(end, places)| end.copied().filter(|&end| !places.contains(end)));
+        Self {
+            ways: way.into_iter().collect(),
+            exits: exits.collect(),
+            ends: vec![(Mark::Goal, targets), (Mark::Start, sources)],
+            ..self
+        }
+    }
+
+    fn with_heat(self, sources: &Places, heat: Heat<'a>) -> Self {
+        Self { ends: vec![(Mark::Start, self.map.cells_of(sources))], heat: Some(heat), ..self }
+    }
+
+    /// The classes of cost by which the ground is shaded, if it is.
+    pub(crate) fn classes(&self, most: usize) -> Option<Classes<'a>> {
+        match self.map {
+            Backdrop::Terrain(terrain) if self.heat.is_none() => Some(Classes::of(terrain, most)),
+            _ => None,
+        }
+    }
+
     /// The answer in words.
     pub fn verdict(&self) -> String {
         self.verdict.clone()
@@ -222,19 +234,18 @@ impl<'a> Scene<'a> {
     /// The sides by name, in the order of the problem's size line, and the answer.
     pub fn title(&self) -> String {
         let mut sides =
-            [format!("height {}", self.grid.height()), format!("width {}", self.grid.width())];
+            [format!("height {}", self.map.height()), format!("width {}", self.map.width())];
         sides.rotate_left(self.width_first.into());
         format!("{}: {}", sides.join(", "), self.verdict)
     }
 
     /// The legend, without the places and walls that this map lacks.
     pub(crate) fn legend(&self) -> impl Iterator<Item = &Key> {
-        let open: usize =
-            self.grid.words().iter().map(|word| word.open().count_ones() as usize).sum();
+        let open = self.map.open_cells();
         self.keys.iter().filter(move |key| match key.mark {
             Mark::Start | Mark::Goal => self.end_marks().any(|(_, mark)| mark == key.mark),
             Mark::Meeting => self.meeting.is_some(),
-            Mark::Wall => open < self.grid.area(),
+            Mark::Wall => open < self.map.height() * self.map.width(),
             Mark::Unreached => self.heat.as_ref().is_some_and(|heat| heat.reached < open),
             _ => true,
         })
@@ -246,13 +257,13 @@ impl<'a> Scene<'a> {
 
     /// What is at `point` before anything is drawn on it.
     pub(crate) fn ground(&self, point: Point) -> Mark {
-        match self.grid.get(point) {
-            Some(Cell::Wall) | None => Mark::Wall,
-            _ if self.heat.as_ref().is_some_and(|heat| heat.field.get(point).is_none()) => {
+        match self.map.cell(point) {
+            Cell::Wall => Mark::Wall,
+            _ if self.heat.as_ref().is_some_and(|heat| heat.get(point).is_none()) => {
                 Mark::Unreached
             }
-            Some(Cell::Door) => Mark::Door,
-            Some(_) => Mark::Floor,
+            Cell::Door => Mark::Door,
+            _ => Mark::Floor,
         }
     }
 
@@ -276,18 +287,10 @@ impl<'a> Scene<'a> {
         match (row, column) {
             (0, _) => Side::Up,
             (_, 0) => Side::Left,
-            _ if column == self.grid.width() - 1 => Side::Right,
+            _ if column == self.map.width() - 1 => Side::Right,
             _ => Side::Down,
         }
     }
-}
-
-fn cells_of(grid: &Grid, places: &Places) -> Mask {
-    let mut cells = places.mask().cloned().unwrap_or_else(|| Mask::new(grid));
-    for &place in places.listed().iter().filter(|&&place| place != Place::Outside) {
-        grid.cells_of(place).for_each(|cell| cells.insert(cell));
-    }
-    cells
 }
 
 /// Whether `places` are all the floor, so that marks on them would only hide the map. Lone cells in

@@ -51,7 +51,8 @@ fn element(shape: &Shape) -> String {
 fn path(line: &[Spot]) -> String {
     let stretches = line.windows(2).map(|pair| match (pair[0], pair[1]) {
         ([_, from], [x, to]) if from == to => format!("H{}", short(x)),
-        (_, [_, y]) => format!("V{}", short(y)),
+        ([from, _], [to, y]) if from == to => format!("V{}", short(y)),
+        (_, [x, y]) => format!("L{} {}", short(x), short(y)),
     });
     match line {
         [] => String::new(),

@@ -4,7 +4,8 @@ use anstyle::{RgbColor, Style};
 use jailbreak_core::{Grid, Point};
 
 use crate::colours;
-use crate::scene::{Heat, Mark, Scene};
+use crate::heat::Heat;
+use crate::scene::{Mark, Scene};
 use crate::terminal::{MAX_ROWS, Pen, style};
 
 /// Where the numbers do not fit, each of these stands for a range of them.
@@ -35,7 +36,7 @@ pub fn table(
             }
             None => pen.put(style(Mark::Wall), "█".repeat(digits + 2)),
         }
-        end_row(&mut pen, point, grid);
+        end_row(&mut pen, point, grid.width());
     }
     Some(pen.text).filter(|_| (digits + 2) * grid.width() <= columns)
 }
@@ -43,8 +44,8 @@ pub fn table(
 impl Scene<'_> {
     /// Each cell is its distance on its colour, or a letter for its range if numbers are too wide.
     pub(crate) fn write_heat(&self, pen: &mut Pen, heat: &Heat, columns: usize) {
-        let digits = heat.farthest.to_string().len();
-        let room = (columns / self.grid.width()).min(digits + 1);
+        let digits = heat.label_length();
+        let room = (columns / self.map.width()).min(digits + 1);
         let has_numbers = room > digits || digits == 1;
         let (most, room) =
             if has_numbers { (heat.farthest + 1, room) } else { (BANDS.len() as u32, room.min(2)) };
@@ -56,22 +57,22 @@ impl Scene<'_> {
         };
         let band = |shade: u32| char::from(BANDS[shade as usize]);
 
-        for point in self.grid.points() {
-            let Some(distance) = heat.field.get(point) else {
+        for point in self.map.points() {
+            let Some(distance) = heat.get(point) else {
                 let mark = self.ground(point);
                 let fill = if mark == Mark::Wall { "█" } else { " " }.repeat(room - 1);
                 pen.put(style(mark), format_args!("{fill}{}", self.glyph(mark)));
-                end_row(pen, point, self.grid);
+                end_row(pen, point, self.map.width());
                 continue;
             };
             let shade = heat.shade(distance, most);
             let label = match has_numbers {
                 _ if self.is_end(point) => self.glyph(Mark::Start).to_string(),
-                true => distance.to_string(),
+                true => heat.label(distance),
                 false => band(shade).to_string(),
             };
             pen.put(tint(shade), format_args!("{label:>room$}"));
-            end_row(pen, point, self.grid);
+            end_row(pen, point, self.map.width());
         }
 
         let keys = self.legend().filter(|key| key.mark != Mark::Door);
@@ -84,14 +85,17 @@ impl Scene<'_> {
                 .min((columns.saturating_sub(6) / (digits + 2)).clamp(2, 10) as u32 - 1);
             for nth in 0..=u64::from(ticks) {
                 let tick = (nth * u64::from(heat.farthest) / u64::from(ticks.max(1))) as u32;
-                pen.put(tint(tick), format_args!(" {tick} "));
+                pen.put(tint(tick), format_args!(" {} ", heat.label(tick)));
             }
             pen.end_line();
         } else {
             let first = |shade: u32| {
-                (u64::from(shade) * u64::from(heat.farthest + 1)).div_ceil(most.into())
+                (u64::from(shade) * u64::from(heat.farthest + 1)).div_ceil(most.into()) as u32
             };
-            let range = |shade| format!("{}-{} {}", first(shade), first(shade + 1) - 1, heat.unit);
+            let range = |shade| {
+                let [first, last] = [first(shade), first(shade + 1) - 1].map(|it| heat.label(it));
+                format!("{first}-{last} {}", heat.unit)
+            };
             pen.keys(
                 keys.chain((0..most).map(|shade| (tint(shade), band(shade), range(shade)))),
                 columns,
@@ -100,8 +104,8 @@ impl Scene<'_> {
     }
 }
 
-fn end_row(pen: &mut Pen, (_, column): Point, grid: &Grid) {
-    if column + 1 == grid.width() {
+fn end_row(pen: &mut Pen, (_, column): Point, width: usize) {
+    if column + 1 == width {
         pen.end_line();
     }
 }

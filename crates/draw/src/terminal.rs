@@ -5,7 +5,8 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use jailbreak_core::Point;
 
-use crate::scene::{Key, Mark, Scene, Side};
+use crate::classes::Classes;
+use crate::scene::{Mark, Scene, Side};
 
 /// Taller maps would scroll out of sight.
 pub(crate) const MAX_ROWS: usize = 200;
@@ -17,6 +18,13 @@ const LINES: [char; 16] =
 /// In the order of [`Side`].
 const ARROWS: [char; 4] = ['↑', '↓', '←', '→'];
 
+/// The ground of a terrain, from cheap to dear.
+const SHADES: [char; 5] = ['·', ':', '░', '▒', '▓'];
+
+/// Indexed by the corners that a way leaves a cell through: 1 and 2 above, 4 and 8 below.
+const DIAGONALS: [char; 16] =
+    ['+', '╲', '╱', 'v', '╱', '>', '╱', '╳', '╲', '╲', '<', '╳', '^', '╳', '╳', '╳'];
+
 /// What is drawn in one place.
 #[derive(Clone, Copy, Default)]
 struct Square {
@@ -24,28 +32,37 @@ struct Square {
     mark: Option<Mark>,
     /// The index into [`LINES`].
     sides: usize,
+    /// The index into [`DIAGONALS`].
+    corners: usize,
+    /// The index into [`SHADES`], on a terrain.
+    class: Option<usize>,
     arrow: Option<Side>,
 }
 
 impl Scene<'_> {
     /// The drawing and its legend, with ANSI colours, or `None` if it does not fit in `columns`.
     pub fn text(&self, columns: usize) -> Option<String> {
-        if self.grid.width() > columns || self.grid.height() > MAX_ROWS {
+        if self.map.width() > columns || self.map.height() > MAX_ROWS {
             return None;
         }
         let mut pen = Pen::default();
         match &self.heat {
             Some(heat) => self.write_heat(&mut pen, heat, columns),
             None => {
-                self.write_marks(&mut pen, columns);
-                pen.legend(self.legend(), columns);
+                let classes = self.classes(SHADES.len());
+                self.write_marks(&mut pen, classes.as_ref(), columns);
+                let keys =
+                    self.legend().map(|key| (style(key.mark), key.glyph, key.name.to_owned()));
+                let costs = SHADES.into_iter().zip(classes.iter().flat_map(Classes::names));
+                let costs = costs.map(|(glyph, name)| (style(Mark::Floor), glyph, name));
+                pen.keys(keys.chain(costs), columns);
             }
         }
         Some(pen.text)
     }
 
-    fn write_marks(&self, pen: &mut Pen, columns: usize) {
-        let (height, width) = (self.grid.height(), self.grid.width());
+    fn write_marks(&self, pen: &mut Pen, classes: Option<&Classes>, columns: usize) {
+        let (height, width) = (self.map.height(), self.map.width());
         // The arrows get a margin, on the sides that have any.
         let has = |side| usize::from(self.exits.iter().any(|&exit| self.way_out(exit) == side));
         let mut span = 1 - has(Side::Left)..width + 1 + has(Side::Right);
@@ -54,7 +71,7 @@ impl Scene<'_> {
         }
         // Two characters a cell are about square.
         let is_wide = 2 * span.len() <= columns;
-        let rows = self.squares().into_iter().enumerate();
+        let rows = self.squares(classes).into_iter().enumerate();
         for (row, squares) in rows.take(height + 1 + has(Side::Down)).skip(1 - has(Side::Up)) {
             for column in span.clone() {
                 let is_meeting = self.meeting.is_some_and(|at| framed(at) == (row, column));
@@ -71,11 +88,15 @@ impl Scene<'_> {
     fn halves(&self, square: Square, is_meeting: bool, is_wide: bool) -> [(Mark, char); 2] {
         let first = match (square.mark, square.arrow) {
             (None, arrow) => (Mark::Way, arrow.map_or(' ', |side| ARROWS[side as usize])),
+            (Some(Mark::Floor), _) if let Some(class) = square.class => {
+                (Mark::Floor, SHADES[class])
+            }
+            (Some(Mark::Way), _) if square.corners > 0 => (Mark::Way, DIAGONALS[square.corners]),
             (Some(Mark::Way), _) => (Mark::Way, LINES[square.sides]),
             (Some(mark), _) => (mark, self.glyph(mark)),
         };
         let second = match first.1 {
-            '█' | '▒' => first,
+            '█' | '░' | '▒' | '▓' => first,
             _ if square.sides & bit(Side::Right) != 0 => (Mark::Way, '─'),
             _ => (first.0, ' '),
         };
@@ -88,12 +109,13 @@ impl Scene<'_> {
     }
 
     /// The map in a frame of one square.
-    fn squares(&self) -> Vec<Vec<Square>> {
+    fn squares(&self, classes: Option<&Classes>) -> Vec<Vec<Square>> {
         let mut squares =
-            vec![vec![Square::default(); self.grid.width() + 2]; self.grid.height() + 2];
-        let ground = self.grid.points().map(|point| (point, self.ground(point)));
+            vec![vec![Square::default(); self.map.width() + 2]; self.map.height() + 2];
+        let ground = self.map.points().map(|point| (point, self.ground(point)));
         for ((row, column), mark) in ground.chain(self.marks()) {
             squares[row + 1][column + 1].mark = Some(mark);
+            squares[row + 1][column + 1].class = classes.and_then(|it| it.at((row, column)));
         }
         let mut steps: Vec<[Point; 2]> = Vec::new();
         steps.extend(
@@ -112,6 +134,13 @@ impl Scene<'_> {
         }
         for mut step in steps {
             step.sort_unstable();
+            let [upper, lower] = step;
+            if upper.0 != lower.0 && upper.1 != lower.1 {
+                let falls_to_the_right = upper.1 < lower.1;
+                squares[upper.0][upper.1].corners |= if falls_to_the_right { 8 } else { 4 };
+                squares[lower.0][lower.1].corners |= if falls_to_the_right { 1 } else { 2 };
+                continue;
+            }
             let sides = if step[0].0 == step[1].0 {
                 [Side::Right, Side::Left]
             } else {
@@ -179,9 +208,5 @@ impl Pen {
             self.put(Style::new(), format_args!(" {name}"));
         }
         self.end_line();
-    }
-
-    fn legend<'a>(&mut self, keys: impl Iterator<Item = &'a Key>, columns: usize) {
-        self.keys(keys.map(|key| (style(key.mark), key.glyph, key.name.to_owned())), columns);
     }
 }

@@ -3,7 +3,9 @@
 use std::io::Cursor;
 
 use base64::Engine;
-use jailbreak::{Cell, Finder, Grid, JoinOptions, Mask, Place, Places, parse_grid};
+use jailbreak::{
+    Cell, Costs, Finder, Grid, JoinOptions, Mask, Moves, Place, Places, Search, Terrain, parse_grid,
+};
 use jailbreak_draw::Scene;
 
 const WALL: [u8; 3] = [0x33, 0x38, 0x40];
@@ -197,5 +199,66 @@ fn one_opened_door_can_be_seen_on_a_large_map() {
                 Pixels::of(&scene.png()).count(OPENED)
             });
         assert!(pixels.width < 1100 && pixels.count(OPENED) > in_legend + 30);
+    }
+}
+
+fn terrain(rows: &str) -> Terrain {
+    let rows: Vec<_> = rows.lines().map(str::as_bytes).collect();
+    let cost = |(row, column): (usize, usize)| match rows[row][column] {
+        b'*' => -1.0,
+        digit => f64::from(digit - b'0'),
+    };
+    let costs = Costs::from_fn(rows.len(), rows[0].len(), cost).unwrap();
+    Terrain::new(costs, Moves::new().diagonal(true)).unwrap()
+}
+
+#[test]
+fn a_route_over_costs_has_its_diagonals_in_every_kind_of_picture() {
+    let mut land = terrain("1999911\n919919*\n9911995");
+    let route = land.route((0, 0), (0, 6), Search::new()).unwrap();
+    let scene = Scene::cost_route(&land, &(0, 0).into(), &(0, 6).into(), route.as_ref());
+    assert_eq!(scene.title(), "height 3, width 7: a cost of 7.656854 in 6 steps");
+    assert_eq!(
+        text(&scene, 80),
+        [
+            "S ░░░░░░░░╱─G",
+            "░░╲ ░░░░╱ ░░██",
+            "░░░░╲─╱ ░░░░:",
+            "",
+            "S start  G goal  ─ route  █ wall  · cost 1  : 5  ░ 9"
+        ]
+    );
+    assert!(scene.svg().contains(r#"d="M44 76L108 140H140L204 76H236""#));
+    let pixels = Pixels::of(&scene.png());
+    let corner_of_cells = pixels.colours[(CORNER[1] + 32) * pixels.width + CORNER[0] + 32];
+    let [dear, on_the_way, .., wall] = pixels.row::<7>(CORNER, 1);
+    let [.., middling] = pixels.row::<7>(CORNER, 2);
+    assert_eq!([corner_of_cells, on_the_way, wall], [WAY, WAY, WALL]);
+    assert!(dear[1] < middling[1]);
+}
+
+#[test]
+fn many_costs_are_shaded_in_ranges() {
+    let land = terrain("0123456789");
+    let scene = Scene::cost_route(&land, &Places::default(), &Places::default(), None);
+    let lines = text(&scene, 80);
+    assert_eq!(lines[0], "· · : : ░░░░▒▒▒▒▓▓▓▓");
+    assert_eq!(lines[2], "─ route  · cost 0 to 1  : 2 to 3  ░ 4 to 5  ▒ 6 to 7  ▓ 8 to 9");
+}
+
+#[test]
+fn a_heat_map_of_costs_shows_fractions_and_sums_of_any_size() {
+    let mut land = terrain("11*1\n11*1");
+    let field = land.field((0, 0), Search::new()).unwrap();
+    let lines = text(&Scene::cost_field(&land, &(0, 0).into(), &field), 80);
+    assert_eq!(lines[..2], ["    S    1█████    -", "    1 1.41█████    -"]);
+
+    for (cost, label) in [(0.0, "0"), (2.5e-300, "2.5e-300"), (1.7e308, "1.7e308")] {
+        let mut land = terrain("11");
+        land.set((0, 1), cost).unwrap();
+        let field = land.field((0, 0), Search::new()).unwrap();
+        let scene = Scene::cost_field(&land, &(0, 0).into(), &field);
+        assert!(text(&scene, 80)[0].ends_with(&format!(" {label}")));
+        assert!(scene.svg().contains(&format!(">{label}<")));
     }
 }
