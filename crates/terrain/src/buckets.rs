@@ -192,9 +192,9 @@ impl Buckets {
     /// Lays the first rung over the least keys of `waiting`, so that it holds half of them or more.
     fn choose_width(&mut self, waiting: &[Entry]) {
         let Tally { passes, worked, redone } = mem::take(&mut self.in_first_rung);
-        if redone > worked / 8 {
+        if redone > worked / 16 {
             self.share = (self.share / 2.0).max(2.0 / FIRST_BUCKETS as f64);
-        } else if redone < worked / 32 && worked < 256 * passes {
+        } else if redone < worked / 64 && worked < 256 * passes {
             self.share = (self.share * 2.0).min(4.0);
         }
         let start = least_key(waiting);

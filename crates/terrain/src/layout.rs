@@ -9,6 +9,12 @@ use jailbreak_core::Point;
 pub(crate) const DIRECTIONS: [(isize, isize); 8] =
     [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
 
+/// Which of the [`DIRECTIONS`] leads from one cell to the other, if they are neighbours.
+pub(crate) fn direction_between(from: Point, to: Point) -> Option<usize> {
+    let change = (to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize);
+    DIRECTIONS.iter().position(|&own| own == change)
+}
+
 /// The neighbours of `index` in `cells`, in the order of the [`DIRECTIONS`].
 #[inline(always)]
 pub(crate) fn around<T: Copy>(cells: &[T], index: usize, stride: usize) -> [T; 8] {

@@ -5,7 +5,9 @@
 //! `search` is Dijkstra's algorithm, or A* for a route. It takes a whole bucket of cells from
 //! `buckets` at a time, and `relax` works them in vectors. Routes on even ground go to `jump`.
 
+mod arrival;
 mod buckets;
+mod direct;
 mod distances;
 mod field;
 mod goal;

@@ -55,8 +55,9 @@ pub(crate) struct Rules<'a> {
 pub(crate) struct Offers {
     cells: [[u32; 8]; RUN],
     distances: [[f64; 8]; RUN],
-    /// Those that are better than what their cell had before the run.
-    promising: [u16; OFFERS + 8],
+    /// A bit for each that is better than what its cell had before the run.
+    promising: [u8; RUN],
+    /// The number of cells in the run.
     count: usize,
 }
 
@@ -112,7 +113,6 @@ impl Offers {
         let offsets: [u32; 8] = std::array::from_fn(|way| layout.neighbour(0, way) as u32);
         let past_limit = f64x4::splat(simd, rules.limit.next_up());
         let always_allowed = if rules.ground.moves.cut_corners { u8::MAX } else { 0 };
-        let mut count = 0;
         for (slot, &cell) in run.iter().take(RUN).enumerate() {
             let at = cell as usize;
             let near_costs = costs.around(at, layout.stride);
@@ -138,18 +138,26 @@ impl Offers {
                 is_better &= PAST_NO_CORNER[open_sides % 16] | always_allowed;
             }
             self.cells[slot] = offsets.map(|offset| cell.wrapping_add(offset));
-            let numbers = SET_BITS[usize::from(is_better)].map(|way| 8 * slot as u16 + way);
-            self.promising[count % OFFERS..][..8].copy_from_slice(&numbers);
-            count += is_better.count_ones() as usize;
+            self.promising[slot] = is_better;
         }
-        self.count = count;
+        self.count = run.len();
     }
 
     /// Gives each cell the best of its offers.
     #[inline(always)]
     pub(crate) fn accept(&self, distances: &mut [u64], improved: &mut Improved) {
+        // Where a store goes depends here on what was loaded. That would hold up the loads of
+        // `make`, which often miss the cache, so it is a pass of its own.
+        let mut numbers = [0; OFFERS + 8];
+        let mut listed = 0;
+        for (slot, &bits) in self.promising[..self.count].iter().enumerate() {
+            let own = SET_BITS[usize::from(bits)].map(|way| 8 * slot as u16 + way);
+            numbers[listed % OFFERS..][..8].copy_from_slice(&own);
+            listed += bits.count_ones() as usize;
+        }
+
         let mut count = 0;
-        for &number in &self.promising[..self.count] {
+        for &number in &numbers[..listed] {
             let cell = self.cells.as_flattened()[usize::from(number) % OFFERS];
             let offer = self.distances.as_flattened()[usize::from(number) % OFFERS];
             let known = &mut distances[cell as usize];

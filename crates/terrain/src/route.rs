@@ -4,7 +4,7 @@ use jailbreak_core::Point;
 
 use crate::distances::Distances;
 use crate::ground::Ground;
-use crate::layout::DIRECTIONS;
+use crate::layout::direction_between;
 use crate::sources::Sources;
 
 /// A cheapest way over a [`Terrain`](crate::Terrain).
@@ -164,8 +164,6 @@ fn line(ground: &Ground, first: Point, last: Point) -> impl Iterator<Item = (usi
     };
     (1..=steps).scan(first, move |from, step| {
         let to = after(step);
-        let change = (to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize);
-        *from = to;
-        Some((DIRECTIONS.iter().position(|&own| own == change)?, to))
+        Some((direction_between(std::mem::replace(from, to), to)?, to))
     })
 }

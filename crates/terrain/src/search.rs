@@ -10,6 +10,7 @@ use jailbreak_core::unstable::Vectors;
 use crate::buckets::{Buckets, Entry};
 use crate::distances::{Distances, encode};
 use crate::goal::Goal;
+use crate::jump::Jumps;
 use crate::options::Search;
 use crate::relax::{Improved, OFFERS, Offers, RUN, Rules};
 use crate::sources::Sources;
@@ -25,12 +26,12 @@ const ROUNDING: f64 = 1e-10;
 pub(crate) struct Scratch {
     pub(crate) distances: Distances,
     pub(crate) buckets: Buckets,
-    pub(crate) batch: Vec<Entry>,
+    batch: Vec<Entry>,
     offers: Box<Offers>,
     improved: Box<Improved>,
     /// A byte for each cell, with which a route is traced. All are 0 between routes.
     pub(crate) marks: Vec<u8>,
-    pub(crate) jump_points: Vec<crate::jump::JumpPoint>,
+    pub(crate) jumps: Jumps,
 }
 
 /// One search under way.
@@ -137,11 +138,15 @@ impl Run<'_, '_, '_> {
             let mut redone = 0;
             for entries in batch.chunks(RUN) {
                 let distances = &self.scratch.distances.bits[..];
-                let mut count = 0;
-                for entry in entries {
-                    run[count % RUN] = entry.item;
+                let mut is_due = [false; RUN];
+                for (is_due, entry) in is_due.iter_mut().zip(entries) {
                     let is_fresh = entry.tag == tag(distances[entry.item as usize]);
-                    count += usize::from(is_fresh & (entry.key <= bound));
+                    *is_due = is_fresh & (entry.key <= bound);
+                }
+                let mut count = 0;
+                for (&is_due, entry) in is_due.iter().zip(entries) {
+                    run[count % RUN] = entry.item;
+                    count += usize::from(is_due);
                 }
                 worked += count;
                 redone += self.work(&run[..count])?;

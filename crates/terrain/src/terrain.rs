@@ -6,14 +6,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use jailbreak_core::unstable::{Vectors, share_out};
-use jailbreak_core::{CostError, Costs, FindError, Place, PlaceError, Places, Point};
+use jailbreak_core::{CostError, Costs, FindError, PlaceError, Places, Point};
 
+use crate::arrival::arrive;
 use crate::distances::{Distances, check_memory};
-use crate::goal::Goal;
 use crate::ground::Ground;
 use crate::layout::Layout;
 use crate::relax::Rules;
-use crate::route::trace;
 use crate::search::Scratch;
 use crate::{CostField, CostRoute, Moves, Nearest, Search, Sources};
 
@@ -42,14 +41,6 @@ pub struct Terrain {
     pub(crate) vectors: Vectors,
     /// The first serves every question. The others are for [`routes`](Self::routes).
     workers: Vec<Scratch>,
-}
-
-/// Where a search has left the end of a best way.
-enum Arrival {
-    /// From the outside to the outside.
-    Outside,
-    Cell(usize),
-    JumpPoint(usize),
 }
 
 impl Terrain {
@@ -111,6 +102,7 @@ impl Terrain {
         }
         let cost = if cost >= 0.0 { cost.abs() } else { f64::INFINITY };
         Arc::make_mut(&mut self.ground).set(point, cost);
+        self.workers.iter_mut().for_each(|worker| worker.jumps.forget_map());
         Ok(())
     }
 
@@ -218,14 +210,7 @@ impl Terrain {
         let arrival =
             arrive(ground, self.vectors, scratch, &sources, &targets.into(), &mut search)?;
         Ok(arrival.map(|(cost, arrival)| {
-            let cells = match arrival {
-                Arrival::Outside => Vec::new(),
-                Arrival::Cell(last) => {
-                    trace(ground, &scratch.distances, &mut scratch.marks, &sources, last)
-                }
-                Arrival::JumpPoint(last) => scratch.jumped_cells(last),
-            };
-            CostRoute::new(ground, cost, &cells)
+            CostRoute::new(ground, cost, &arrival.into_cells(ground, scratch, &sources))
         }))
     }
 
@@ -292,53 +277,6 @@ fn most_workers(layout: Layout, known: usize) -> usize {
     let bytes_left = (known < cores).then(jailbreak_memory::bytes_left).flatten();
     let fitting = bytes_left.map(|bytes| bytes / 2 / Distances::bytes(layout.size()) as u64);
     fitting.map_or(cores, |fitting| cores.min(known + fitting as usize))
-}
-
-/// The cost of a best way, and where it ends.
-fn arrive(
-    ground: &Ground,
-    vectors: Vectors,
-    scratch: &mut Scratch,
-    sources: &Sources,
-    targets: &Places,
-    search: &mut Search,
-) -> Result<Option<(f64, Arrival)>, FindError> {
-    let limit = search.limit()?;
-    sources.check(ground)?;
-    ground.check_places(targets)?;
-    let Moves { diagonal, cut_corners, cell_size: [x, y], .. } = ground.moves;
-    // Jumps add up their steps in another order, so at a limit they could disagree with a field.
-    let can_jump = diagonal && !cut_corners && x == y && limit == f64::INFINITY;
-    if can_jump
-        && ground.census().is_even()
-        && let Some((source, start)) = sources.lone_cell()
-        && let Some(target) = lone_cell(targets)
-        && !ground.may_overflow(start)
-    {
-        let side = ground.census().cheapest * x;
-        let way = scratch.jump(ground, [source, target], search)?;
-        return Ok(way.map(|(length, last)| (start + length * side, Arrival::JumpPoint(last))));
-    }
-
-    let around = sources.outside_value().filter(|_| targets.listed().contains(&Place::Outside));
-    let around = around.filter(|&cost| cost <= limit);
-    let limit = around.map_or(limit, f64::next_down);
-    let mut goal = Goal::new(ground, targets);
-    let rules = Rules { ground, prices: ground.prices, limit };
-    scratch.search(vectors, rules, sources, Some(&mut goal), search)?;
-    match goal.best.filter(|&(cost, _)| cost <= limit) {
-        Some((f64::INFINITY, last)) => Err(FindError::SumTooLarge(ground.layout.point(last))),
-        Some((cost, last)) => Ok(Some((cost, Arrival::Cell(last)))),
-        None => Ok(around.map(|cost| (cost, Arrival::Outside))),
-    }
-}
-
-fn lone_cell(places: &Places) -> Option<Point> {
-    let mut places = places.iter();
-    match (places.next(), places.next()) {
-        (Some(Place::At(point)), None) => Some(point),
-        _ => None,
-    }
 }
 
 impl Clone for Terrain {
