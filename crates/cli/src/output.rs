@@ -33,6 +33,11 @@ impl Outputs {
         Self { inputs, empty: Vec::new(), filled: Vec::new(), stdout: None }
     }
 
+    /// Guards one more input, before any output is added.
+    pub(crate) fn guard(&mut self, input: Option<&Path>) {
+        self.inputs.extend(input.and_then(regular_file));
+    }
+
     /// The output that `flag` names.
     pub(crate) fn add(&mut self, flag: &str, path: &Path) -> Result<Output> {
         if path == STDOUT {

@@ -34,7 +34,7 @@ pub(crate) fn heat(shade: u32, shades: u32) -> Rgb {
 /// One of `classes` colours from cheap to dear ground. All are light enough to show a route.
 pub(crate) fn cost(class: usize, classes: usize) -> Rgb {
     let dear = class as f64 / (classes.max(3) - 1) as f64;
-    colorous::YELLOW_ORANGE_BROWN.eval_continuous(0.8 * dear).into_array()
+    colorous::YELLOW_GREEN.eval_continuous(0.75 * dear).into_array()
 }
 
 /// A door in a heat map.

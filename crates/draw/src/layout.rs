@@ -4,6 +4,7 @@
 
 use jailbreak_core::Point;
 
+use crate::backdrop::Backdrop;
 use crate::cells::{Cells, MAX_CLASSES, MAX_SHADES};
 use crate::classes::Classes;
 use crate::colours::{self, FRAME, INK, Rgb, WHITE};
@@ -158,6 +159,9 @@ impl Layout<'_> {
             };
             vec![[x, y], outside]
         }));
+        if let Backdrop::Terrain(_) = scene.map {
+            self.lines(ways.clone(), self.width(0.3, 2.5) + 3.0, WHITE);
+        }
         self.lines(ways, self.width(0.3, 2.5), colours::of(Mark::Way));
         if let Some(meeting) = scene.meeting {
             let width = self.width(1.15, 26.0);

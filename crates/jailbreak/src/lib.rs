@@ -26,6 +26,10 @@
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/costs.md")]
+struct CostsPage;
+
 mod batch;
 mod finder;
 mod join;

@@ -16,6 +16,7 @@ use jailbreak_output::{Bar, WAITING, numbered_folder};
 use workloads::Content;
 
 use crate::maps::file::LegendFlags;
+use crate::maps::terrain::RefusedFlags;
 use crate::solvers::algorithms;
 use crate::{Status, note, print};
 
@@ -52,6 +53,8 @@ pub(crate) struct Options {
     gate: Gate,
     #[command(flatten)]
     legend: LegendFlags,
+    #[command(flatten)]
+    refused: RefusedFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -78,6 +81,9 @@ Examples:
   jailbreak compare levels/ --job route --against before --gate work";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
+    options
+        .refused
+        .refuse("compare", "its solvers know only floor and doors, and four neighbours")?;
     let is_chosen =
         |name: &str| options.solver.is_empty() || options.solver.iter().any(|it| it.name() == name);
     let algorithms = ALGORITHMS.iter().copied().filter(|algorithm| is_chosen(algorithm.name()));

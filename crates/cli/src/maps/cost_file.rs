@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use jailbreak::{CostMap, Legend};
+use jailbreak::{CostMap, Legend, Terrain};
 use jailbreak_format::spell_cost;
 use jailbreak_output::Bar;
 
@@ -26,7 +26,7 @@ pub(super) struct CostFlags {
     pub(super) cost_table: Option<PathBuf>,
 }
 
-const HEADING: &str = "Costs and moves";
+pub(super) const HEADING: &str = "Costs and moves";
 
 impl CostFlags {
     pub(super) fn are_given(&self) -> bool {
@@ -62,6 +62,9 @@ impl MapFile {
         );
         let legend = flags.add_to(self.legend(places)?)?;
         let legend = door_cost.map(f64::from).into_iter().fold(legend, Legend::door_cost);
+        let legend = legend.check_size(|height, width| {
+            Terrain::check_memory(height, width).map_err(|error| error.to_string())
+        });
         let bar = Bar::if_slow();
         let legend = legend.watch(Arc::new(move |done, all| bar.show(done, all, "rows read")));
         self.read_by(legend, |legend, path| legend.open_costs(path), Legend::read_costs)

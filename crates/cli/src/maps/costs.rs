@@ -1,4 +1,4 @@
-//! `--door-cost` and `--limit`, and a route as JSON.
+//! `--door-cost`, `--limit` and `--within`, and a route as JSON.
 
 use jailbreak::{Georeferencing, Options, Point, Route};
 use serde::{Serialize, Serializer};
@@ -12,12 +12,20 @@ pub(super) struct Costs {
     pub(super) door_cost: Option<u32>,
     /// Open at most N doors; beyond that the answer is -1
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    limit: Option<u32>,
+    pub(super) limit: Option<u32>,
+    /// Search only as far as this cost; beyond it the answer is -1
+    #[arg(long, value_name = "COST", value_parser = cost, allow_negative_numbers = true)]
+    pub(super) within: Option<f64>,
+}
+
+fn cost(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&cost: &f64| cost >= 0.0).ok_or("a cost is a number from 0 up")
 }
 
 impl Costs {
     pub(super) fn options(&self) -> Options {
-        Options::new().door_cost(self.door_cost).limit(self.limit)
+        let within = self.within.map(|cost| cost as u64);
+        Options::new().door_cost(self.door_cost).limit(self.limit).within(within)
     }
 }
 

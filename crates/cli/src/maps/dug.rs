@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use jailbreak::{Cell, Map, Mask, Point};
+use jailbreak::{Cell, Georeferencing, Map, Mask, Point};
 use jailbreak_core::words::shown;
 use jailbreak_format::MapFormat;
 
@@ -31,6 +31,11 @@ pub(super) struct Prepared {
 }
 
 impl DugFiles {
+    /// The first of the flags that write doors, if one is given.
+    pub(super) fn door_flag(&self) -> Option<&'static str> {
+        self.out.as_ref().map(|_| "--out").or(self.opened.as_ref().map(|_| "--opened"))
+    }
+
     pub(super) fn prepare(&self, outputs: &mut Outputs) -> Result<Prepared> {
         let mut prepare = |flag: &str, path: &PathBuf| {
             let format = MapFormat::of_extension(&extension(path)).with_context(|| {
@@ -69,19 +74,32 @@ impl Prepared {
             opened.clone().try_for_each(|door| dug.set(door, Cell::Floor))?;
             outputs.write(file, |out| format.write_map(out, &dug, map.georeferencing()))?;
         }
-        write_mask(outputs, self.mask, map, passed)?;
-        write_mask(outputs, self.opened, map, opened)
+        let empty = || Mask::new(map.grid());
+        self.write_passed(outputs, empty, passed, map.georeferencing())?;
+        write_mask(outputs, self.opened, empty, opened, map.georeferencing())
+    }
+
+    /// Writes only `--mask`, on a map of any kind.
+    pub(super) fn write_passed(
+        &self,
+        outputs: &mut Outputs,
+        empty: impl FnOnce() -> Mask,
+        passed: impl Iterator<Item = Point>,
+        georeferencing: &Georeferencing,
+    ) -> Result<()> {
+        write_mask(outputs, self.mask, empty, passed, georeferencing)
     }
 }
 
 fn write_mask(
     outputs: &mut Outputs,
     file: Option<(MapFormat, Output)>,
-    map: &Map,
+    empty: impl FnOnce() -> Mask,
     cells: impl Iterator<Item = Point>,
+    georeferencing: &Georeferencing,
 ) -> Result<()> {
     let Some((format, file)) = file else { return Ok(()) };
-    let mut mask = Mask::new(map.grid());
+    let mut mask = empty();
     cells.for_each(|cell| mask.insert(cell));
-    outputs.write(file, |out| format.write_mask(out, &mask, map.georeferencing()))
+    outputs.write(file, |out| format.write_mask(out, &mask, georeferencing))
 }

@@ -12,6 +12,7 @@ use serde::{Serialize, Serializer};
 use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
+use super::terrain::RefusedFlags;
 use super::{PLACES_HELP, Printing};
 use crate::{Status, note};
 
@@ -42,6 +43,8 @@ pub(crate) struct Options {
     files: DugFiles,
     #[command(flatten)]
     map: MapFile,
+    #[command(flatten)]
+    refused: RefusedFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -86,6 +89,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
+    options.refused.refuse("join", "it counts the doors to open, with four neighbours")?;
     let mut outputs = super::outputs(&options.map, &options.at);
     let picture = options.printing.picture(&mut outputs)?;
     let files = options.files.prepare(&mut outputs)?;

@@ -1,6 +1,5 @@
 //! The commands that ask a question about somebody's own map.
 
-#[expect(dead_code)]
 mod cost_file;
 mod costs;
 mod dug;
@@ -8,9 +7,10 @@ pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod join;
 mod pairs;
-#[expect(dead_code)]
 mod place;
+mod raster;
 pub(crate) mod route;
+pub(crate) mod terrain;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};

@@ -79,6 +79,7 @@ impl Named {
 }
 
 /// What a [`Named`] place is on one map. None of its cells is a wall.
+#[derive(Clone)]
 pub(super) enum Found {
     Outside,
     Cell(Point),
@@ -94,7 +95,7 @@ impl Found {
         places
     }
 
-    fn add_to(self, places: &mut Places) {
+    pub(super) fn add_to(self, places: &mut Places) {
         match self {
             Self::Outside => places.push(Place::Outside),
             Self::Cell(point) => places.push(Place::At(point)),

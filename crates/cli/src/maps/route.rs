@@ -11,15 +11,17 @@ use super::costs::{Costs, Json};
 use super::dug::DugFiles;
 use super::file::MapFile;
 use super::place::{self, Named};
+use super::terrain::{self, TerrainFlags};
 use super::{PLACES_HELP, Printing, pairs};
 use crate::paths::STDIN;
 use crate::solvers::SolverChoice;
 use crate::{Status, note};
 
-/// Find the way with the fewest doors from one place to another, on your own map
+/// Find the cheapest way from one place to another, on your own map
 ///
-/// Prints their number, or -1 if there is no way. Of those ways it takes one with the fewest steps.
-/// A door under the goal counts, and one under the start does not.
+/// Prints the fewest doors that a way must open, or -1 if there is no way. Of those ways it takes one
+/// with the fewest steps. A door under the goal counts, and one under the start does not. With costs
+/// or diagonal moves, it prints the least sum of the costs of the steps.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {
@@ -30,7 +32,7 @@ pub(crate) struct Options {
         required_unless_present = "pairs",
         allow_negative_numbers = true
     )]
-    from: Vec<Named>,
+    pub(super) from: Vec<Named>,
     /// Where to go; repeat it to go to the nearest of several
     #[arg(
         long,
@@ -38,38 +40,49 @@ pub(crate) struct Options {
         required_unless_present = "pairs",
         allow_negative_numbers = true
     )]
-    to: Vec<Named>,
+    pub(super) to: Vec<Named>,
     /// Find a route for each row ROW,COLUMN,ROW,COLUMN of this file, or of a Moving AI scenario,
-    /// and print DOORS,STEPS; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "draw", "out", "mask", "opened"])]
-    pairs: Option<PathBuf>,
+    /// and print DOORS,STEPS, or with costs the cost; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "draw", "out", "mask", "opened", "corridor"])]
+    pub(super) pairs: Option<PathBuf>,
     /// The most threads for --pairs [default: one for each core, as far as memory allows]
     #[arg(long, value_name = "N", conflicts_with_all = ["from", "to"])]
-    threads: Option<NonZeroUsize>,
+    pub(super) threads: Option<NonZeroUsize>,
     #[command(flatten)]
-    costs: Costs,
+    pub(super) costs: Costs,
     #[command(flatten)]
-    solver: SolverChoice,
+    pub(super) solver: SolverChoice,
     #[command(flatten)]
-    printing: Printing,
+    pub(super) printing: Printing,
     #[command(flatten)]
-    files: DugFiles,
+    pub(super) files: DugFiles,
+    /// With costs: write into a .csv, .npy or .tif file the cost of the best route through each cell
+    #[arg(long, value_name = "FILE")]
+    pub(super) corridor: Option<PathBuf>,
     #[command(flatten)]
-    map: MapFile,
+    pub(super) terrain: TerrainFlags,
+    #[command(flatten)]
+    pub(super) map: MapFile,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   jailbreak route level.txt --from S --to E --draw -
   jailbreak route plan.png --from 40,25 --to outside --draw route.svg
-  jailbreak route city.map --pairs trips.csv --door-cost 10";
+  jailbreak route city.map --pairs trips.csv --door-cost 10
+  jailbreak route slope.tif --costs --diagonal --from 40,25 --to 90,310 --mask way.tif";
 
 pub(crate) fn run(options: &Options) -> Result<Status> {
+    ensure!(
+        options.map.path != *STDIN || options.pairs.as_ref().is_none_or(|file| file != STDIN),
+        "the map and --pairs both want standard input; give one of them a file"
+    );
+    let corridor = options.corridor.as_ref().map(|_| "--corridor");
+    if terrain::is_needed(&options.terrain, &options.costs, corridor)? {
+        terrain::route::run(options)?;
+        return Ok(Status::Fine);
+    }
     if let Some(file) = &options.pairs {
-        ensure!(
-            file != STDIN || options.map.path != *STDIN,
-            "the map and --pairs both want standard input; give one of them a file"
-        );
         let map = options.map.read([])?;
         let json = options.printing.json.then(|| map.georeferencing().clone());
         let finder = Finder::with_algorithm(map.into_grid(), options.solver.algorithm);

@@ -4,6 +4,7 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;
+mod costs;
 mod maps;
 mod rasters;
 mod routes;
