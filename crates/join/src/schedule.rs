@@ -16,8 +16,8 @@ use jailbreak_core::{Driver, FindError, Grid, Mask, Places};
 
 use crate::bound::ascent;
 use crate::effort::{Effort, Stopped};
-use crate::graph::MAX_NODES;
 use crate::graph::window::count_nodes;
+use crate::graph::{MANY_NODES, MAX_NODES};
 use crate::improve::tiles;
 use crate::task::Task;
 use crate::{JoinOptions, Tree, branch_and_bound, exact, first_tree};
@@ -26,8 +26,6 @@ use crate::{JoinOptions, Tree, branch_and_bound, exact, first_tree};
 const FEW_PLACES: usize = 8;
 /// Up to so many, it is done before a first tree would be.
 const VERY_FEW_PLACES: usize = 4;
-/// A graph of more nodes takes a while to make, and a good bound does not wait for it.
-const LARGE_GRAPH: usize = 500_000;
 /// About the time of one step of work.
 const STEP: Duration = Duration::from_nanos(6);
 
@@ -156,7 +154,8 @@ fn close_gap(
     let nodes = count_nodes(grid);
     let mut rng = Rng::with_seed(0);
     for side in tiles::SIDES.into_iter().cycle() {
-        if nodes > LARGE_GRAPH && !effort.is_proven() {
+        // A good bound does not wait for a large graph to be made.
+        if nodes > MANY_NODES && !effort.is_proven() {
             bound_on_map(grid, places, &mut rng, effort)?;
         }
         if effort.is_proven() {

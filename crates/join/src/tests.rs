@@ -262,6 +262,22 @@ fn the_bound_on_the_map_holds_and_is_close() {
 }
 
 #[test]
+fn a_hall_is_not_flooded_from_every_cell_along_it() {
+    // Each of 400 places has a ring of doors round it, and all else is one stretch of floor.
+    let in_ring = |at: usize| (1..=3).contains(&(at % 5));
+    let is_place = |(row, column): (usize, usize)| row % 5 == 2 && column % 5 == 2;
+    let is_door = |at: (usize, usize)| in_ring(at.0) && in_ring(at.1) && !is_place(at);
+    let grid = Grid::from_fn(100, 100, |at| if is_door(at) { Cell::Door } else { Cell::Floor });
+    let grid = grid.unwrap();
+    let mut places = Mask::new(&grid);
+    grid.points().filter(|&at| is_place(at)).for_each(|at| places.insert(at));
+    let effort = &mut Effort::default();
+    on_map::ascend(&grid, &places, &mut Rng::with_seed(0), effort).unwrap();
+    assert!((399..=400).contains(&effort.bound), "{}", effort.bound);
+    assert!(effort.work < 300 * grid.area() as u64, "{}", effort.work);
+}
+
+#[test]
 fn tiles_keep_the_tree_whole() {
     let mut saved = 0;
     on_maps(100, (70, 6), |Sample { task, quick, mut rng, .. }, effort| {

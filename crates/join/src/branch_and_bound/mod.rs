@@ -28,14 +28,12 @@ use crate::bound::relaxation::{Relaxation, Usage};
 use crate::bound::{Dual, Proof, check};
 use crate::effort::{Effort, Stopped};
 use crate::exact::on_graph::{self, Outcome};
-use crate::graph::Graph;
 use crate::graph::reduce::Reduction;
 use crate::graph::window::{Window, cell_id, mask};
+use crate::graph::{Graph, MANY_NODES};
 use crate::improve::Best;
 use crate::improve::grow::{Guide, grow};
 
-/// On a graph of more nodes the first bound takes a while, and a better tree does not wait for it.
-const LARGE_GRAPH: usize = 200_000;
 /// A relaxation with more heights than this could take over 1 GiB.
 const MAX_HEIGHTS: usize = 2_000_000;
 /// The relaxation pays off only after many rounds. With more heights than this, it waits until the
@@ -86,7 +84,8 @@ pub(crate) fn prove(
     limits: StallLimits,
     effort: &mut Effort,
 ) -> Result<(), Stopped> {
-    if whole.nodes() > LARGE_GRAPH {
+    // A better tree does not wait for the first bound of a large graph.
+    if whole.nodes() > MANY_NODES {
         best.polish(effort.bound, effort)?;
     }
     let mut reduction = Reduction::new(whole);

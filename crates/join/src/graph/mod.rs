@@ -26,6 +26,8 @@ use crate::effort::{Effort, Stopped};
 /// A cell's number in reading order. It names a door in every graph that is made of one map.
 pub(crate) type CellId = u32;
 
+/// From so many nodes up, each pass over a graph takes a time that people notice.
+pub(crate) const MANY_NODES: usize = 500_000;
 /// A graph of so many nodes, with all that works on it, takes about 1 GiB.
 pub(crate) const MAX_NODES: usize = 5_000_000;
 

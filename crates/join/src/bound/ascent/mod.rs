@@ -42,7 +42,8 @@ trait Network {
     /// Returns whether `node` had no mark.
     fn mark(&mut self, node: usize) -> bool;
     fn is_marked(&self, node: usize) -> bool;
-    fn clear_marks(&mut self);
+    /// Clears the marks, for the moat of `place`.
+    fn begin_turn(&mut self, place: usize);
 }
 
 /// An arc that leads into a moat.
@@ -147,7 +148,7 @@ impl<N: Network> Ascent<N> {
     fn widen(&mut self, moat: &mut Moat, effort: &mut Effort) -> Result<bool, Stopped> {
         let Self { network, leaders, .. } = self;
         let &mut Moat { place, centre, ref mut inside, ref mut cut, paid_cuts } = moat;
-        network.clear_marks();
+        network.begin_turn(place);
         // What is new can touch the old moat only at its shore, so the rest needs no marks.
         for crossing in &*cut {
             network.mark(crossing.to as usize);
@@ -163,6 +164,9 @@ impl<N: Network> Ascent<N> {
         }
         while let Some(node) = inside.get(next).map(|&(node, _)| node as usize) {
             next += 1;
+            if !N::KEEPS_NODES && next > 1 << 16 && 2 * next > inside.len() {
+                inside.drain(..std::mem::take(&mut next));
+            }
             if let Some(other) = network.place_at(node)
                 && find_leader(leaders, other) != place
             {

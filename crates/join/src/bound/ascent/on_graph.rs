@@ -78,7 +78,7 @@ impl Network for GraphNetwork<'_> {
         self.marks[node] == self.turn
     }
 
-    fn clear_marks(&mut self) {
+    fn begin_turn(&mut self, _: usize) {
         self.turn += 1;
     }
 }

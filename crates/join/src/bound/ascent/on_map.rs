@@ -21,6 +21,10 @@ const MARKED: u32 = 1 << 5;
 /// From this bit up, the floor of a place holds the place's number plus 1.
 const PLACE_SHIFT: u32 = 6;
 
+/// A usual ascent marks each cell fewer times than this.
+const FLOODS_PER_CELL: usize = 10;
+const LARGE_FLOOD: usize = 256;
+
 /// So many places take turns at a time, which keeps their moats in little memory.
 const PLACES_AT_A_TIME: usize = 1 << 16;
 
@@ -46,7 +50,8 @@ pub(crate) fn ascend(
 
     // The root is in the last group, so that the places before it have others close by.
     let root = rng.usize(centres.len().saturating_sub(PLACES_AT_A_TIME / 2)..centres.len());
-    let mut ascent = Ascent::new(MapNetwork { map, marked: Vec::new() }, centres.len());
+    let network = MapNetwork { map, place: 0, marked: Vec::new(), flooded: 0 };
+    let mut ascent = Ascent::new(network, centres.len());
     let others = centres.iter().enumerate().filter(|&(place, _)| place != root);
     let mut moats = others.map(|(place, &centre)| Moat::new(place, centre as usize));
     loop {
@@ -61,7 +66,11 @@ pub(crate) fn ascend(
 /// A node is a cell. The arcs into cell `v` have the numbers from `4 * v` on.
 struct MapNetwork {
     map: Padded<u32>,
+    /// The place whose turn it is, and the cells that it has marked.
+    place: usize,
     marked: Vec<u32>,
+    /// The marks of all earlier turns.
+    flooded: usize,
 }
 
 impl Network for MapNetwork {
@@ -100,7 +109,19 @@ impl Network for MapNetwork {
         self.map.cells[node] & MARKED != 0
     }
 
-    fn clear_marks(&mut self) {
-        self.marked.drain(..).for_each(|node| self.map.cells[node as usize] &= !MARKED);
+    /// A hall that holds no place would be flooded anew by the moat of each cell along it. So once
+    /// floods have cost too much, a large one keeps its cells, and later moats end where they meet it.
+    fn begin_turn(&mut self, place: usize) {
+        let is_large = self.marked.len() > LARGE_FLOOD;
+        self.flooded += self.marked.len();
+        let keeps = is_large && self.flooded > FLOODS_PER_CELL * self.map.cells.len();
+        for node in self.marked.drain(..) {
+            let cell = &mut self.map.cells[node as usize];
+            *cell &= !MARKED;
+            if keeps && *cell >> PLACE_SHIFT == 0 {
+                *cell |= (self.place as u32 + 1) << PLACE_SHIFT;
+            }
+        }
+        self.place = place;
     }
 }
