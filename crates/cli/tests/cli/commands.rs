@@ -185,7 +185,7 @@ fn solve_answers_before_it_waits_for_more() {
 fn many_cases_keep_their_order_on_any_number_of_threads() {
     // Each third case fills a batch. The prisoners of case `n` are behind `n % 7` doors.
     let case = |nth: usize| {
-        let width = if nth.is_multiple_of(3) { 1 << 16 } else { 12 };
+        let width = if nth.is_multiple_of(3) { 60_000 } else { 12 };
         let row = format!("{:*<width$}\n", format!("{}$$", "#".repeat(nth % 7)));
         let wall = format!("{}\n", "*".repeat(width));
         format!("9 {width}\n{}{row}{}", wall.repeat(4), wall.repeat(4))
