@@ -4,7 +4,7 @@ use crate::Point;
 use crate::field::UNREACHED;
 
 /// The most memory that a route with a door cost and a limit may take.
-pub(crate) const BUDGET_GIB: usize = 2;
+pub const BUDGET_GIB: usize = 2;
 
 /// Why a route, a field or a tree cannot be found. That there is no way is no error.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

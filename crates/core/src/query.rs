@@ -54,7 +54,7 @@ impl<'a> Ends<'a> {
     }
 
     /// The cells where a search from them begins, each with the doors that it costs.
-    pub(crate) fn starts(self, grid: &Grid) -> impl Iterator<Item = (Point, u32)> {
+    pub fn starts(self, grid: &Grid) -> impl Iterator<Item = (Point, u32)> {
         let border = self.has_outside().then(|| grid.starts(Place::Outside));
         self.cells(grid).map(|cell| (cell, 0)).chain(border.into_iter().flatten())
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use jailbreak_core::unstable::{Walk, share_out};
+use jailbreak_core::unstable::{BUDGET_GIB, Walk, share_out};
 
 use crate::searcher::Searcher;
 use crate::{FindError, Finder, Grid, Options, Point, Route};
@@ -13,7 +13,7 @@ use crate::{FindError, Finder, Grid, Options, Point, Route};
 const BYTES_PER_CELL: u64 = 16;
 
 /// A route with a door cost and a limit is refused beyond this.
-const MOST_BYTES: u64 = 2 << 30;
+const MOST_BYTES: u64 = (BUDGET_GIB as u64) << 30;
 
 /// Many routes that are about to be found. [`Finder::batch`] makes one, and has an example.
 #[must_use = "nothing is searched before `routes` or `measure`"]

@@ -1,6 +1,6 @@
 //! What a route or a field makes least, and how far it may go.
 
-use jailbreak_core::unstable::Prices;
+use jailbreak_terrain::unstable::Prices;
 
 use crate::FindError;
 

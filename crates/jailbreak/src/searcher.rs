@@ -1,6 +1,7 @@
 //! The searches behind a [`Finder`](crate::Finder), with the memory that one thread needs for them.
 
-use jailbreak_core::unstable::{PricedRouter, PricedSearch, Walk};
+use jailbreak_core::unstable::Walk;
+use jailbreak_terrain::unstable::{PricedRouter, PricedSearch};
 
 use crate::{Algorithm, Driver, Field, FindError, Grid, Options, Places, Point, Query};
 

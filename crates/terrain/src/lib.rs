@@ -9,6 +9,7 @@ mod arrival;
 mod buckets;
 mod direct;
 mod distances;
+mod doors;
 mod field;
 mod goal;
 mod ground;
@@ -33,3 +34,9 @@ pub use self::options::{Search, SearchProgress};
 pub use self::route::CostRoute;
 pub use self::sources::Sources;
 pub use self::terrain::Terrain;
+
+/// The searches with a door cost, which `Finder` asks. They may change in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::doors::{PricedRouter, PricedSearch, Prices};
+}

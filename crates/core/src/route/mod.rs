@@ -16,7 +16,7 @@ mod tight;
 
 use crate::vectors::Vectors;
 
-pub(crate) use self::moves::{Move, manhattan, off_line};
+pub use self::moves::{Move, manhattan, off_line};
 pub use self::path::{Route, Walk};
 use self::steps::StepQuery;
 pub(crate) use self::steps::Steps;

@@ -42,7 +42,8 @@ pub struct Route {
 
 impl Route {
     /// The way that `moves` take from one of `sources`, made as straight as its cost allows.
-    pub(crate) fn new(grid: &Grid, sources: Ends, start: Point, mut moves: Vec<Move>) -> Self {
+    #[doc(hidden)]
+    pub fn new(grid: &Grid, sources: Ends, start: Point, mut moves: Vec<Move>) -> Self {
         straighten(grid, start, &mut moves);
         let mut opens = Vec::with_capacity(moves.len() + 1);
         cells_along(start, &moves).for_each(|cell| opens.push(grid.is_door(cell)));

@@ -6,9 +6,7 @@
 
 use std::collections::VecDeque;
 
-use crate::field::UNREACHED;
-use crate::query::Query;
-use crate::{FindError, Grid, Point};
+use jailbreak_core::{FindError, Grid, Point, Query, UNREACHED};
 
 /// What the moves of a search cost, and how far it goes.
 #[derive(Clone, Copy, Debug)]

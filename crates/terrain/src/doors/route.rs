@@ -8,10 +8,8 @@
 
 use std::collections::VecDeque;
 
-use crate::error::{BUDGET_GIB, FindError};
-use crate::query::Query;
-use crate::route::{Move, manhattan, off_line};
-use crate::{Field, Grid, Mask, Point, Route};
+use jailbreak_core::unstable::{BUDGET_GIB, Move, manhattan, off_line};
+use jailbreak_core::{Field, FindError, Grid, Mask, Point, Query, Route};
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -256,8 +254,9 @@ impl Question<'_> {
 
 #[cfg(test)]
 mod tests {
+    use jailbreak_core::{Cell, Place};
+
     use super::*;
-    use crate::{Cell, Place};
 
     #[test]
     fn a_search_past_its_memory_is_refused_and_the_next_is_right() {
