@@ -197,9 +197,10 @@ fn exact_work(grid: &Grid, places: usize) -> Option<u64> {
     (places <= exact::MAX_PLACES).then(|| grid.area() as u64 * pairs + 3_u64.pow(places as u32) / 2)
 }
 
-/// The work that branch and bound gets before the exact search, which it mostly beats where the
-/// map shrinks to a smaller graph.
+/// The work that branch and bound gets before the exact search. It is mostly the faster one where
+/// the map shrinks to a smaller graph, or where the exact search has many sets for few cells.
 fn work_for_a_try(grid: &Grid, exact_work: u64) -> u64 {
     let shrinks = count_nodes(grid) <= grid.area() / 4 * 3;
-    if shrinks { (3 * exact_work).min(usual_work(grid)) } else { 0 }
+    let is_small = exact_work > 1000 * grid.area() as u64;
+    if shrinks || is_small { (3 * exact_work).min(usual_work(grid)) } else { 0 }
 }

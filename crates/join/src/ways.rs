@@ -86,7 +86,8 @@ impl Ways {
         }
         let way = self.iter().nth(1).unwrap_or_default();
         let is_spare = |step: &&[Point]| places.contains(step[0]) && !needed.contains(step[1]);
-        let (end, spare) = (1 + way.len(), way.windows(2).rev().take_while(is_spare).count());
+        let end = 1 + way.len();
+        let spare = way.windows(2).rev().take_while(is_spare).count();
         // The way's new end takes the place of the root, if there is a way.
         self.cells.drain(end - spare..end);
         self.cells[0] = self.cells[end - spare - 1];
@@ -118,7 +119,8 @@ impl Walker {
     /// Walks to the nearest way, or off the map. Returns whether `start` lies in an area.
     fn walk_from(&mut self, start: usize) -> bool {
         self.ways.firsts.push(self.ways.cells.len() as u32);
-        let (mut at, mut side) = (start, 0);
+        let mut at = start;
+        let mut side = 0;
         loop {
             self.ways.cells.push(self.growth.map.point(at));
             let next = self.next_side(at, side);
@@ -150,7 +152,8 @@ impl Walker {
     /// Returns whether the patch of `place` is an area, whose other cells now need no walk.
     fn cross_off_patch(&mut self, place: Point) -> bool {
         let Self { growth, patches, named, apart, .. } = self;
-        let (mut held_back, mut size) = (Vec::new(), 0);
+        let mut held_back = Vec::new();
+        let mut size = 0;
         patches.flood(place, |(row, first), cells| {
             size += cells.count_ones() as usize;
             held_back.extend(bits(cells).map(|bit| (row, first + bit as usize)));
@@ -166,6 +169,7 @@ impl Walker {
 
 fn centre(cells: &Mask) -> Point {
     let add = |(rows, columns), (row, column)| (rows + row as u64, columns + column as u64);
-    let ((rows, columns), count) = (cells.iter().fold((0, 0), add), cells.count().max(1) as u64);
+    let (rows, columns) = cells.iter().fold((0, 0), add);
+    let count = cells.count().max(1) as u64;
     ((rows / count) as usize, (columns / count) as usize)
 }

@@ -33,7 +33,8 @@ impl<'a> Detours<'a> {
         doors: u32,
         effort: &mut Effort,
     ) -> Result<Self, Stopped> {
-        let (room, root) = (room(proof, doors), proof.root);
+        let room = room(proof, doors);
+        let root = proof.root;
         let outwards = |arc| slack(proof, graph.reverse(arc));
         let from_root = distances(graph, [root], outwards, room, effort)?;
         let leaves = graph.places.iter().copied().filter(|&place| place != root);
@@ -101,7 +102,8 @@ fn distances(
     limit: u32,
     effort: &mut Effort,
 ) -> Result<Vec<u32>, Stopped> {
-    let (mut distances, mut queue) = (vec![limit + 1; graph.nodes()], Buckets::default());
+    let mut distances = vec![limit + 1; graph.nodes()];
+    let mut queue = Buckets::default();
     for source in sources {
         distances[source] = 0;
         queue.push(0, source);

@@ -78,7 +78,8 @@ fn highest_potential(
     ranks: &[u32],
     depths: &mut [u32],
 ) -> Option<Potential> {
-    let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0_u32, place as u32))]), vec![place]);
+    let mut queue = BinaryHeap::from([Reverse((0_u32, place as u32))]);
+    let mut seen = vec![place];
     // Most of a potential is level, and what is as deep as the node at hand needs no sorting.
     let mut level = Vec::new();
     depths[place] = 0;

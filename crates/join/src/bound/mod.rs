@@ -73,7 +73,8 @@ impl Proof {
 pub(crate) fn check(graph: &Graph, dual: &Dual, effort: &mut Effort) -> Result<Proof, Stopped> {
     let &Dual { root, unit, ref potentials } = dual;
     let mut total = graph.opened.len() as i64 * i64::from(unit);
-    let (mut slack, mut heights) = (graph.arc_costs(unit), vec![0; graph.nodes()]);
+    let mut slack = graph.arc_costs(unit);
+    let mut heights = vec![0; graph.nodes()];
     for potential in potentials {
         assert!(
             graph.is_place(root) && graph.is_place(potential.place),

@@ -184,7 +184,8 @@ fn move_ceiling<S: Simd>(simd: S, ceiling: &mut Lanes, costs: &Lanes, flows: &[L
 #[inline(always)]
 fn above<S: Simd>(level: f32x8<S>, flows: &[Lanes], sign: f32) -> (f32x8<S>, f32x8<S>) {
     let zero = f32x8::splat(level.simd, 0.0);
-    let (mut sum, mut count) = (zero, zero);
+    let mut sum = zero;
+    let mut count = zero;
     for flows in flows {
         let flow = f32x8::load_array_ref(level.simd, flows) * sign;
         let is_above = flow.simd_gt(level);

@@ -144,7 +144,8 @@ impl Search<'_> {
         for &(at, distance) in starts.iter().filter(|start| start.1 == bound.cost + 1) {
             field.set(at, field.get(at).unwrap_or(distance));
         }
-        let table = dispatch!(solver.vectors().level(), simd => Table::new(simd, terrain, field, bound.cost));
+        let level = solver.vectors().level();
+        let table = dispatch!(level, simd => Table::new(simd, terrain, field, bound.cost));
         let spare = self.spare_bytes.checked_sub(table.bytes() as u64);
         self.spare_bytes = spare.ok_or(Stopped)?;
         self.tables[set] = Some(Box::new(table));
@@ -155,7 +156,8 @@ impl Search<'_> {
     fn bound_from_parts(&self, set: Set) -> Bound {
         let mut best = Bound::NONE;
         for (one, other) in splits(set) {
-            let (a, b) = (self.bounds[one], self.bounds[other]);
+            let a = self.bounds[one];
+            let b = self.bounds[other];
             let is_circular = (a.anchors & other as u16 != 0) & (b.anchors & one as u16 != 0);
             let cost = if is_circular { UNREACHED } else { a.cost + b.cost };
             if cost < best.cost {

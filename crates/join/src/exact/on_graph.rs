@@ -87,9 +87,11 @@ pub(crate) fn best_tree(
         if set == all {
             return Ok(search.tree(first, doors));
         }
-        search.merge(number, first, effort)?;
-        if effort.work > last_step || search.labels.len() + search.waiting_labels > MAX_LABELS {
-            return Ok(Outcome::TooHard);
+        for label in first..search.labels.len() {
+            search.merge(number, label as u32, effort)?;
+            if effort.work > last_step || search.is_full() {
+                return Ok(Outcome::TooHard);
+            }
         }
     }
     Ok(Outcome::NoneBetter)
@@ -218,39 +220,37 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Lets the labels from `first` on, which are those of one set, meet the earlier ones.
-    fn merge(&mut self, number: usize, first: usize, effort: &mut Effort) -> Result<(), Stopped> {
+    /// Lets a `label` of a set meet those of earlier sets at its node.
+    fn merge(&mut self, number: usize, label: u32, effort: &mut Effort) -> Result<(), Stopped> {
         let set = self.sets[number].set;
         let set_number = number as u32;
-        for label in first as u32..self.labels.len() as u32 {
-            let Label { node, cost, .. } = self.labels[label as usize];
-            let at = node as usize;
-            let mut listed = std::mem::take(&mut self.at_node[at]);
-            let mut work = 12 + listed.len() / 4;
-            for other in listed.iter().filter(|other| other.set & set == 0) {
-                if self.sets[other.set_number as usize].last_union[0] != set_number {
-                    let union = self.number(set | other.set) as u32;
-                    self.sets[other.set_number as usize].last_union = [set_number, union];
-                    work += 4 * self.places.len();
-                }
-                let union = self.sets[other.set_number as usize].last_union[1];
-                let union = &mut self.sets[union as usize];
-                let cost = cost + other.cost;
-                if cost <= union.limit && self.pruner.keeps(&union.reached, at, cost) {
-                    union.starts.push(Label {
-                        node,
-                        cost,
-                        origin: Origin::Fork([label, other.label]),
-                    });
-                    self.waiting_labels += 1;
-                }
-                work += 3;
+        let Label { node, cost, .. } = self.labels[label as usize];
+        let at = node as usize;
+        let mut listed = std::mem::take(&mut self.at_node[at]);
+        let mut work = 12 + listed.len() / 4;
+        for other in listed.iter().filter(|other| other.set & set == 0) {
+            if self.sets[other.set_number as usize].last_union[0] != set_number {
+                let union = self.number(set | other.set) as u32;
+                self.sets[other.set_number as usize].last_union = [set_number, union];
+                work += 4 * self.places.len();
             }
-            listed.push(Listed { set, set_number, label, cost });
-            self.at_node[at] = listed;
-            effort.spend(work)?;
+            let union = self.sets[other.set_number as usize].last_union[1];
+            let union = &mut self.sets[union as usize];
+            let cost = cost + other.cost;
+            if cost <= union.limit && self.pruner.keeps(&union.reached, at, cost) {
+                union.starts.push(Label { node, cost, origin: Origin::Fork([label, other.label]) });
+                self.waiting_labels += 1;
+            }
+            work += 3;
         }
-        Ok(())
+        listed.push(Listed { set, set_number, label, cost });
+        self.at_node[at] = listed;
+        effort.spend(work)
+    }
+
+    fn is_full(&self) -> bool {
+        // A set takes the memory of up to 16 labels.
+        self.labels.len() + self.waiting_labels + 16 * self.sets.len() > MAX_LABELS
     }
 
     /// The tree of the root's label, among those from `first` on.

@@ -70,7 +70,8 @@ impl Table {
     /// Keeps the costs up to `bound`. `field` must hold every distance up to `bound`.
     #[inline(always)]
     pub(super) fn new<S: Simd>(simd: S, terrain: &Terrain, field: &Field, bound: u32) -> Self {
-        let (labels, stride) = (field.labels(), field.stride());
+        let labels = field.labels();
+        let stride = field.stride();
         let blocks = stride / BLOCK..(labels.len() - stride) / BLOCK;
         let mut table = Self::default();
         table.groups.resize(blocks.end.div_ceil(64), Group::default());
@@ -110,7 +111,8 @@ impl Table {
 
     /// The cost at one cell, or [`UNREACHED`].
     pub(super) fn get(&self, at: usize) -> u32 {
-        let (group, bit) = (self.groups[at / BLOCK / 64], (at / BLOCK % 64) as u32);
+        let group = self.groups[at / BLOCK / 64];
+        let bit = (at / BLOCK % 64) as u32;
         let is_stored = group.stored >> bit & 1 != 0;
         if is_stored { self.blocks[group.position(bit)][at % BLOCK] } else { UNREACHED }
     }
@@ -150,8 +152,8 @@ impl Sums {
             for bit in bits(a.stored & b.stored) {
                 let sum = u32x16::load_array_ref(simd, &one.blocks[a.position(bit)])
                     + u32x16::load_array_ref(simd, &other.blocks[b.position(bit)]);
-                let (least, kept) =
-                    (&mut self.least[64 * index + bit as usize], sum.simd_le(bound));
+                let least = &mut self.least[64 * index + bit as usize];
+                let kept = sum.simd_le(bound);
                 let before = u32x16::load_array_ref(simd, least);
                 kept.select(sum.min(before), before).store_array(least);
                 used |= u64::from(kept.any_true()) << bit;
@@ -182,7 +184,8 @@ impl Sums {
         let sums = least.as_flattened();
         for block in blocks() {
             let first = block * BLOCK;
-            let (own, cost) = (block_at(simd, sums, first), terrain.costs(simd, block));
+            let own = block_at(simd, sums, first);
+            let cost = terrain.costs(simd, block);
             let earlier = block_at(simd, sums, first.wrapping_sub(*stride)).min(block_at(
                 simd,
                 sums,

@@ -116,7 +116,8 @@ impl Growth {
         cells.retain(|&at| self.labels[at as usize] == distance);
         while let Some(at) = cells.pop() {
             for (side, to) in self.map.around(at as usize).into_iter().enumerate() {
-                let (cell, cost) = (self.map.cells[to], u32::from(self.map.cells[to] & DOOR));
+                let cell = self.map.cells[to];
+                let cost = u32::from(self.map.cells[to] & DOOR);
                 if cell & OPEN != 0 && distance + cost < self.labels[to] {
                     (self.labels[to], self.sides[to]) = (distance + cost, side as u8 ^ 1);
                     if cost == 0 { &mut cells } else { &mut doors }.push(to as u32);

@@ -184,7 +184,9 @@ impl GraphBuilder {
         self.edges.iter().flatten().for_each(|&end| degrees[leaders[end as usize] as usize] += 1);
         effort.spend(self.edges.len())?;
 
-        let (mut kinds, mut cells, mut ends) = (Vec::new(), Vec::new(), vec![0]);
+        let mut kinds = Vec::new();
+        let mut cells = Vec::new();
+        let mut ends = vec![0];
         let mut numbers = leaders;
         for node in 0..numbers.len() {
             let leader = numbers[node] as usize;
@@ -201,7 +203,8 @@ impl GraphBuilder {
         }
         effort.spend(numbers.len())?;
 
-        let (mut tails, mut next) = (vec![0; 2 * self.edges.len()], ends.clone());
+        let mut tails = vec![0; 2 * self.edges.len()];
+        let mut next = ends.clone();
         for edge in self.edges {
             let [one, other] = edge.map(|end| numbers[end as usize]);
             for (head, tail) in [(one, other), (other, one)] {
@@ -264,7 +267,8 @@ fn sort_and_drop_repeats(
     ends: &[u32],
     effort: &mut Effort,
 ) -> Result<Vec<u32>, Stopped> {
-    let (mut new_ends, mut kept) = (vec![0], 0);
+    let mut new_ends = vec![0];
+    let mut kept = 0;
     for list in ends.windows(2).map(|ends| ends[0] as usize..ends[1] as usize) {
         effort.spend(list.len())?;
         tails[list.clone()].sort_unstable();

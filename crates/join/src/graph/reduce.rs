@@ -137,7 +137,8 @@ impl<'a> Reduction<'a> {
         // A stand-in is that neighbour itself, or next to it.
         let narrowest = self.neighbours(door).min_by_key(|&(_, next)| self.degrees[next]);
         let Some((arc, next)) = narrowest else { return false };
-        let (back, all) = (self.graph.reverse(arc), self.graph.arcs_into(next));
+        let back = self.graph.reverse(arc);
+        let all = self.graph.arcs_into(next);
         let nearby =
             all.start.max(back.saturating_sub(NEARBY_ARCS))..all.end.min(back + NEARBY_ARCS);
         let beyond = nearby.filter(|&arc| arc != back && !self.is_cut[arc]);

@@ -31,10 +31,13 @@ impl<'a> Window<'a> {
         places: &Mask,
         effort: &mut Effort,
     ) -> Result<(GraphBuilder, Vec<u32>), Stopped> {
-        let (mut builder, mut rim) = (GraphBuilder::default(), Vec::new());
+        let mut builder = GraphBuilder::default();
+        let mut rim = Vec::new();
         let mut row_above = vec![NONE; self.columns.len()];
         for row in self.rows.clone() {
-            let (mut left, mut above_left, mut in_run) = (NONE, NONE, false);
+            let mut left = NONE;
+            let mut above_left = NONE;
+            let mut in_run = false;
             for (column, above) in self.columns.clone().zip(&mut row_above) {
                 let at = (row, column);
                 let cell = self.grid.get(at);

@@ -55,7 +55,8 @@ pub(crate) fn grow(
     rng: &mut Rng,
     effort: &mut Effort,
 ) -> Result<Option<Vec<(usize, usize)>>, Stopped> {
-    let (mut tree, mut apart) = (vec![(root, root)], graph.places.len() - 1);
+    let mut tree = vec![(root, root)];
+    let mut apart = graph.places.len() - 1;
     let mut distances = vec![u32::MAX; graph.nodes()];
     // The next node on the way to the tree. One that is in the tree has none.
     let mut towards = vec![NONE; graph.nodes()];

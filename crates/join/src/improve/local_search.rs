@@ -22,7 +22,8 @@ use crate::improve::rooted_tree::RootedTree;
 
 /// A move leaves at most so many pieces. Each one more makes it two to three times as slow.
 const PIECES: RangeInclusive<u32> = 3..=4;
-/// A neighbourhood is 2 to 32 times as large as what was torn out: small ones are quick, and large ones see far.
+/// A neighbourhood is 2 to 32 times as large as what was torn out. Small ones are quick, and large
+/// ones see far.
 const DOUBLINGS: RangeInclusive<u32> = 1..=5;
 /// But it adds no more nodes than this, which keeps a move to milliseconds.
 const MAX_NEIGHBOURHOOD: usize = 1 << 14;
@@ -179,7 +180,8 @@ impl LocalSearch {
                 if !is_listed_there && (self.is_nearby[next] || tree.contains(next)) {
                     let to = self.number(tree, next);
                     if from != to && from != FOREIGN && to != FOREIGN {
-                        let (from_node, to_node) = (door as u32, next as u32);
+                        let from_node = door as u32;
+                        let to_node = next as u32;
                         self.subproblem.add_edge(Link { from, to, from_node, to_node });
                     }
                 }

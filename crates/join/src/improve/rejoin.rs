@@ -74,7 +74,8 @@ impl Subproblem {
     /// Finds a best tree, given that one with so many `doors` exists. Returns the work.
     pub(crate) fn solve(&mut self, doors: u32, rng: &mut Rng) -> usize {
         self.list_exits();
-        let (nodes, all) = (self.costs.len(), (1 << (self.pieces - 1)) - 1);
+        let nodes = self.costs.len();
+        let all = (1 << (self.pieces - 1)) - 1;
         self.tables.clear();
         self.tables.resize((all + 1) * nodes, doors + 1);
         self.arrivals.clear();

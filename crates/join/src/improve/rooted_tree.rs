@@ -32,14 +32,16 @@ impl<'a> RootedTree<'a> {
         rng: &mut Rng,
         effort: &mut Effort,
     ) -> Result<Self, Stopped> {
-        let (parents, children) = (vec![NONE; graph.nodes()], vec![0; graph.nodes()]);
+        let parents = vec![NONE; graph.nodes()];
+        let children = vec![0; graph.nodes()];
         let mut tree = Self { graph, parents, children, cost: 0 };
         let mut is_usable: Vec<bool> =
             (0..graph.nodes()).map(|node| !graph.is_door(node)).collect();
         graph.nodes_of(doors).for_each(|door| is_usable[door] = true);
 
         let (early, late) = graph.places.split_at(rng.u32(..=graph.places.len() as u32) as usize);
-        let (mut reached, mut next) = (Vec::new(), 0);
+        let mut reached = Vec::new();
+        let mut next = 0;
         for &root in late.iter().chain(early) {
             if !tree.contains(root) {
                 tree.parents[root] = root as u32;

@@ -44,7 +44,8 @@ impl Patches {
             self.unreached[word] &= !reached;
             let first = self.point(word, 0);
             each(first, reached);
-            let (has_left, has_right) = (first.1 > 0, first.1 / 64 + 1 < self.per_row);
+            let has_left = first.1 > 0;
+            let has_right = first.1 / 64 + 1 < self.per_row;
             let around = [
                 (word.wrapping_sub(self.per_row), reached),
                 (word + self.per_row, reached),
