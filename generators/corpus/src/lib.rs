@@ -20,7 +20,7 @@ mod statement;
 
 pub use crate::corpus::{Options, write_corpus};
 pub use crate::dearest::dearest_prison;
-pub use crate::manifest::Entry;
+pub use crate::manifest::{Entry, listed_tests};
 pub use crate::package::write_package;
 pub use crate::statement::statement;
 pub use crate::test::{Disagreement, Test, answers_text, input_text, right_answers, tests};

@@ -15,13 +15,21 @@ pub(crate) struct Manifest {
 /// What the manifest says of one test.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
-    pub(crate) name: String,
+    /// Such as `jailbreak/01-smallest`.
+    pub name: String,
     pub(crate) command: String,
     pub(crate) cases: usize,
-    pub(crate) input: Written,
-    pub(crate) answers: Written,
+    /// The file of its input.
+    pub input: Written,
+    /// The file of its answers.
+    pub answers: Written,
     /// The names of the known mistakes that get it wrong.
     pub catches: Vec<String>,
+}
+
+/// The tests that the text of a manifest lists.
+pub fn listed_tests(manifest: &[u8]) -> Result<Vec<Entry>> {
+    Ok(Manifest::parse(manifest)?.tests)
 }
 
 impl Entry {

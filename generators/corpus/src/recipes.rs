@@ -50,7 +50,8 @@ fn named(name: &str) -> &'static Family {
 }
 
 fn witnesses(problem: Problem) -> impl Iterator<Item = (String, Content)> {
-    mistakes(problem).iter().map(|each| (format!("against-{}", each.name), Content::Witness(each)))
+    let with_a_test = mistakes(problem).iter().filter(|each| each.has_own_test);
+    with_a_test.map(|each| (format!("against-{}", each.name), Content::Witness(each)))
 }
 
 fn prisons() -> Vec<(String, Content)> {

@@ -2,7 +2,7 @@
 
 use crate::Model::{Marked, Ordered, Plain, Several};
 use crate::map::{DOWN, EIGHT, FOUR, LEFT, Map, Moves, Queue, RIGHT, UP};
-use crate::{Mistake, Printed, STACK_ORDER, SWAPPED_ENDS};
+use crate::{Mistake, Printed, STACK_ORDER, SWAPPED_ENDS, SWAPPED_SIDES};
 
 pub(crate) const MISTAKES: &[Mistake] = &[
     Mistake::new(
@@ -17,9 +17,13 @@ pub(crate) const MISTAKES: &[Mistake] = &[
         Plain(|map| to_goal(map, &[DOWN, RIGHT], Queue::Deque)),
     ),
     Mistake::new(
-        "swapped-sides",
+        SWAPPED_SIDES,
         "It swaps width and height: the first line gives the width first.",
-        Several(&[swapped_cells, |map| swapped_rows(map, b'.'), |map| swapped_rows(map, b'#')]),
+        Several(&[
+            |map| right(&map.with_sides_swapped()),
+            |map| swapped_rows(map, b'.'),
+            |map| swapped_rows(map, b'#'),
+        ]),
     ),
     Mistake::new(
         "start-unset",
@@ -83,14 +87,10 @@ fn right(map: &Map) -> Printed {
     to_goal(map, FOUR, Queue::Deque)
 }
 
-/// Read digit by digit, the cells flow into the other shape.
-fn swapped_cells(map: &Map) -> Printed {
-    right(&Map { height: map.width, width: map.height, cells: map.cells.clone() })
-}
-
 /// Read row by row, the cells stay in place, and those never read count as `unread`.
 fn swapped_rows(map: &Map, unread: u8) -> Printed {
-    let (height, width) = (map.width, map.height);
+    let height = map.width;
+    let width = map.height;
     let cell = |at: usize| match (at / width, at % width) {
         (row, column) if row < map.height && column < map.width => {
             map.cells[row * map.width + column]

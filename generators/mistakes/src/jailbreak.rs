@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::Model::{Marked, Ordered, Plain, Several, Stateful};
+use crate::Model::{Marked, Ordered, Plain, Several, SeveralOrdered, Stateful};
 use crate::map::{EIGHT, FOUR, Map, Moves, Queue, Tree};
-use crate::{Mistake, Printed, STACK_ORDER, SWAPPED_ENDS};
+use crate::{Mistake, Printed, STACK_ORDER, SWAPPED_ENDS, SWAPPED_SIDES};
 
 pub(crate) const MISTAKES: &[Mistake] = &[
     Mistake::new(
@@ -126,6 +126,27 @@ pub(crate) const MISTAKES: &[Mistake] = &[
             three_searches(&map.ringed(), moves, Queue::Stack(marking), once_per_door)
         }),
     ),
+    Mistake::new(
+        "unreached-is-zero",
+        "It leaves a distance of 0 on cells that nobody reaches, so sealed floor gives 0 and a sealed door gives -2.",
+        Plain(|map| best_cell(map, |sum, door| Some(sum.unwrap_or(0) - 2 * door))),
+    )
+    .without_own_test(),
+    Mistake::new(
+        "dfs-skips-ties",
+        "It opens one prisoner's way depth first and then frees the other, but it skips ways that are no cheaper, and those can share more doors.",
+        SeveralOrdered(&[
+            |map, moves| dfs_skips_ties(map, moves, usize::MAX),
+            |map, moves| dfs_skips_ties(map, moves, 1),
+        ]),
+    )
+    .without_own_test(),
+    Mistake::new(
+        SWAPPED_SIDES,
+        "It swaps height and width: the first line of a case gives the height first.",
+        Plain(|map| right(&map.with_sides_swapped())),
+    )
+    .without_own_test(),
 ];
 
 /// What a cell scores, from the sum of its three distances (if it has them) and its own cost.
@@ -158,7 +179,8 @@ fn right(map: &Map) -> Printed {
 fn pairwise(map: &Map) -> Option<[i64; 3]> {
     let map = map.ringed();
     let [a, b] = map.prisoners();
-    let (from_a, from_b) = (map.distances(a), map.distances(b));
+    let from_a = map.distances(a);
+    let from_b = map.distances(b);
     Some([from_a[b]?, from_a[0]?, from_b[0]?])
 }
 
@@ -188,11 +210,40 @@ fn one_then_the_other(map: &Map, moves: Moves) -> Printed {
     let map = map.ringed();
     let [a, b] = map.prisoners();
     let escape = |first: usize, second: usize| {
-        let (tree, mut opened) = (map.search(&[first], moves, Queue::Deque), map.clone());
+        let tree = map.search(&[first], moves, Queue::Deque);
+        let mut opened = map.clone();
+        let doors = tree.distances[0]?;
         tree.way(0).for_each(|at| opened.cells[at] = b'.');
-        Some(tree.distances[0]? + opened.distances(second)[0]?)
+        Some(doors + opened.distances(second)[0]?)
     };
     escape(a, b).min(escape(b, a))
+}
+
+/// Opens the first prisoner's way to each of the `tried` cheapest exits, and then frees the other.
+fn dfs_skips_ties(map: &Map, moves: Moves, tried: usize) -> Printed {
+    let [first, second] = map.prisoners();
+    let (tree, mut exits) = map.depth_first(first, moves);
+    exits.retain(|&at| map.on_border(at));
+    exits.sort_by_key(|&at| tree.distances[at]);
+    let border = map.exits();
+    let mut last_doors = BTreeSet::new();
+    let mut best = None;
+    for exit in exits.into_iter().take(tried) {
+        let doors = tree.distances[exit]?;
+        if best.is_some_and(|best| best <= doors) {
+            break;
+        }
+        // Ways with the same last door open the same doors.
+        if !last_doors.insert(tree.way(exit).find(|&at| map.cost(at) > 0)) {
+            continue;
+        }
+        let mut opened = map.clone();
+        tree.way(exit).for_each(|at| opened.cells[at] = b'.');
+        let distances = opened.distances(second);
+        let total = doors + border.iter().filter_map(|&at| distances[at]).min()?;
+        best = Some(total.min(best.unwrap_or(total)));
+    }
+    best
 }
 
 fn doors_opened_in_place(map: &Map, moves: Moves) -> Printed {
@@ -229,7 +280,8 @@ fn stale_map(maps: &[Map], as_c_strings: bool) -> Vec<Printed> {
                 global[row + 1][map.width + 1] = 0;
             }
         }
-        let (height, width) = (map.height + 2, map.width + 2);
+        let height = map.height + 2;
+        let width = map.width + 2;
         let cells = global[..height].iter().flat_map(|line| &line[..width]).copied().collect();
         let seen = Map { height, width, cells };
         let [a, b] = map.ringed().prisoners();

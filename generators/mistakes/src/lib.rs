@@ -22,6 +22,9 @@ pub type Printed = Option<i64>;
 const SWAPPED_ENDS: &str = "It mixes up the ends of its deque, in pushing or in popping, so it takes the dearest cell first.";
 const STACK_ORDER: &str = "It takes the cell that it queued last, as with pop() for popleft(), so it searches depth first and keeps the first way.";
 
+/// The name, in both problems, of reading the two sides in the wrong order.
+pub const SWAPPED_SIDES: &str = "swapped-sides";
+
 /// One wrong solution.
 #[derive(Debug)]
 pub struct Mistake {
@@ -32,6 +35,9 @@ pub struct Mistake {
     model: Model,
     /// The name of a mistake whose sentence is true of this one too.
     kind_of: Option<&'static str>,
+    /// Whether the corpus has a test that is named for it. One more such test would renumber the
+    /// others and change their maps, so a mistake that they already catch goes without.
+    pub has_own_test: bool,
 }
 
 #[derive(Debug)]
@@ -42,6 +48,8 @@ enum Model {
     Several(&'static [fn(&Map) -> Printed]),
     /// It also depends on the order in which neighbours are tried.
     Ordered(fn(&Map, Moves) -> Printed),
+    /// It depends on that order, and on which of several ways the program is written in.
+    SeveralOrdered(&'static [fn(&Map, Moves) -> Printed]),
     /// It depends on that order, and on when a cell counts as visited.
     Marked(fn(&Map, Moves, Marking) -> Printed),
     /// It also depends on the earlier cases, in one of several ways.
@@ -67,7 +75,11 @@ fn right_answers(cases: &[Case]) -> Vec<i64> {
 
 impl Mistake {
     const fn new(name: &'static str, explanation: &'static str, model: Model) -> Self {
-        Self { name, explanation, model, kind_of: None }
+        Self { name, explanation, model, kind_of: None, has_own_test: true }
+    }
+
+    const fn without_own_test(self) -> Self {
+        Self { has_own_test: false, ..self }
     }
 
     const fn kind_of(self, wider: &'static str) -> Self {
@@ -80,11 +92,13 @@ impl Mistake {
     }
 
     /// The ways to write it that give different answers, such as one for each order of neighbours.
+    /// Probes are picked by the first, so the way that is hardest to catch goes there.
     pub fn variants(&self) -> std::ops::Range<usize> {
         0..match self.model {
             Model::Plain(_) => 1,
             Model::Several(ways) => ways.len(),
             Model::Ordered(_) => map::ORDERS,
+            Model::SeveralOrdered(ways) => ways.len() * map::ORDERS,
             Model::Marked(_) => 2 * map::ORDERS,
             Model::Stateful(ways) => ways.len(),
         }
@@ -107,6 +121,10 @@ impl Mistake {
             Model::Several(ways) => Box::new(maps.map(move |map| ways[variant](&map))),
             Model::Ordered(solve) => {
                 Box::new(maps.map(move |map| solve(&map, &map::order(variant))))
+            }
+            Model::SeveralOrdered(ways) => {
+                let solve = ways[variant / map::ORDERS];
+                Box::new(maps.map(move |map| solve(&map, &map::order(variant % map::ORDERS))))
             }
             Model::Marked(solve) => {
                 let marking = [Marking::WhenQueued, Marking::WhenTaken][variant / map::ORDERS];

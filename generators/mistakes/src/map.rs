@@ -72,7 +72,7 @@ impl Tree {
         (self.distances[at], self.parents[at]) = (Some(distance), parent);
     }
 
-    /// The cells from `at` back to a source.
+    /// The cells from `at`, which must have been reached, back to a source.
     pub(crate) fn way(&self, at: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(at), |&at| Some(self.parents[at]).filter(|&parent| parent != at))
     }
@@ -89,19 +89,26 @@ impl Map {
             Some(Cell::Door) => door,
             _ => wall,
         };
-        let (width, mut cells) = (grid.width(), Vec::from_iter(grid.points().map(character)));
+        let width = grid.width();
+        let mut cells = Vec::from_iter(grid.points().map(character));
         case.prisoners().iter().for_each(|(row, column)| cells[row * width + column] = b'$');
         Self { height: grid.height(), width, cells }
     }
 
     /// With a ring of floor round it, so that cell 0 is outside.
     pub(crate) fn ringed(&self) -> Self {
-        let (height, width) = (self.height + 2, self.width + 2);
+        let height = self.height + 2;
+        let width = self.width + 2;
         let mut cells = vec![b'.'; height * width];
         for (row, line) in self.cells.chunks(self.width).enumerate() {
             cells[(row + 1) * width + 1..][..self.width].copy_from_slice(line);
         }
         Self { height, width, cells }
+    }
+
+    /// Read character by character with the sides mixed up, the cells flow into the other shape.
+    pub(crate) fn with_sides_swapped(&self) -> Self {
+        Self { height: self.width, width: self.height, cells: self.cells.clone() }
     }
 
     pub(crate) fn cost(&self, at: usize) -> i64 {
@@ -124,18 +131,16 @@ impl Map {
     }
 
     /// Where `moves` lead from `at`, without the walls and what is off the map.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn neighbours(&self, at: usize, moves: Moves) -> impl Iterator<Item = usize> {
-        let (row, column) = (at / self.width, at % self.width);
-        let (mut found, mut count) = ([0; EIGHT.len()], 0);
-        for &(down, right) in moves {
-            let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
-            if row < self.height && column < self.width {
-                found[count] = row * self.width + column;
-                count += usize::from(self.cells[found[count]] != b'*');
-            }
-        }
-        found.into_iter().take(count)
+        let row = at / self.width;
+        let column = at % self.width;
+        moves.iter().filter_map(move |&(down, right)| {
+            let row = row.wrapping_add_signed(down);
+            let column = column.wrapping_add_signed(right);
+            let is_inside = row < self.height && column < self.width;
+            is_inside.then(|| row * self.width + column).filter(|&to| self.cells[to] != b'*')
+        })
     }
 
     /// The right distances from one cell.
@@ -143,40 +148,83 @@ impl Map {
         self.search(&[source], FOUR, Queue::Deque).distances
     }
 
+    /// The ways that a depth-first search ends with, if it enters a cell again only at a lower cost.
+    /// Also the cells, in the order in which they get their last way.
+    ///
+    /// Only a cheapest way can lead on to a cheapest way, so all others are left out here.
+    pub(crate) fn depth_first(&self, source: usize, moves: Moves) -> (Tree, Vec<usize>) {
+        let mut tree = self.search(&[source], FOUR, Queue::Deque);
+        let mut is_visited = vec![false; self.cells.len()];
+        let mut order = Vec::new();
+        let mut stack = vec![(source, source)];
+        while let Some((at, parent)) = stack.pop() {
+            if std::mem::replace(&mut is_visited[at], true) {
+                continue;
+            }
+            tree.parents[at] = parent;
+            order.push(at);
+            let is_cheapest =
+                |&to: &usize| tree.distances[to] == tree.distances[at].map(|it| it + self.cost(to));
+            let first_new = stack.len();
+            stack.extend(self.neighbours(at, moves).filter(is_cheapest).map(|to| (to, at)));
+            stack[first_new..].reverse();
+        }
+        (tree, order)
+    }
+
     pub(crate) fn search(&self, sources: &[usize], moves: Moves, rule: Queue) -> Tree {
         let count = self.cells.len();
-        let mut tree = Tree { distances: vec![None; count], parents: (0..count).collect() };
+        let tree = Tree { distances: vec![None; count], parents: vec![0; count] };
         let waits = matches!(
             rule,
             Queue::DoorsFirst(Marking::WhenTaken) | Queue::Stack(Marking::WhenTaken)
         );
-        let mut queue = VecDeque::new();
-        let offer = |tree: &mut Tree, queue: &mut VecDeque<_>, label: Label| {
-            if !waits {
-                tree.accept(label);
-            }
-            match (rule, self.cost(label.at)) {
-                (Queue::Deque, 0) | (Queue::DoorsFirst(_), 1) | (Queue::Stack(_), _) => {
-                    queue.push_front(label)
-                }
-                _ => queue.push_back(label),
-            }
-        };
+        let mut search = Search { tree, queue: VecDeque::with_capacity(64), rule, waits };
         for &at in sources {
-            offer(&mut tree, &mut queue, Label { at, parent: at, distance: self.cost(at) });
+            search.offer(Label { at, parent: at, distance: self.cost(at) }, self.cost(at));
         }
-        while let Some(label) = queue.pop_front() {
-            if waits && tree.distances[label.at].is_some() {
-                continue;
+        while let Some(label) = search.queue.pop_front() {
+            if waits {
+                if search.tree.distances[label.at].is_some() {
+                    continue;
+                }
+                search.tree.accept(label);
             }
-            tree.accept(label);
             for at in self.neighbours(label.at, moves) {
-                if tree.distances[at].is_none() {
-                    let distance = label.distance + self.cost(at);
-                    offer(&mut tree, &mut queue, Label { at, parent: label.at, distance });
+                if search.tree.distances[at].is_none() {
+                    let cost = self.cost(at);
+                    search.offer(
+                        Label { at, parent: label.at, distance: label.distance + cost },
+                        cost,
+                    );
                 }
             }
         }
-        tree
+        search.tree
+    }
+}
+
+/// A search under way.
+struct Search {
+    tree: Tree,
+    queue: VecDeque<Label>,
+    rule: Queue,
+    /// Whether a label counts only once it is taken from the queue.
+    waits: bool,
+}
+
+impl Search {
+    /// Queues `label` for a cell of this `cost`.
+    #[inline(always)]
+    fn offer(&mut self, label: Label, cost: i64) {
+        if !self.waits {
+            self.tree.accept(label);
+        }
+        match (self.rule, cost) {
+            (Queue::Deque, 0) | (Queue::DoorsFirst(_), 1) | (Queue::Stack(_), _) => {
+                self.queue.push_front(label)
+            }
+            _ => self.queue.push_back(label),
+        }
     }
 }

@@ -10,6 +10,7 @@ use jailbreak_families::{Sampler, families_for};
 use jailbreak_mistakes::{Mistake, Printed, mistakes};
 
 const CASES_OF_EACH_SIZE: usize = 700;
+const MOST_MORE_DRAWS: usize = 5000;
 const PLAINEST: usize = 24;
 /// Of so many cases that show a mistake, the plainest are picked.
 const CANDIDATES: usize = 100;
@@ -31,7 +32,8 @@ pub(super) struct Pool {
 
 impl Probe {
     fn new(case: Case) -> Self {
-        let (cases, known) = (slice::from_ref(&case), mistakes(case.problem()).iter());
+        let cases = slice::from_ref(&case);
+        let known = mistakes(case.problem()).iter();
         let answers = right_answers(cases);
         let shows = known.map(|mistake| mistake.is_caught(0, cases, &answers)).collect();
         Self { case, answer: answers[0], shows }
@@ -49,7 +51,8 @@ impl Pool {
     }
 
     fn new(problem: Problem) -> Self {
-        let (mut sampler, mut cases) = (Sampler::new(problem, 1, "probes"), Vec::new());
+        let mut sampler = Sampler::new(problem, 1, "probes");
+        let mut cases = Vec::new();
         for sides in [2..=6, 4..=8, 5..=13] {
             cases.extend((0..CASES_OF_EACH_SIZE).map(|_| sampler.any(sides.clone())));
         }
@@ -61,6 +64,20 @@ impl Pool {
         let mut seen = HashSet::new();
         cases.retain(|case| seen.insert(case.clone()));
         let mut probes: Vec<Probe> = cases.into_iter().map(Probe::new).collect();
+        // A rare mistake gets more draws of its own, unless small maps hardly ever show it.
+        for (index, mistake) in mistakes(problem).iter().enumerate() {
+            let showing = probes.iter().filter(|probe| probe.shows[index]).count();
+            if (PLAINEST..CANDIDATES).contains(&showing) {
+                let is_new_and_shows = |case: &Case| {
+                    let cases = slice::from_ref(case);
+                    mistake.is_caught(0, cases, &right_answers(cases)) && seen.insert(case.clone())
+                };
+                let draws = (0..MOST_MORE_DRAWS).map(|_| sampler.any(4..=10));
+                probes.extend(
+                    draws.filter(is_new_and_shows).take(CANDIDATES - showing).map(Probe::new),
+                );
+            }
+        }
         probes.sort_by_cached_key(|probe| probe.shows.iter().filter(|&&shows| shows).count());
 
         let plainest = |(index, mistake): (usize, &Mistake)| {
@@ -90,7 +107,8 @@ impl Pool {
 }
 
 fn all_doors(case: &Case) -> Option<Case> {
-    let (grid, ends) = (case.grid(), case.ends());
+    let grid = case.grid();
+    let ends = case.ends();
     let cell = |at| match grid.get(at) {
         Some(Cell::Floor) if !ends.contains(&at) => Cell::Door,
         cell => cell.unwrap_or(Cell::Wall),

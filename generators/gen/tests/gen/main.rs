@@ -109,7 +109,7 @@ fn the_default_corpus_is_strong_pinned_and_made_again_by_its_own_commands() {
     let corpus = folder.path().join("corpus");
     Problem::ALL.into_iter().for_each(|problem| assert_strong(&corpus, problem));
     let tests = tests_in(&corpus);
-    assert_eq!(hash(serde_json::to_string(&tests).unwrap().as_bytes()), "e30a4f1ca416c55f");
+    assert_eq!(hash(serde_json::to_string(&tests).unwrap().as_bytes()), "29e0dddf82534ebc");
 
     for test in tests.iter().step_by(12) {
         let arguments = test["command"].as_str().unwrap().split(' ').skip(1);
