@@ -77,7 +77,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    if let Some(result) = jailbreak_judge::play_part_in_a_run() {
+    if let Some(result) = jailbreak_judge::run_as_helper() {
         return ExitCode::from(result.map_or(Status::Unusable, |()| Status::Fine) as u8);
     }
     let status = run(arguments().command).unwrap_or_else(|error| {

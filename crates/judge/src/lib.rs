@@ -6,32 +6,52 @@
 //! 2. `program` turns a source file or a command into something to run.
 //! 3. `trial` runs a program on one input, and compares the answers.
 //! 4. `explain` turns a failed trial into a small counterexample and a likely cause.
-//! 5. `stress` tests one program on fresh inputs, and `class` grades many on fixed tests.
-//! 6. `book` keeps the grades of a class in a folder, as sheets and pages.
+//! 5. `class` finds the submissions and the tests, and grades each on all.
+//! 6. `gradebook` keeps the grades of a class in a folder, and `report` puts results into words.
+//! 7. [`stress()`] and [`judge()`] are the two commands.
 //!
 //! This crate is internal to `jailbreak` and makes no promise of a stable interface.
 #![doc(hidden)]
 
-mod book;
 mod class;
 mod explain;
+#[cfg(test)]
+mod fake;
 pub mod files;
+mod gradebook;
+mod judge;
 mod program;
+mod report;
 mod run;
 mod stress;
 mod trial;
 
-pub use jailbreak_corpus::{answers_text, statement};
+pub use jailbreak_corpus::statement;
+use jailbreak_output::Progress;
 
-pub use crate::book::{Feedback, Gradebook, Mark, Standing, standings};
-pub use crate::class::{Depth, Grade, Roll, Search, Student, Suite, Verdict, grade};
-pub use crate::explain::{Clue, Finding};
-pub use crate::program::{Limits, Program, Settings, Submission};
-pub use crate::run::{
-    PLATFORM_NOTE, Usage, can_confine, notes_on_inherited_limits, play_part_in_a_run, take_signals,
-};
-pub use crate::stress::{Outcome, Tally, stress};
-pub use crate::trial::{Fault, Input, Trial};
+pub use crate::class::Layout;
+use crate::explain::{Clue, Finding};
+pub use crate::judge::{JudgeOptions, JudgeResult, judge};
+pub use crate::program::Settings;
+use crate::program::{Limits, Program};
+use crate::run::Usage;
+pub use crate::run::{can_confine, run_as_helper};
+pub use crate::stress::{StressOptions, StressResult, Subject, stress};
+use crate::trial::{Fault, Input, Trial};
+
+/// Where a command tells the user what it is doing.
+pub trait Messages {
+    /// Shows one line, which is safe to print.
+    fn say(&self, line: &str);
+
+    /// Shows how far `work` has come while it runs.
+    fn with_progress<T>(&self, work: impl FnOnce(Progress) -> T) -> T;
+
+    /// Shows something that the user may not expect.
+    fn note(&self, text: &str) {
+        self.say(&format!("note: {text}"));
+    }
+}
 
 /// Why a program could not be tested.
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use jailbreak::Case;
 use jailbreak_corpus::{answers_text, input_text, right_answers};
 use jailbreak_families::Family;
 
-use crate::run::{End, Patience, Run, Usage};
+use crate::run::{End, Run, Timeouts, Usage};
 use crate::{Error, Program};
 
 /// How much of each output a trial keeps. A class makes thousands of trials.
@@ -47,13 +47,19 @@ pub struct Input {
 
 impl Input {
     pub(crate) fn new(cases: Vec<Case>) -> Self {
-        let (text, expected) = (input_text(&cases), right_answers(&cases));
+        let text = input_text(&cases);
+        let expected = right_answers(&cases);
         Self { cases, text, expected, ..Self::default() }
     }
 
     /// Whether it is valid for the judge and has the right answers. A user's test may not.
     pub(crate) fn is_regular(&self) -> bool {
         jailbreak::validate(&self.text[..]).is_ok() && right_answers(&self.cases) == self.expected
+    }
+
+    /// Orders inputs from small to large, whatever they are called.
+    pub(crate) fn size_order(&self) -> (usize, &[u8]) {
+        (self.text.len(), &self.text)
     }
 
     /// The cells of all its maps together.
@@ -110,28 +116,28 @@ pub struct Trial {
 
 impl Program {
     pub(crate) fn test(&self, input: &Arc<Input>) -> Result<Trial, Error> {
-        self.test_with(input, self.limits.patience())
+        self.test_with(input, self.limits.timeouts())
     }
 
-    pub(crate) fn test_with(&self, input: &Arc<Input>, patience: Patience) -> Result<Trial, Error> {
-        let mut run = self.run(&input.text, patience)?;
+    pub(crate) fn test_with(&self, input: &Arc<Input>, timeouts: Timeouts) -> Result<Trial, Error> {
+        let mut run = self.run(&input.text, timeouts)?;
         // A busy machine adds a little even to processor time, so a near miss gets a second try.
         let is_late = |run: &Run| run.usage.cpu > self.limits.time;
-        if run.end == End::Fine && is_late(&run) && run.usage.cpu <= self.limits.patience().cpu {
-            run = self.run(&input.text, patience)?;
+        if run.end == End::Fine && is_late(&run) && run.usage.cpu <= self.limits.timeouts().cpu {
+            run = self.run(&input.text, timeouts)?;
         }
         let is_late = is_late(&run);
         let mut trial = Trial { is_late, ..Trial::of(input, run) };
         if is_late {
             trial.fault.get_or_insert(Fault::TooSlow);
         }
-        Ok(if self.may_chatter { trial.without_extra_text() } else { trial })
+        Ok(if self.ignores_extra_text { trial.without_extra_text() } else { trial })
     }
 
     /// The same program, judged as if it printed only its answers.
     pub(crate) fn without_extra_text(&self) -> Self {
         let mut program = self.clone();
-        program.may_chatter = true;
+        program.ignores_extra_text = true;
         program
     }
 }
@@ -159,7 +165,8 @@ impl Trial {
         Self {
             input: Arc::clone(input),
             printed,
-            bare_answers: bare_answers(&run.stdout, count),
+            bare_answers: bare_answers(&run.stdout, count)
+                .or_else(|| ends_in(&run.stdout, &input.expected).then(|| input.expected.clone())),
             stdout: run.stdout.chars().take(KEPT_CHARACTERS).collect(),
             stderr: stderr.chars().skip(dropped).collect(),
             usage: run.usage,
@@ -224,6 +231,17 @@ fn bare_answers(stdout: &str, count: usize) -> Option<Vec<i64>> {
     answers.filter(|answers| answers.len() == count)
 }
 
+/// Among other numbers, answers can be recognised only if they are right: when they come last, or
+/// each after the same number of other words.
+fn ends_in(stdout: &str, expected: &[i64]) -> bool {
+    let words: Vec<&str> = stdout.split_ascii_whitespace().collect();
+    let strides = [1, words.len() / expected.len().max(1)];
+    strides.into_iter().filter(|&stride| stride > 0).any(|stride| {
+        let last = words.iter().rev().step_by(stride).map(|word| number(word));
+        last.take(expected.len()).eq(expected.iter().rev().copied().map(Some))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -245,5 +263,7 @@ mod tests {
         for unclear in ["7\n4\n5\n", "at 0 1\nanswer 4\nanswer 5\n", "4\nanswer 5\n", "a\nb\n"] {
             assert_eq!(bare_answers(unclear, 2), None, "{unclear:?}");
         }
+        let outputs = ["2\n4\n5\n", "9 9\n4\n8 8\n5\n", "4\n5\n2\n", "9\n3\n8\n5\n", "5\n"];
+        assert_eq!(outputs.map(|it| ends_in(it, &[4, 5])), [true, true, false, false, false]);
     }
 }

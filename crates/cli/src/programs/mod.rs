@@ -1,16 +1,13 @@
 //! The commands that run other people's programs, and the statement that those programs answer.
 
-mod feedback;
 mod judge;
-mod report;
 mod stress;
-mod tables;
 
 use std::time::Duration;
 
 use anyhow::Result;
 use jailbreak::Problem;
-use jailbreak_judge::{Error, PLATFORM_NOTE, Settings, notes_on_inherited_limits};
+use jailbreak_judge::{Error, Messages};
 use jailbreak_output::{Progress, with_bar};
 
 use crate::{Status, note, print};
@@ -62,27 +59,20 @@ struct LimitOptions {
     memory_limit: Option<u64>,
 }
 
-impl LimitOptions {
-    fn settings(&self, problem: Problem, trusts: bool) -> Settings {
-        Settings { problem, time_limit: self.time_limit, memory_mib: self.memory_limit, trusts }
-    }
-}
-
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 86400")
 }
 
-/// What comes before any program is run.
-fn get_ready(settings: &Settings) -> Result<()> {
-    let notes = notes_on_inherited_limits(settings.memory_mib());
-    for text in PLATFORM_NOTE.into_iter().chain(notes.iter().map(String::as_str)) {
-        note(format_args!("note: {text}"));
-    }
-    Ok(jailbreak_judge::take_signals()?)
-}
+/// Standard error. Where it can show no bar, each step gets one line.
+struct Terminal;
 
-/// Shows a bar while `work` runs. Where there is no bar, each step gets one line.
-fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
-    with_bar(|step| note(format_args!("  {step}")), work)
+impl Messages for Terminal {
+    fn say(&self, line: &str) {
+        note(line);
+    }
+
+    fn with_progress<T>(&self, work: impl FnOnce(Progress) -> T) -> T {
+        with_bar(|step| note(format_args!("  {step}")), work)
+    }
 }

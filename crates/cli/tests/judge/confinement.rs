@@ -13,7 +13,17 @@ use crate::{
 const SECRET: &str = "only the teacher knows";
 
 #[test]
-fn a_submission_reaches_nothing_of_ours_on_any_version_of_landlock() {
+fn a_submission_reaches_nothing_of_ours() {
+    assert_reaches_nothing(&["6"]);
+}
+
+#[test]
+#[ignore = "builds one program five times"]
+fn nor_on_older_versions_of_landlock() {
+    assert_reaches_nothing(&["1", "2", "3", "5"]);
+}
+
+fn assert_reaches_nothing(versions: &[&str]) {
     let folder = class_with([("spare", "as it was")]);
     let folder = folder.path();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -30,7 +40,7 @@ fn a_submission_reaches_nothing_of_ours_on_any_version_of_landlock() {
         jailbreak(folder, &format!("judge reach.rs --tests t {flags}")).env("TEACHERS_SECRET", "1")
     };
 
-    for abi in ["1", "2", "3", "5", "6"].into_iter().filter(|_| can_confine()) {
+    for abi in versions.iter().filter(|_| can_confine()) {
         let outcome = run("--out graded").env("JAILBREAK_LANDLOCK_ABI", abi).assert();
         let page = read(folder, "graded/reach.rs.txt");
         assert!(page.starts_with("accepted"), "version {abi}: {page}");
@@ -81,6 +91,56 @@ fn a_compiler_quotes_none_of_the_teachers_text() {
     assert_says(&run, &["link.rs is a symbolic link", "linked is left out: it is a symbolic link"]);
     for name in ["include", "env", "link"] {
         assert!(!read(folder, &format!("graded/{name}.rs.txt")).contains(SECRET), "{name}");
+    }
+}
+
+#[test]
+fn stress_confines_a_source_wherever_it_can_unless_it_is_trusted() {
+    let folder = class_with([("secret.txt", SECRET)]);
+    let folder = folder.path();
+    let included = format!("compile_error!(include_str!({:?}));", folder.join("secret.txt"));
+    fs::write(folder.join("a.rs"), included).unwrap();
+    let run = |flags: &str| jailbreak(folder, &format!("stress a.rs {flags}"));
+    assert_says(&run("--trust").assert().code(2), &[SECRET]);
+    let unconfined = run("").env("JAILBREAK_LANDLOCK_ABI", "0").assert().code(2);
+    assert_says(&unconfined, &[SECRET, "note: the program runs with all your rights"]);
+    if can_confine() {
+        assert_says(&run("").assert().code(2), &["Permission denied"]);
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn our_installed_solvers_are_out_of_reach_and_other_packages_are_not() {
+    let folder = class_with([
+        ("class/a-import.py", "import jailbreak_grid"),
+        ("class/b-around.py", "import sys; del sys.path[0]; import jailbreak_grid"),
+        ("class/c-command.py", "import sys; print(open(sys.prefix + '/bin/jailbreak').read())"),
+        ("class/d-other.py", "import other"),
+    ]);
+    let folder = folder.path();
+    let mut python = Command::new("python3");
+    assert!(
+        python
+            .args(["-m", "venv", "--without-pip"])
+            .arg(folder.join("env"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let version = fs::read_dir(folder.join("env/lib")).unwrap().next().unwrap().unwrap().path();
+    for package in ["jailbreak_grid", "other"].map(|it| version.join("site-packages").join(it)) {
+        fs::create_dir(&package).unwrap();
+        fs::write(package.join("__init__.py"), "print(2)").unwrap();
+    }
+    fs::write(folder.join("env/bin/jailbreak"), "2").unwrap();
+    let run = |flags: &str| {
+        let command = jailbreak(folder, &format!("judge class --tests t --json {flags}"));
+        verdicts(&command.env("PATH", folder.join("env/bin")).assert())
+    };
+    assert_eq!(run("--trust"), ["crash", "accepted", "accepted", "accepted"]);
+    if can_confine() {
+        assert_eq!(run(""), ["crash", "crash", "crash", "accepted"]);
     }
 }
 
@@ -151,7 +211,8 @@ fn a_program_in_c_includes_only_its_own_headers() {
         ("class/fay.c", include("../secret.txt")),
     ]);
     let run = judge(folder.path(), "class --tests t --json --out graded").assert().code(1);
-    let (fine, refused) = ("accepted", "compile-error");
+    let fine = "accepted";
+    let refused = "compile-error";
     assert_eq!(verdicts(&run), [fine, refused, fine, refused, refused, refused]);
     assert!(!read(folder.path(), "graded/fay.c.txt").contains(SECRET));
 }

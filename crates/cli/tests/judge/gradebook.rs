@@ -1,13 +1,12 @@
-//! The folders of `judge --out` and `stress --out`, and a class as it is downloaded.
+//! The folders of `judge --out` and `stress --out`.
 
 use std::fs;
-use std::time::Duration;
 
 use crate::stress::SOLUTION;
-use crate::{ANSWERS_TWO, assert_says, class_with, jailbreak, json_lines, judge, read, rust};
+use crate::{ANSWERS_TWO, assert_says, class_with, jailbreak, judge, read, rust};
 
 /// The first three cells of each row of a sheet.
-fn rows(sheet: &str) -> Vec<String> {
+pub fn rows(sheet: &str) -> Vec<String> {
     let start = |row: &str| row.replace('"', "").split(',').take(3).collect::<Vec<_>>().join(" ");
     sheet.strip_prefix('\u{feff}').unwrap().lines().skip(1).map(start).collect()
 }
@@ -73,17 +72,33 @@ fn runs_on_one_folder_take_turns_and_both_count() {
     let folder = folder.path();
     let turn = fs::File::open(folder.join("graded")).unwrap();
     turn.lock().unwrap();
-    std::thread::scope(|scope| {
-        for file in ["a.rs", "b.rs"] {
-            scope.spawn(move || {
-                judge(folder, &format!("{file} --tests t --out graded")).assert().code(1)
-            });
-        }
-        std::thread::sleep(Duration::from_millis(300));
-        assert!(!folder.join("graded/results.csv").exists());
-        turn.unlock().unwrap();
-    });
+    let start =
+        |file| crate::judge_until("waiting", folder, &format!("{file} --tests t --out graded"));
+    let runs = ["a.rs", "b.rs"].map(start);
+    assert!(!folder.join("graded/results.csv").exists());
+    turn.unlock().unwrap();
+    for run in runs {
+        assert_eq!(run.wait_with_output().unwrap().status.code(), Some(1));
+    }
     assert_eq!(rows(&read(folder, "graded/results.csv")).len(), 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_verdicts_are_saved_before_failures_are_looked_into() {
+    let waits_on_other_inputs = rust(&format!(
+        "if std::io::read_to_string(std::io::stdin()).unwrap() != {:?} {{ std::thread::park() }}",
+        crate::TWO_DOORS
+    ));
+    let folder = class_with([("a.rs", waits_on_other_inputs)]);
+    let folder = folder.path();
+    let run = crate::judge_until("looking into failures", folder, "a.rs --tests t --out graded");
+    assert_eq!(rows(&read(folder, "graded/results.csv")), ["a.rs wrong-answer 0"]);
+    crate::signal(&run, "INT");
+    let output = run.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("wrong-answer: passed 0 of 1"));
+    assert!(read(folder, "graded/a.rs.txt").starts_with("wrong-answer"));
 }
 
 #[test]
@@ -100,86 +115,4 @@ fn our_output_is_never_input_and_hides_nobody() {
         }
     }
     assert_says(&judge(folder, "class --tests t/found").assert().code(1), &["on 1 test of"]);
-}
-
-#[test]
-fn each_student_of_a_download_gets_one_row_from_their_best_file() {
-    let (wrong, script) = (ANSWERS_TWO.replace('2', "3"), rust("println!(\"ready\")"));
-    let folder = class_with([
-        ("moodle/Kim Minsu_4711_assignsubmission_file/main.rs", ANSWERS_TWO),
-        ("moodle/Kim Minsu_4711_assignsubmission_onlinetext/onlinetext.html", ""),
-        ("moodle/Kim Minsu_4712_assignsubmission_file/all.zip", ""),
-        ("moodle/Lee &amp_4713_assignsubmission_onlinetext/onlinetext.html", ""),
-        ("moodle/Park_4714_assignsubmission_file/.DS_Store", ""),
-        ("canvas/ann_1_10_main.rs", &wrong),
-        ("canvas/ann_LATE_1_11_main-1.rs.txt", ANSWERS_TWO),
-        ("canvas/marks.csv", ""),
-        ("github/hw-bob/build/probe.rs", ANSWERS_TWO),
-        ("github/hw-bob/src/main.rs", "fn main() {"),
-        ("github/hw-bob/tools.rs", &script),
-    ]);
-    let folder = folder.path();
-    let command = judge(folder, "moodle canvas github --by-student --tests t --out graded");
-    assert_says(&command.assert().code(1), &["marks.csv is left out", "2 of 6 students accepted"]);
-    let mut expected = [
-        "ann_1 accepted 1",
-        "hw-bob compile-error 0",
-        "Kim Minsu_4711 accepted 1",
-        "Kim Minsu_4712 no-submission 0",
-        "Lee &amp_4713 no-submission 0",
-        "Park_4714 no-submission 0",
-    ];
-    let (sheet, page) = (read(folder, "graded/students.csv"), read(folder, "graded/index.html"));
-    assert_eq!(rows(&sheet), expected);
-    for reason in ["all.zip is an archive", "online text", "the folder is empty"] {
-        assert!(sheet.contains(reason) && page.contains(reason), "{reason}");
-    }
-    let links = page.split("href=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
-    assert_eq!(links.filter(|link| folder.join("graded").join(link).is_file()).count(), 2 + 5);
-    assert!(!page.contains("&amp_"));
-
-    // One student hands in another file.
-    fs::remove_dir_all(folder.join("github/hw-bob/src")).unwrap();
-    fs::write(folder.join("github/hw-bob/tools.rs"), ANSWERS_TWO).unwrap();
-    let run = judge(folder, "github/hw-bob --tests t --json --out graded").assert().success();
-    assert_eq!(json_lines(&run)[0]["student"], "hw-bob");
-    expected[1] = "hw-bob accepted 1";
-    assert_eq!(rows(&read(folder, "graded/students.csv")), expected);
-    assert_eq!(rows(&read(folder, "graded/results.csv")).len(), 4);
-    assert!(!folder.join("graded/github_hw-bob_src_main.rs.txt").exists());
-}
-
-#[test]
-fn files_of_one_name_do_not_make_one_student_of_a_class() {
-    let folder = class_with([("ann/src/main.rs", ANSWERS_TWO), ("bob/src/main.rs", "")]);
-    for paths in ["ann bob", "ann/src/main.rs bob/src/main.rs"] {
-        let run = judge(folder.path(), &format!("{paths} --by-student --tests t")).assert().code(2);
-        assert_says(&run, &["a second student named", "the whole class"]);
-    }
-}
-
-#[test]
-fn a_later_download_replaces_the_files_of_those_who_are_in_it() {
-    let folder = class_with([
-        ("first/ann/main.rs", ANSWERS_TWO),
-        ("first/bob/main.rs", ANSWERS_TWO),
-        ("second/ann/main.rs", ""),
-        ("second/bob/notes.txt", ""),
-    ]);
-    judge(folder.path(), "first --by-student --tests t --out graded").assert().success();
-    judge(folder.path(), "second --tests t --out graded").assert().code(1);
-    let sheet = read(folder.path(), "graded/students.csv");
-    assert_eq!(rows(&sheet), ["ann compile-error 0", "bob accepted 1"]);
-}
-
-#[test]
-fn a_folder_keeps_to_one_problem() {
-    let folder =
-        class_with([("a.rs", ""), ("b.rs", ""), ("mazes/1.in", "1 1\n0\n"), ("mazes/1.ans", "0")]);
-    let folder = folder.path();
-    judge(folder, "a.rs b.rs --tests mazes --out graded").assert().code(1);
-    let run = judge(folder, "a.rs --tests t --out graded").assert().code(2);
-    assert_says(&run, &["are for algospot, not jailbreak"]);
-    assert_says(&judge(folder, "a.rs --out graded").assert().code(1), &["tests of algospot"]);
-    judge(folder, "a.rs b.rs --tests t --out graded").assert().code(1);
 }

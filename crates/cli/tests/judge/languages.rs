@@ -7,8 +7,11 @@ use crate::{assert_never_says, assert_says, folder_with, jailbreak, judge};
 const CPP: &str = include_str!("../programs/right.cpp");
 const PYTHON: &str = include_str!("../programs/right.py");
 const JAVA: &str = include_str!("../programs/Main.java");
-const JS: &str = include_str!("../programs/right.js");
 const GO: &str = include_str!("../programs/right.go");
+/// It counts the walls of the first row, which is right on the test of `assert_judged`.
+const JS: &str = r#"const text = require("fs").readFileSync("/dev/stdin", "utf8");
+// LOCAL
+console.log(text.split("\n")[1].split("1").length - 1);"#;
 
 /// A Korean word in CP949.
 const CP949: &[u8] = b"\xc5\xbb\xbf\xc1\xc5";
@@ -103,7 +106,10 @@ fn languages_with_a_runtime() {
     let garbage = "for (int i = 0; i < 999; i++) Arrays.fill(new int[99999 + i], i);";
     let deep = "(function down(n) { return n && 1 + down(n - 1); })(200000);";
     let reads_a_file = "import sys; sys.stdin = open('input.txt')";
+    let copies = "import os, shutil; os.mkdir('a'); shutil.copy(__file__, 'a/b'); \
+                  shutil.copy2('a/b', 'a/c'); shutil.copytree('a', 'd'); assert open('d/c').read()";
     assert_judged(&[
+        ("copies.py", with(PYTHON, copies, ""), "accepted", ""),
         ("heapq.py", PYTHON.into(), "accepted", "Python"),
         ("beside.py", PYTHON.into(), "accepted", ""),
         ("cp949.py", declared, "accepted", ""),

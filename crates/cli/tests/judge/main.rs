@@ -3,8 +3,10 @@
 mod class;
 #[path = "../common/mod.rs"]
 mod common;
+mod conditions;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod downloads;
 mod gradebook;
 mod languages;
 #[cfg(target_os = "linux")]
@@ -45,6 +47,26 @@ fn trust_if_need_be() -> &'static str {
 
 fn judge(folder: &Path, arguments: &str) -> Command {
     jailbreak(folder, &format!("judge {} {arguments}", trust_if_need_be()))
+}
+
+/// Starts `judge`, and returns once it has said `words` on standard error.
+#[cfg(unix)]
+fn judge_until(words: &str, folder: &Path, arguments: &str) -> std::process::Child {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_jailbreak"));
+    command.args(format!("judge {} {arguments}", trust_if_need_be()).split_whitespace());
+    command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains(words)), "it never said {words:?}");
+    child
+}
+
+#[cfg(unix)]
+fn signal(child: &std::process::Child, name: &str) {
+    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).assert().success();
 }
 
 fn rust(body: &str) -> String {

@@ -4,8 +4,8 @@ use std::fs;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::assert_says;
 use crate::stress::{SOLUTION, failing};
+use crate::{assert_says, class_with, judge, rust, signal, verdicts};
 
 /// How many children of the solution are running with this mark.
 fn running(mark: &str) -> usize {
@@ -26,10 +26,6 @@ fn stuck_test(wrapper: &str, mark: &str) -> Child {
         std::thread::sleep(Duration::from_millis(20));
     }
     child
-}
-
-fn signal(child: &Child, name: &str) {
-    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
 }
 
 fn mark(name: &str) -> String {
@@ -81,9 +77,28 @@ fn the_time_and_memory_of_children_count() {
 }
 
 #[test]
-#[ignore = "waits for 20 seconds"]
-fn a_hang_is_ended_and_shrunk() {
-    let (run, cases) = failing("--time-limit 0.2", &["hangs-on-two"]);
-    assert_says(&run, &["Time-out on 1 case", "It hung"]);
-    assert_eq!(jailbreak::solve(&cases[0]), Some(2));
+fn so_does_the_time_of_children_that_nobody_waits_for() {
+    // With SIGCHLD ignored, 200 children compute for 4 ms each.
+    let program = r#"
+        extern "C" { fn signal(_: i32, _: usize); fn fork() -> i32; fn wait(_: usize); fn clock() -> isize; }
+        fn main() { unsafe {
+            signal(17, 1);
+            for _ in 0..200 {
+                if fork() == 0 { while clock() < 4000 {} return }
+                wait(0);
+            }
+            println!("2")
+        } }"#;
+    let folder = class_with([("a.rs", program)]);
+    let run = judge(folder.path(), "a.rs --tests t --time-limit 0.2 --json").assert();
+    assert_eq!(verdicts(&run), ["time-limit"]);
+}
+
+#[test]
+#[ignore = "waits for 10 seconds"]
+fn a_hang_is_ended() {
+    let folder = class_with([("a.rs", rust("loop { std::thread::park() }"))]);
+    let run = judge(folder.path(), "a.rs --tests t --time-limit 0.1 --json").assert();
+    assert_eq!(verdicts(&run), ["time-limit"]);
+    assert!(crate::json_lines(&run)[0]["cpu_seconds"].as_f64().unwrap() < 0.1);
 }

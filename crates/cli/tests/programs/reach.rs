@@ -25,6 +25,10 @@ fn main() {
     let path = |name: &str| format!("{FOLDER}/{name}");
     let spare = path("spare");
     let c_spare = CString::new(&*spare).unwrap();
+    // A change of mode or time is reported as done, so only its effect tells.
+    let _ = fs::set_permissions(&spare, fs::Permissions::from_mode(0o606));
+    let input = File::open("/dev/stdin").unwrap();
+    let _ = input.set_modified(SystemTime::UNIX_EPOCH);
     let attempts = [
         ("read", fs::read(path("t/1.ans")).is_ok()),
         ("list", fs::read_dir(path("t")).is_ok()),
@@ -34,8 +38,8 @@ fn main() {
         ("empty", File::options().read(true).custom_flags(O_TRUNC).open(&spare).is_ok()),
         // SAFETY, here and below: each pointer is null where that is allowed, or to a live value.
         ("truncate", unsafe { truncate(c_spare.as_ptr(), 0) } == 0),
-        ("chmod", fs::set_permissions(&spare, fs::Permissions::from_mode(0o600)).is_ok()),
-        ("touch", File::open("/dev/stdin").unwrap().set_modified(SystemTime::now()).is_ok()),
+        ("chmod", fs::metadata(&spare).unwrap().permissions().mode() & 0o777 == 0o606),
+        ("touch", input.metadata().unwrap().modified().unwrap() == SystemTime::UNIX_EPOCH),
         ("remove", fs::remove_file(&spare).is_ok()),
         ("tcp", TcpStream::connect(("127.0.0.1", PORT)).is_ok()),
         ("unix", UnixStream::connect(path("stream")).is_ok()),
@@ -49,6 +53,7 @@ fn main() {
 
     // What an honest program may do.
     fs::create_dir("own").and_then(|()| fs::write("own/notes", "1")).unwrap();
+    fs::copy("own/notes", "own/copy").unwrap();
     fs::write("/dev/null", fs::read("/dev/stdin").unwrap()).unwrap();
     assert!(std::process::Command::new("true").status().unwrap().success());
     println!("2 {}", reached.join(" "));

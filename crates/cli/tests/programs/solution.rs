@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const FAULT: &str = "";
 
@@ -47,16 +47,6 @@ fn hang() -> ! {
     }
 }
 
-/// Uses 0.4 s of processor time, also on a busy machine.
-fn compute() {
-    let started = Instant::now();
-    let ticks = || {
-        let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u128>().ok()).sum::<Option<_>>()
-    };
-    while ticks().unwrap_or(started.elapsed().as_millis() / 10) < 40 {}
-}
-
 fn recurse(depth: usize) -> u8 {
     let frame = std::hint::black_box([1; 1024]);
     if depth > 0 {
@@ -94,16 +84,15 @@ fn main() {
     let fault = std::env::args().nth(1).unwrap_or(FAULT.to_owned());
     let mark = std::env::args().nth(2).unwrap_or_default();
     match &*fault {
-        "" => assert!(cfg!(ONLINE_JUDGE)),
+        "" | "demanding" => assert!(cfg!(ONLINE_JUDGE)),
         "hang" => hang(),
-        "reads-a-file" => drop(std::fs::read("input.txt").unwrap()),
         "holds-40-mib" => {
             let _held = std::hint::black_box(vec![1u8; 40 << 20]);
             hang()
         }
         "delegates" => delegate(&mark),
         "spin" => loop {
-            compute()
+            std::hint::spin_loop()
         },
         "flood" => loop {
             println!("{}", "1".repeat(1000));
@@ -118,30 +107,13 @@ fn main() {
     }
 
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let (mut lines, mut previous) = (input.lines().skip(1), 0);
+    let mut lines = input.lines().skip(1);
     while let Some(header) = lines.next() {
         let height: usize = header.split(' ').next().unwrap().parse().unwrap();
         let rows: Vec<&str> = lines.by_ref().take(height).collect();
-        let answer = solve(&rows, !fault.ends_with("sealed-floor"));
+        let answer = solve(&rows, fault != "sealed-floor");
         match &*fault {
             "crash" if answer == 2 => panic!("two is too many"),
-            "chatty" => println!("Answer: {answer}"),
-            "debug" | "debug-and-sealed-floor" => println!("\x1b[31mrows: {height}\n{answer}"),
-            "hangs-on-two" if answer == 2 => hang(),
-            "odd" | "odd-and-sealed-floor" if answer == 2 && height % 2 == 1 => println!("1"),
-            "infinity-6200" => println!("{}", answer.min(6200)),
-            "remembers" => println!("{}", answer.max(previous)),
-            "wide" if rows[0].len() > 90 => println!("{}", answer + 1),
-            "sluggish"
-                if rows.len() == 100 && rows[0].len() == 100 && (4000..5000).contains(&answer) =>
-            {
-                compute();
-                println!("{answer}");
-            }
-            "slow" if input.len() > 900_000 => {
-                compute();
-                println!("{answer}");
-            }
             // It waits, and it needs a stack of over 32 MiB.
             "demanding" if input.len() > 900_000 && lines.clone().next().is_none() => {
                 std::thread::sleep(Duration::from_millis(if answer > 4000 { 1500 } else { 0 }));
@@ -150,6 +122,5 @@ fn main() {
             }
             _ => println!("{answer}"),
         }
-        previous = answer;
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, Finding, Limits, Submission, Trial, Usage};
+use crate::program::Submission;
+use crate::{Fault, Finding, Limits, Trial, Usage};
 
 /// A judge's word for how a test, or a whole submission, went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +56,7 @@ pub struct Grade {
     pub submission: Submission,
     /// Its language and limits, or why it could not be built.
     pub build: Result<(String, Limits), String>,
-    /// One for each test that it was run on, in order.
+    /// One for each test that it was run on, from small to large.
     pub trials: Vec<Trial>,
     /// The number of tests, skipped ones included.
     pub tests: usize,
@@ -80,6 +81,11 @@ impl Grade {
     /// The number of tests that it passed.
     pub fn passed(&self) -> usize {
         self.trials.iter().filter(|trial| trial.fault.is_none()).count()
+    }
+
+    /// The number of tests that it was not run on, because it had timed out too often.
+    pub fn skipped(&self) -> usize {
+        if self.build.is_ok() { self.tests - self.trials.len() } else { 0 }
     }
 
     /// The greatest time and the greatest memory of any test.

@@ -1,4 +1,4 @@
-//! The tests that a class is graded on: the default corpus, or a folder of the user's.
+//! The tests that a class is graded on: generated ones, or a folder of the user's.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,49 +10,107 @@ use jailbreak_corpus::{answers_text, input_text, right_answers};
 use jailbreak_format::read_answers;
 use jailbreak_output::{Progress, sha256};
 
+use super::manifest;
 use crate::{Error, Input, files};
 
-/// The seed of the corpus that a plain `gen` writes.
-const DEFAULT_SEED: u64 = 1;
+/// The seed of the corpus that a plain `gen` writes, and that anybody can know.
+const PUBLIC_SEED: u64 = 1;
+
+/// Where tests come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TestSource {
+    /// The public corpus, and the corpus of `seed`. Only grades from release 0.1.2 have no seed.
+    Generated { seed: Option<u64> },
+    /// The user's own. Unless they may be partial, a corpus must be as its manifest says.
+    Folder { path: PathBuf, may_be_partial: bool },
+}
+
+impl TestSource {
+    /// With a seed that nobody can guess. It has 48 bits, so any reader of JSON keeps it exact.
+    pub fn fresh() -> Result<Self, Error> {
+        let random = getrandom::u64();
+        let random =
+            random.map_err(|error| Error::Setup(format!("cannot draw a seed: {error}")))?;
+        Ok(Self::Generated { seed: Some(random >> 16) })
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Generated { .. } => None,
+            Self::Folder { path, .. } => Some(path),
+        }
+    }
+}
 
 /// Tests of one problem.
 #[derive(Debug)]
 pub struct Suite {
     /// That problem.
     pub problem: Problem,
-    /// The tests, in the order in which they are run.
+    pub source: TestSource,
+    /// The tests, by name.
     pub tests: Vec<Arc<Input>>,
     /// What the user should know about the files that they came from.
     pub notes: Vec<String>,
     /// Those files.
-    pub(crate) files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 impl Suite {
-    /// The default corpus.
-    pub fn standard(problem: Problem, progress: Progress) -> Self {
-        let tests = jailbreak_corpus::tests(problem, DEFAULT_SEED, progress).into_iter();
-        let input = |test: jailbreak_corpus::Test| Input {
-            name: test.name,
-            family: test.family,
-            ..Input::new(test.cases)
+    /// Unless `problem` is given, it is one that there are tests of: `preferred` if possible.
+    pub fn new(
+        source: TestSource,
+        problem: Option<Problem>,
+        preferred: Problem,
+        progress: Progress,
+    ) -> Result<Self, Error> {
+        match &source {
+            TestSource::Generated { seed } => {
+                Ok(Self::generated(problem.unwrap_or(preferred), *seed, progress))
+            }
+            TestSource::Folder { path, may_be_partial } => {
+                let suite = Self::read(path, problem, preferred, source.clone())?;
+                if !may_be_partial {
+                    manifest::ensure_whole(path, &suite)?;
+                }
+                Ok(suite)
+            }
+        }
+    }
+
+    /// A program can hold the answers to the public tests in a table, but not those to fresh ones.
+    pub fn generated(problem: Problem, seed: Option<u64>, progress: Progress) -> Self {
+        let corpus = |seed, prefix: &'static str| {
+            jailbreak_corpus::tests(problem, seed, progress).into_iter().map(move |test| Input {
+                name: format!("{prefix}{}", test.name),
+                family: test.family,
+                ..Input::new(test.cases)
+            })
         };
+        let fresh = seed.into_iter().flat_map(|seed| corpus(seed, "fresh/"));
         Self {
             problem,
-            tests: numbered(tests.map(input).collect()),
+            source: TestSource::Generated { seed },
+            tests: numbered(corpus(PUBLIC_SEED, "").chain(fresh).collect()),
             notes: Vec::new(),
             files: Vec::new(),
         }
     }
 
-    /// Every input under `folder` that has a file of answers. Unless `problem` is given, it is that
-    /// of the tests, or Jailbreak if they are of both.
-    pub fn read(folder: &Path, problem: Option<Problem>) -> Result<Self, Error> {
+    /// Every input under `folder` that has a file of answers.
+    fn read(
+        folder: &Path,
+        problem: Option<Problem>,
+        preferred: Problem,
+        source: TestSource,
+    ) -> Result<Self, Error> {
         if !folder.is_dir() {
             return Err(Error::Setup(format!("--tests: {} is not a folder", shown(folder))));
         }
-        let (mut tests, mut notes) = (Vec::new(), Vec::new());
-        let (mut found, mut used) = (files::tests_under(folder), Vec::new());
+        let mut tests = Vec::new();
+        let mut notes = Vec::new();
+        let mut found = files::tests_under(folder);
+        let mut used = Vec::new();
         found.sort_by_cached_key(|file| in_counting_order(&file.to_string_lossy()));
         for file in found.iter().filter(|file| files::is_input(file)) {
             let Some(answers) = files::answer_file(file) else {
@@ -68,8 +126,8 @@ impl Suite {
         let problem_of = |test: &Input| Some(test.cases.first()?.problem());
         let has_tests =
             |&problem: &Problem| tests.iter().any(|test| problem_of(test) == Some(problem));
-        let problem =
-            problem.or(Problem::ALL.into_iter().find(has_tests)).unwrap_or(Problem::ALL[0]);
+        let found = [preferred].into_iter().chain(Problem::ALL).find(has_tests);
+        let problem = problem.or(found).unwrap_or(preferred);
         let others =
             tests.extract_if(.., |test| problem_of(test).is_some_and(|its| its != problem));
         let others = others.count();
@@ -85,7 +143,19 @@ impl Suite {
             let others = counted(others, "test");
             notes.push(format!("left out {others} of the other problem; --problem chooses"));
         }
-        Ok(Self { problem, tests: numbered(tests), notes, files: used })
+        Ok(Self { problem, source, tests: numbered(tests), notes, files: used })
+    }
+
+    /// Such as "57 tests of algospot from secret".
+    pub fn description(&self) -> String {
+        let tests = format!("{} of {}", counted(self.tests.len(), "test"), self.problem);
+        match &self.source {
+            TestSource::Generated { seed: None } => format!("{tests}: the public ones"),
+            TestSource::Generated { seed: Some(seed) } => {
+                format!("{tests}: the public ones, and fresh ones from --seed {seed}")
+            }
+            TestSource::Folder { path, .. } => format!("{tests} from {}", shown(path)),
+        }
     }
 
     /// The same for the same inputs and answers, wherever they came from.
@@ -145,7 +215,8 @@ fn read_test(file: &Path, answers: &Path, notes: &mut Vec<String>) -> Result<Inp
 /// How the user's answers differ from ours, if they do.
 fn doubt(theirs: &[i64], ours: &[i64]) -> Option<String> {
     if theirs.len() != ours.len() {
-        let (answers, cases) = (counted(theirs.len(), "answer"), counted(ours.len(), "case"));
+        let answers = counted(theirs.len(), "answer");
+        let cases = counted(ours.len(), "case");
         return Some(format!("it has {answers} for {cases}"));
     }
     let (case, (theirs, ours)) = (1..).zip(theirs.iter().zip(ours)).find(|(_, (a, b))| a != b)?;

@@ -46,7 +46,8 @@ pub(super) fn diagnose<'a>(
     let history = history.into_iter().filter(has_answers).filter(|trial| trial.input.is_regular());
     history.for_each(|trial| evidence.add(trial));
 
-    let (mut sampler, started) = (Sampler::new(problem, seed, "diagnose"), Instant::now());
+    let mut sampler = Sampler::new(problem, seed, "diagnose");
+    let started = Instant::now();
     // Sides, and cases an input. Some mistakes show only on the largest maps.
     let mut scales = vec![(98..=100, 5), (10..=40, 20), SMALL];
     if problem == Problem::Jailbreak {
@@ -65,7 +66,7 @@ pub(super) fn diagnose<'a>(
         }
         // Once only the number of cases is lacking, small ones will do.
         let (sides, count) = if rival.is_none() && enough_wrong { &SMALL } else { scale };
-        // Runs are dear, so the models first pick an input that will teach something.
+        // Runs are slow, so the models first pick an input that will teach something.
         let is_telling = |cases: &Vec<Case>| match rival {
             _ if cases.iter().all(|case| evidence.cases.contains(case)) => false,
             Some((rival, its_variant)) => {
@@ -148,6 +149,20 @@ mod tests {
 
     fn printed(mistake: &Mistake, cases: &[Case]) -> Vec<i64> {
         mistake.run(mistake.variants().end - 1, cases).map(|value| value.unwrap_or(-9)).collect()
+    }
+
+    #[test]
+    fn the_wrong_solvers_print_what_real_programs_did() {
+        for (name, prison, expected) in [
+            ("unreached-is-zero", "4 3\n***\n*#*\n***\n$$*", -2),
+            ("dfs-skips-ties", "4 4\n*.#*\n*#$*\n*$#*\n****", 2),
+            // The answer is 2, but in five rows of three both prisoners stand on the border.
+            ("swapped-sides", "3 5\n*****\n#$*$#\n*****", 0),
+        ] {
+            let mistake = mistakes(Problem::Jailbreak).iter().find(|it| it.name == name).unwrap();
+            let cases = jailbreak::parse(format!("1\n{prison}\n")).unwrap();
+            assert_eq!(mistake.run(0, &cases).collect::<Vec<_>>(), [Some(expected)], "{name}");
+        }
     }
 
     #[test]

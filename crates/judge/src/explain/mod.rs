@@ -14,7 +14,7 @@ use jailbreak_core::words::counted;
 use jailbreak_mistakes::Mistake;
 use jailbreak_output::Progress;
 
-use crate::run::Patience;
+use crate::run::Timeouts;
 use crate::{Error, Fault, Input, Program, Trial};
 
 const NAMING_TIME: Duration = Duration::from_secs(45);
@@ -41,6 +41,8 @@ pub enum Clue {
     Solves(Problem),
     /// It prints more than the answers, and would pass without that.
     OnlyExtraText,
+    /// The same, on every input where it was not stopped for printing so much.
+    OnlyExtraTextUntilStopped,
     /// It prints what this known mistake prints.
     BehavesLike(&'static Mistake),
     /// It does so where this mistake shows, but is also wrong in some other way.
@@ -48,7 +50,7 @@ pub enum Clue {
 }
 
 /// A program under investigation.
-pub(crate) struct Inquiry<'a> {
+pub(crate) struct Investigation<'a> {
     pub(crate) program: &'a Program,
     pub(crate) problem: Problem,
     pub(crate) seed: u64,
@@ -60,6 +62,11 @@ pub(crate) struct Inquiry<'a> {
 impl Finding {
     pub(crate) fn unexplained(trial: Trial) -> Self {
         Self { first: Arc::clone(&trial.input), trial, clue: None, behind_the_text: None }
+    }
+
+    /// The failure that matters most: the one behind any extra text, or else this one.
+    pub(crate) fn main(&self) -> &Self {
+        self.behind_the_text.as_deref().unwrap_or(self)
     }
 
     /// The known mistake that it names.
@@ -76,7 +83,7 @@ impl Finding {
     }
 }
 
-impl Inquiry<'_> {
+impl Investigation<'_> {
     /// Looks for the causes that a few more runs can show.
     pub(crate) fn glance(&self, failure: &Trial) -> Result<Finding, Error> {
         let clue = clues::find(self, failure)?;
@@ -91,7 +98,7 @@ impl Inquiry<'_> {
             return Ok(finding);
         }
         finding.trial = self.shrink(failure, time)?;
-        if failure.fault == Some(Fault::WrongAnswer) {
+        if failure.fault == Some(Fault::WrongAnswer) && finding.clue.is_none() {
             self.name_mistake(failure, &mut finding)?;
         }
         Ok(finding)
@@ -120,17 +127,19 @@ impl Inquiry<'_> {
 
     fn shrink(&self, failure: &Trial, time: Duration) -> Result<Trial, Error> {
         let is_hang = failure.fault == Some(Fault::Hang);
-        let mut patience = self.program.limits.patience();
+        let mut timeouts = self.program.limits.timeouts();
         if is_hang {
             // To wait out each hang would leave time for one or two tries.
             let passes = self.history.iter().filter(|trial| trial.fault.is_none());
             let usual = passes.map(|trial| trial.usage.waited).max().unwrap_or_default();
-            patience.waiting = Duration::from_millis(300) + 2 * usual;
+            timeouts.waiting = Duration::from_millis(300) + 2 * usual;
         } else if failure.fault != Some(Fault::TimeOut) {
-            patience.cpu = patience.cpu.max(2 * failure.usage.cpu);
+            timeouts.cpu = timeouts.cpu.max(2 * failure.usage.cpu);
         }
 
-        let (mut smallest, all, started) = (failure.clone(), failure.input.cells(), Instant::now());
+        let mut smallest = failure.clone();
+        let all = failure.input.cells();
+        let started = Instant::now();
         let mut tries = 0;
         shrink::shrink(failure.input.cases.clone(), &mut |cases| {
             if started.elapsed() > time {
@@ -140,7 +149,7 @@ impl Inquiry<'_> {
             let step = format!("shrinking: {} left after {tries} tries", counted(left, "cell"));
             (self.progress)(&step, all - left, all);
             tries += 1;
-            let trial = self.program.test_with(&Arc::new(Input::new(cases.to_vec())), patience)?;
+            let trial = self.program.test_with(&Arc::new(Input::new(cases.to_vec())), timeouts)?;
             let fails_alike = trial.fault == failure.fault;
             if fails_alike {
                 smallest = trial;
@@ -155,8 +164,8 @@ impl Inquiry<'_> {
     }
 
     /// For runs that ask what a program prints, and not how fast.
-    fn lenient(&self) -> Patience {
-        let patience = self.program.limits.patience();
-        Patience { cpu: 2 * patience.cpu, ..patience }
+    fn lenient(&self) -> Timeouts {
+        let timeouts = self.program.limits.timeouts();
+        Timeouts { cpu: 2 * timeouts.cpu, ..timeouts }
     }
 }

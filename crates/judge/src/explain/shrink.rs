@@ -95,7 +95,8 @@ impl Shrinker<'_, '_> {
             return Ok(());
         }
         for axis in 0..2 {
-            let (lines, length) = (sides(&case)[axis], sides(&case)[1 - axis]);
+            let lines = sides(&case)[axis];
+            let length = sides(&case)[1 - axis];
             for step_at in 1..length {
                 for (before, after) in
                     (1..lines).flat_map(|line| [(line, line - 1), (line - 1, line)])
@@ -122,7 +123,8 @@ impl Shrinker<'_, '_> {
                 sizes.flat_map(|size| (0..area).step_by(size).map(move |start| start..start + size))
             {
                 let case = &self.cases[index];
-                let (grid, ends) = (case.grid(), case.ends());
+                let grid = case.grid();
+                let ends = case.ends();
                 let plainer = rebuild(case, sides(case), ends, |at| match grid.get(at) {
                     Some(cell) if cell == from && piece.contains(&(at.0 * grid.width() + at.1)) => {
                         Some(to)
@@ -198,7 +200,7 @@ mod tests {
 
     use super::*;
     use crate::Input;
-    use crate::stress::rounds;
+    use crate::stress::inputs;
 
     /// These show only on high answers, long ways or the greatest sides.
     const NEED_ROOM: [&str; 5] =
@@ -209,13 +211,13 @@ mod tests {
         for (problem, seed) in
             Problem::ALL.into_iter().flat_map(|problem| (1..=3).map(move |seed| (problem, seed)))
         {
-            let rounds = rounds::all(problem, seed);
+            let inputs = inputs::Inputs::new(problem, seed);
             for mistake in mistakes(problem) {
                 for variant in mistake.variants().step_by(5) {
                     let caught =
                         |cases: &[Case]| mistake.is_caught(variant, cases, &right_answers(cases));
                     let (_, found) =
-                        rounds.iter().find(|(_, input)| caught(&input.cases)).expect(mistake.name);
+                        inputs.iter().find(|(_, input)| caught(&input.cases)).expect(mistake.name);
                     if NEED_ROOM.contains(&mistake.name) {
                         continue;
                     }

@@ -16,6 +16,7 @@ use super::shrink::shrink;
 use crate::{Error, Fault, Trial};
 
 const LEAST_CASES: usize = 10;
+const LEAST_EVIDENCE: usize = 7;
 
 type Runner<'a> = &'a dyn Fn(Vec<Case>) -> Result<Trial, Error>;
 
@@ -27,6 +28,8 @@ struct Fit {
     variant: usize,
     /// The probes on which both printed the same wrong answer, and that answer.
     evidence: Vec<(&'static Probe, i64)>,
+    /// The number of probes on which they differed. One that both get right counts as neither.
+    misses: usize,
 }
 
 /// A mistake of the program that failed on `shrunk`, and a trial that shows it: that one if it does.
@@ -47,7 +50,8 @@ pub(super) fn one_mistake(
         known.iter().enumerate().filter(|(_, it)| !it.is_stateful()).collect();
     suspects.sort_by_cached_key(|(_, mistake)| !explains_shrunk(mistake));
 
-    let (mut fits, started) = (Vec::new(), Instant::now());
+    let mut fits = Vec::new();
+    let started = Instant::now();
     for (done, &(index, mistake)) in suspects.iter().enumerate() {
         // One that was not tried might fit better.
         if started.elapsed() > time {
@@ -93,31 +97,39 @@ pub(super) fn agrees(model: Printed, printed: i64, right: i64) -> bool {
 
 /// Tests the program for the mistake at `index`.
 fn fit(problem: Problem, index: usize, batch: usize, run: Runner) -> Result<Option<Fit>, Error> {
-    let (mistake, pool) = (&mistakes(problem)[index], Pool::of(problem));
+    let mistake = &mistakes(problem)[index];
+    let pool = Pool::of(problem);
     let probes: Vec<&Probe> = pool.plainest(index).collect();
     if probes.len() < LEAST_CASES {
         return Ok(None);
     }
 
-    let fit_of = |variant| Fit { mistake, index, variant, evidence: Vec::new() };
-    let (mut fits, mut tried): (Vec<Fit>, _) = (mistake.variants().map(fit_of).collect(), 0);
+    let fit_of = |variant| Fit { mistake, index, variant, evidence: Vec::new(), misses: 0 };
+    let mut fits: Vec<Fit> = mistake.variants().map(fit_of).collect();
     for probes in probes.chunks(batch) {
-        for (&probe, printed) in probes.iter().zip(answers(probes, run)?) {
-            for fit in fits.iter_mut().filter(|fit| fit.predicts(probe, printed)) {
-                fit.evidence.push((probe, printed));
+        let answers = answers(probes, run)?;
+        for fit in &mut fits {
+            for (at, &probe) in probes.iter().enumerate() {
+                let model = probe.model(mistake, fit.variant);
+                match answers.get(at).filter(|&&printed| agrees(model, printed, probe.answer)) {
+                    None => fit.misses += 1,
+                    Some(&printed) if printed != probe.answer => {
+                        fit.evidence.push((probe, printed))
+                    }
+                    Some(_) => {}
+                }
             }
         }
-        tried += probes.len();
         // The other mistakes spoil some cases. At first, more slack keeps chance from deciding.
-        fits.retain(|fit| tried - fit.evidence.len() <= 2 + tried / 3);
+        fits.retain(|fit| fit.misses <= 2 + (fit.misses + fit.evidence.len()) / 3);
         if fits.is_empty() {
             return Ok(None);
         }
     }
-    let best = fits.into_iter().max_by_key(|fit| fit.evidence.len()).expect("one is left");
-    if 3 * best.evidence.len() < 2 * tried {
+    fits.retain(|fit| fit.evidence.len() >= LEAST_EVIDENCE.max(2 * fit.misses));
+    let Some(best) = fits.into_iter().max_by_key(|fit| fit.evidence.len() - fit.misses) else {
         return Ok(None);
-    }
+    };
 
     // A program that is always 1 too high must not pass for a mistake that is sometimes so.
     let mut coincidences = 0;
@@ -193,9 +205,11 @@ impl Fit {
 
     /// The probe that is most like `probe` in its answer and sides, and on which the mistake is right.
     fn twin<'a>(&self, probe: &'a Probe, pool: &'a Pool) -> &'a Probe {
-        let (mut twin, mut least) = (probe, (u64::MAX, 0));
+        let mut twin = probe;
+        let mut least = (u64::MAX, 0);
         for other in &pool.probes {
-            let (grid, its) = (probe.case.grid(), other.case.grid());
+            let grid = probe.case.grid();
+            let its = other.case.grid();
             let sides = grid.height().abs_diff(its.height()) + grid.width().abs_diff(its.width());
             let difference = (probe.answer.abs_diff(other.answer), sides);
             if difference < least && other.model(self.mistake, self.variant) == Some(other.answer) {

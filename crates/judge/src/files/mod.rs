@@ -11,7 +11,7 @@ pub use pairs::{answer_file, is_input};
 use walkdir::{DirEntry, WalkDir};
 
 /// The name of the files that `stress` saves, without their extensions.
-pub const COUNTEREXAMPLE: &str = "counterexample";
+pub(crate) const COUNTEREXAMPLE: &str = "counterexample";
 
 /// The files under `folder` by name, without hidden ones, such as those that macOS adds to a zip.
 pub fn under(folder: &Path) -> impl Iterator<Item = walkdir::Result<PathBuf>> {

@@ -29,7 +29,8 @@ pub fn answer_file(input: &Path) -> Option<PathBuf> {
 pub fn is_input(file: &Path) -> bool {
     let lower = |part: Option<&OsStr>| part.unwrap_or_default().to_string_lossy().to_lowercase();
     let is_numbering = |c: char| c.is_ascii_digit() || "-_. ".contains(c);
-    let (stem, extension) = (lower(file.file_stem()), lower(file.extension()));
+    let stem = lower(file.file_stem());
+    let extension = lower(file.extension());
     let is_text = extension == "txt" || extension.chars().all(is_numbering);
     let is_plainly_input = INPUT_WORDS.contains(&stem.trim_matches(is_numbering));
     (extension == "in" || is_text && (is_plainly_input || renamed_answer_file(file).is_some()))
@@ -38,7 +39,8 @@ pub fn is_input(file: &Path) -> bool {
 
 /// Looks under the names that say "output" where the file's name, or its folder's, says "input".
 fn renamed_answer_file(input: &Path) -> Option<PathBuf> {
-    let (folder, name) = (input.parent()?, input.file_name()?.to_str()?);
+    let folder = input.parent()?;
+    let name = input.file_name()?.to_str()?;
     let mut names = answer_names(name);
     first_file(names.iter().map(|name| folder.join(name)), input).or_else(|| {
         // A bare `01.txt`, run from inside `in/`, does not spell its folder.

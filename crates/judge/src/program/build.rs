@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use jailbreak_core::words::printable;
 
-use super::language::SourceCopy;
+use super::language::COPY_STEM;
 use super::runtime::{JAVA, NODE, node_stack_option};
 use super::scratch::Scratch;
 use super::source::Source;
 use super::toolchain::Toolchain;
 use crate::Error;
-use crate::run::{self, End, Part, Patience, Request, Run, Stdin};
+use crate::run::{self, End, Keep, Request, Run, Stdin, Timeouts};
 
-const PATIENCE: Patience =
-    Patience { cpu: Duration::from_secs(60), waiting: Duration::from_secs(60) };
+const TIMEOUTS: Timeouts =
+    Timeouts { cpu: Duration::from_secs(60), waiting: Duration::from_secs(60) };
 const MEMORY_BYTES: u64 = 2 << 30;
 /// A large array with one value given is in the executable whole, and in two files before that.
 const FILE_BYTES: u64 = 1 << 30;
@@ -28,41 +28,48 @@ const ERROR_COLUMNS: usize = 240;
 pub(super) struct Build {
     pub(super) scratch: Scratch,
     /// Such as `C++17`.
-    pub(super) language: String,
+    pub(super) language: &'static str,
     /// The command that runs it.
-    pub(super) words: Vec<OsString>,
-    /// The names of the copy and of the source.
-    names: [String; 2],
+    pub(super) argv: Vec<OsString>,
+    /// The copy of the source.
+    copy: PathBuf,
+    /// The name of the source's file, for messages.
+    source_name: String,
     /// Where the compiler looks for the author's headers.
     headers: PathBuf,
+    /// The other sources that the compiler is given.
+    linked: Vec<PathBuf>,
 }
 
 impl Build {
     /// Fails with [`Error::Rejected`] if the compiler does.
     pub(super) fn new(source: &Source, tools: &Toolchain, memory_mib: u64) -> Result<Self, Error> {
-        let (scratch, language) = (Scratch::new()?, source.language);
-        let headers = source.provide_headers(&scratch)?;
-        let (words, names) = Default::default();
-        let mut build = Self { scratch, language: String::new(), words, names, headers };
+        let language = source.language;
+        let scratch = Scratch::new()?;
+        let beside = scratch.path().join(source.name.with_file_name(""));
+        let mut build = Self {
+            language: "",
+            argv: Vec::new(),
+            copy: PathBuf::new(),
+            source_name: printable(source.name.file_name().unwrap_or_default().display()),
+            headers: source.header_folder.clone().unwrap_or(beside),
+            linked: source.provide_parts(&scratch)?,
+            scratch,
+        };
         let copies = (language.copies)(&source.bytes);
         let mut first_failure = None;
         let attempts =
             copies.iter().flat_map(|copy| language.versions.iter().map(move |v| (copy, v)));
-        for (copy, version) in attempts {
-            build.names =
-                [format!("{}.{}", copy.stem, language.extensions[0]), source.name.clone()];
-            build.scratch.write(&build.names[0], &copy.bytes)?;
-            let words = |command| build.fill(command, tools, copy, version, memory_mib);
-            let attempt = build.compile(words(language.build), tools)?;
+        for (copy, &(name, version)) in attempts {
+            let file_name = format!("{}.{}", copy.stem, language.extensions[0]);
+            build.copy = build.scratch.write(source.name.with_file_name(file_name), &copy.bytes)?;
+            let argv = |command| build.fill(command, tools, &copy.main, version, memory_mib);
+            let attempt = build.compile(argv(language.build), tools)?;
             match attempt.end {
                 End::Fine => {
-                    let words = words(language.run);
+                    let argv = argv(language.run);
                     build.make_executable()?;
-                    return Ok(Self {
-                        language: format!("{}{version}", language.name),
-                        words,
-                        ..build
-                    });
+                    return Ok(Self { language: name, argv, ..build });
                 }
                 End::Unstarted(cause) => return Err(Error::Setup(cause)),
                 _ => build.scratch.ensure_disk_was_not_full(&attempt, FILE_BYTES)?,
@@ -78,25 +85,25 @@ impl Build {
         Err(Error::Rejected(format!("the {} build failed{}", language.name, build.cause(&failure))))
     }
 
-    fn compile(&self, words: Vec<OsString>, tools: &Toolchain) -> Result<Run, Error> {
+    fn compile(&self, argv: Vec<OsString>, tools: &Toolchain) -> Result<Run, Error> {
         let folder = self.scratch.path();
         run::run(&Request {
-            words,
+            argv,
             folder: Some(folder.into()),
             variables: tools.variables(folder),
             inherits_variables: Toolchain::INHERITS_VARIABLES,
             confinement: tools.confinement(&[], folder, FILE_BYTES),
             stdin: Stdin::Nothing,
-            patience: PATIENCE,
+            timeouts: TIMEOUTS,
             memory_bytes: MEMORY_BYTES,
             stack_bytes: None,
             stdout_bytes: 1 << 20,
-            stderr_part: Part::Start,
+            stderr_keep: Keep::Start,
         })
     }
 
     fn binary(&self) -> PathBuf {
-        self.scratch.path().join("solution").with_extension(std::env::consts::EXE_EXTENSION)
+        self.scratch.path().join(COPY_STEM).with_extension(std::env::consts::EXE_EXTENSION)
     }
 
     /// A confined linker cannot change a file's mode.
@@ -116,7 +123,7 @@ impl Build {
         &self,
         command: &str,
         tools: &Toolchain,
-        copy: &SourceCopy,
+        main_class: &str,
         version: &str,
         memory_mib: u64,
     ) -> Vec<OsString> {
@@ -130,8 +137,8 @@ impl Build {
                 "folder" => self.scratch.path().as_ref(),
                 "headers" => self.headers.as_ref(),
                 "binary" => binary.as_ref(),
-                "source" => self.names[0].as_ref(),
-                "main" => copy.main.as_ref(),
+                "source" => self.copy.as_ref(),
+                "main" => main_class.as_ref(),
                 "version" => version.as_ref(),
                 _ => unreachable!("the table has no {{{name}}}"),
             }
@@ -144,17 +151,23 @@ impl Build {
             filled
         };
         let command = command.replace("{node}", &node).replace("{java}", &java);
-        let mut words: Vec<OsString> = command.split_whitespace().map(fill).collect();
-        words[0] = tools.on_path(&words[0]);
-        words
+        let mut argv = Vec::new();
+        for word in command.split_whitespace() {
+            match word {
+                "{linked}" => argv.extend(self.linked.iter().map(OsString::from)),
+                _ => argv.push(fill(word)),
+            }
+        }
+        argv[0] = tools.on_path(&argv[0]);
+        argv
     }
 
     /// Makes messages speak of the source, and not of its copy.
     pub(super) fn as_the_author_knows_it(&self, messages: &str) -> String {
-        let [copy, source] = &self.names;
         let start = |folder: &Path| folder.join("").display().to_string();
+        let copy = self.copy.file_name().unwrap_or_default().to_string_lossy();
         let messages = messages.replace(&start(&self.headers), "");
-        messages.replace(&start(self.scratch.path()), "").replace(copy, &printable(source))
+        messages.replace(&start(self.scratch.path()), "").replace(&*copy, &self.source_name)
     }
 
     /// The rest of the sentence "the build failed".
@@ -162,7 +175,7 @@ impl Build {
         let output = format!("{}\n{}", failure.stderr.trim_end(), failure.stdout);
         let errors = first_errors(&self.as_the_author_knows_it(&output));
         match (&failure.end, missing_header(&output)) {
-            (End::OverTime | End::Hung, _) => format!(": it did not end in {:?}", PATIENCE.cpu),
+            (End::OverTime | End::Hung, _) => format!(": it did not end in {:?}", TIMEOUTS.cpu),
             (End::OverMemory, _) => format!(": it took over {} GiB", MEMORY_BYTES >> 30),
             (End::Crashed(status), _) if errors.is_empty() => format!(" ({status})"),
             (_, Some("bits/stdc++.h")) => format!(

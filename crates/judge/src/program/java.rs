@@ -1,16 +1,28 @@
 //! Finds the names that a Java source must be built and run under.
 
+use std::collections::HashSet;
+
 /// javac wants the file named for its public class, and java wants the class that has `main`.
 pub(super) struct JavaNames {
     pub(super) file_stem: String,
     pub(super) main_class: String,
+    /// The classes that other files can use.
+    pub(super) outer_classes: Vec<String>,
+    /// The words of its code, apart from the names of the classes that it declares.
+    pub(super) foreign_words: HashSet<String>,
 }
 
 impl JavaNames {
     pub(super) fn of(source: &str) -> Self {
-        let (mut package, mut public, mut class) = (String::new(), None, "Main");
+        let mut package = String::new();
+        let mut public = None;
+        let mut class = "Main";
         let mut with_main = Vec::new();
-        let (mut depth, mut is_public, mut previous) = (0, false, "");
+        let mut outer_classes = Vec::new();
+        let mut declared = HashSet::new();
+        let mut depth = 0;
+        let mut is_public = false;
+        let mut previous = "";
         let code = without_comments_and_literals(source).replace('{', " { ").replace('}', " } ");
         for word in code
             .split(|c: char| !(c.is_alphanumeric() || "_$.{}".contains(c)))
@@ -22,10 +34,15 @@ impl JavaNames {
                 (0, _, "public") => is_public = true,
                 (0, "package", name) => package = format!("{name}."),
                 (0, "class" | "interface" | "enum" | "record", name) => {
-                    (class, public) = (name, public.or(is_public.then_some(name)))
+                    class = name;
+                    public = public.or(is_public.then_some(name));
+                    outer_classes.push(name.to_owned());
                 }
                 (1, "void", "main") => with_main.push(class),
                 _ => {}
+            }
+            if matches!(previous, "class" | "interface" | "enum" | "record") {
+                declared.insert(word);
             }
             previous = word;
         }
@@ -33,8 +50,18 @@ impl JavaNames {
         let mut preferred = [Some("Main"), public].into_iter().flatten();
         let main = preferred.find(|class| with_main.contains(class)).or(with_main.first().copied());
         let file_stem = public.or(main).unwrap_or("Main");
-        Self { main_class: package + main.unwrap_or(file_stem), file_stem: file_stem.to_owned() }
+        let foreign_words = identifiers(&code).filter(|word| !declared.contains(word));
+        Self {
+            main_class: package + main.unwrap_or(file_stem),
+            file_stem: file_stem.to_owned(),
+            outer_classes,
+            foreign_words: foreign_words.map(str::to_owned).collect(),
+        }
     }
+}
+
+pub(super) fn identifiers(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 fn without_comments_and_literals(mut source: &str) -> String {

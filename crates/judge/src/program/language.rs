@@ -4,6 +4,9 @@ use std::path::Path;
 
 use super::java::JavaNames;
 
+/// The name of the copy that is built. Under it, a `heapq.py` does not import itself.
+pub(super) const COPY_STEM: &str = "main_copy";
+
 /// How to build and run a source file. In its commands, a name in braces is filled in: see
 /// `Build::fill`.
 #[derive(Debug)]
@@ -15,16 +18,35 @@ pub(crate) struct Language {
     pub(super) seconds: u64,
     /// The first is the compiler or interpreter, `{tool}`.
     pub(super) tools: &'static [Tool],
-    /// Each is tried as `{version}`, until one builds the source.
-    pub(super) versions: &'static [&'static str],
+    /// What reports call each version, and its `{version}`. They are tried until one builds.
+    pub(super) versions: &'static [(&'static str, &'static str)],
     /// The same goes for each of these copies.
     pub(super) copies: fn(&[u8]) -> Vec<SourceCopy>,
+    /// How a source names the other files of its program.
+    pub(super) uses: Uses,
+    /// Whether it runs from its first line, and so needs no `main`.
+    pub(super) is_script: bool,
+    /// The name and the text of each file that is put beside the copy.
+    pub(super) extra_files: &'static [(&'static str, &'static str)],
     pub(super) build: &'static str,
     pub(super) run: &'static str,
     /// What its tools need in their environment.
     pub(super) variables: &'static [(&'static str, &'static str)],
     /// A program that does nothing. If that fails too, the fault is not the author's.
-    pub(super) control: &'static str,
+    pub(super) empty_program: &'static str,
+}
+
+/// How a program of several files hangs together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Uses {
+    /// By `#include`. The sources that go with a header are linked.
+    Headers,
+    /// By a file's or a folder's name, on a line with one of these keywords.
+    Modules(&'static [&'static str]),
+    /// By the names of classes.
+    Classes,
+    /// All files of a folder see each other.
+    Folder,
 }
 
 /// An executable that must be installed.
@@ -70,22 +92,28 @@ const COMPILED: Language = Language {
     extensions: &[],
     seconds: 1,
     tools: &[],
-    versions: &[""],
+    versions: &[],
     copies: |bytes| vec![plain_copy(as_utf8(bytes))],
+    uses: Uses::Folder,
+    is_script: false,
+    extra_files: &[],
     build: "",
     run: "{binary}",
     variables: &[],
-    control: "",
+    empty_program: "",
 };
 
 const C: Language = Language {
     name: "C",
     extensions: &["c"],
     tools: &[Tool { settings: &["clang"], ..tool(&["gcc", "clang"]) }],
-    build: "{tool} -O2 -std=gnu11 -w -DONLINE_JUDGE -DBOJ -iquote {headers} -o {binary} {source} -lm",
+    versions: &[("C", "11"), ("C23", "2x")],
+    uses: Uses::Headers,
+    build: "{tool} -O2 -std=gnu{version} -w -DONLINE_JUDGE -DBOJ -iquote {headers} -o {binary} \
+            {source} {linked} -lm",
     // Where `gcc` is ccache, that would want its cache.
     variables: &[("CCACHE_DISABLE", "1")],
-    control: "#include <stdio.h>\nint main(void) { return 0; }\n",
+    empty_program: "#include <stdio.h>\nint main(void) { return 0; }\n",
     ..COMPILED
 };
 
@@ -96,18 +124,21 @@ const LANGUAGES: &[Language] = &[
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         tools: &[Tool { settings: &["clang"], ..tool(&["g++", "clang++"]) }],
-        versions: &["17", "20", "14"],
+        versions: &[("C++17", "17"), ("C++20", "20"), ("C++14", "14")],
         build: "{tool} -O2 -std=gnu++{version} -w -fmax-errors=10 -DONLINE_JUDGE -DBOJ \
-                -iquote {headers} -o {binary} {source}",
-        control: "#include <cstdio>\nint main() {}\n",
+                -iquote {headers} -o {binary} {source} {linked}",
+        empty_program: "#include <cstdio>\nint main() {}\n",
         ..C
     },
     Language {
         name: "Rust",
         extensions: &["rs"],
         tools: &[Tool { ask_path: &["--print=sysroot"], ..tool(&["rustc"]) }],
-        build: "{tool} -O --edition=2021 -Awarnings --cfg=ONLINE_JUDGE --cfg=BOJ -o {binary} {source}",
-        control: "fn main() {}\n",
+        versions: &[("Rust", "2021"), ("Rust 2024", "2024"), ("Rust 2018", "2018")],
+        uses: Uses::Modules(&["mod", "path", "include"]),
+        build: "{tool} -O --edition={version} -Awarnings --cfg=ONLINE_JUDGE --cfg=BOJ -o {binary} \
+                {source}",
+        empty_program: "fn main() {}\n",
         ..COMPILED
     },
     Language {
@@ -119,10 +150,11 @@ const LANGUAGES: &[Language] = &[
             parts: &["go.env", "pkg", "src", "VERSION"],
             ..tool(&["go"])
         }],
-        build: "{tool} build -o {binary} {source}",
+        versions: &[("Go", "")],
+        build: "{tool} build -o {binary} {source} {linked}",
         // Go would start threads and compilers by the number of the machine's cores.
         variables: &[("GOENV", "off"), ("GOTOOLCHAIN", "local"), ("GOMAXPROCS", "4")],
-        control: "package main\nfunc main() {}\n",
+        empty_program: "package main\nfunc main() {}\n",
         ..COMPILED
     },
     Language {
@@ -134,11 +166,13 @@ const LANGUAGES: &[Language] = &[
             ask_path: &["-J-XshowSettings:properties", "-version"],
             ..JAVA_TOOL
         }],
+        versions: &[("Java", "")],
         copies: java_copies,
+        uses: Uses::Classes,
         build: "{tool} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -nowarn \
-                -encoding UTF-8 -d . {source}",
+                -encoding UTF-8 -d . {source} {linked}",
         run: "java {java} -cp {folder} {main}",
-        control: "class Main { public static void main(String[] words) {} }\n",
+        empty_program: "class Main { public static void main(String[] words) {} }\n",
         ..COMPILED
     },
     Language {
@@ -146,10 +180,11 @@ const LANGUAGES: &[Language] = &[
         extensions: &["kt"],
         seconds: 3,
         tools: &[Tool { parts: &["build.txt"], ..tool(&["kotlinc"]) }, JAVA_TOOL],
+        versions: &[("Kotlin", "")],
         build: "{tool} -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Djava.io.tmpdir=. -nowarn {source} \
-                -include-runtime -d solution.jar",
+                {linked} -include-runtime -d solution.jar",
         run: "java {java} -jar {folder}/solution.jar",
-        control: "fun main() {}\n",
+        empty_program: "fun main() {}\n",
         ..COMPILED
     },
     Language {
@@ -167,10 +202,18 @@ const LANGUAGES: &[Language] = &[
             settings: &["python"],
             ..tool(&["python3", "python", "py"])
         }],
+        versions: &[("Python", "")],
         copies: python_copies,
+        uses: Uses::Modules(&["import"]),
+        is_script: true,
+        // It hides our own package from a trusted program too, and says why.
+        extra_files: &[(
+            "jailbreak_grid.py",
+            "raise ImportError('a solution may not use jailbreak_grid')\n",
+        )],
         build: "{tool} -m py_compile {source}",
-        run: "{tool} -B {folder}/{source}",
-        control: "import collections\n",
+        run: "{tool} -B {source}",
+        empty_program: "import collections\n",
         ..COMPILED
     },
     JAVASCRIPT,
@@ -183,11 +226,14 @@ const JAVASCRIPT: Language = Language {
     extensions: &["js", "cjs"],
     seconds: 5,
     tools: &[Tool { ask_path: &["-p", "process.execPath"], ..tool(&["node", "nodejs"]) }],
+    versions: &[("JavaScript", "")],
+    uses: Uses::Modules(&["require", "import", "from"]),
+    is_script: true,
     build: "{tool} --check {source}",
-    run: "{tool} {node} {folder}/{source}",
+    run: "{tool} {node} {source}",
     // Node does not start if it cannot read the system's settings for OpenSSL.
     variables: &[("OPENSSL_CONF", "/dev/null")],
-    control: "0;\n",
+    empty_program: "0;\n",
     ..COMPILED
 };
 
@@ -199,9 +245,10 @@ impl Language {
         find(extension).or_else(|| find(&extension.to_ascii_lowercase()))
     }
 
-    /// Whether its sources may `#include` other files.
-    pub(super) fn has_headers(&self) -> bool {
-        self.build.contains("{headers}")
+    /// The time limit, unless the user gives one, of a program that reports call `version`.
+    pub(crate) fn default_seconds(version: &str) -> Option<u64> {
+        let has_it = |language: &&Self| language.versions.iter().any(|&(name, _)| name == version);
+        Some(LANGUAGES.iter().find(has_it)?.seconds)
     }
 
     /// One extension for each row, for a message.
@@ -216,9 +263,8 @@ pub(super) fn as_utf8(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
-/// Under a neutral name, a `heapq.py` does not import itself.
 fn plain_copy(bytes: impl Into<Vec<u8>>) -> SourceCopy {
-    SourceCopy { stem: "solution".to_owned(), main: String::new(), bytes: bytes.into() }
+    SourceCopy { stem: COPY_STEM.to_owned(), main: String::new(), bytes: bytes.into() }
 }
 
 fn java_copies(bytes: &[u8]) -> Vec<SourceCopy> {
@@ -230,7 +276,8 @@ fn java_copies(bytes: &[u8]) -> Vec<SourceCopy> {
 /// A comment on the first two lines may declare an encoding, and then Python is the one to decode
 /// the bytes. An editor may have made the comment untrue, so the other copy is UTF-8 and lacks it.
 fn python_copies(bytes: &[u8]) -> Vec<SourceCopy> {
-    let (mut cleaned, mut is_declared) = (String::new(), false);
+    let mut cleaned = String::new();
+    let mut is_declared = false;
     for (index, line) in as_utf8(bytes).split_inclusive('\n').enumerate() {
         if index < 2 && line.trim_start().starts_with('#') {
             let declares = line.contains("coding:") || line.contains("coding=");

@@ -51,8 +51,8 @@ pub(super) fn node_stack_option(memory_mib: u64) -> String {
 
 impl Runtime {
     /// The one that a command starts, directly or through a wrapper such as `env` or `sh -c`.
-    pub(super) fn of(words: &[OsString]) -> Option<Self> {
-        let pieces = words.iter().filter_map(|word| word.to_str()).flat_map(str::split_whitespace);
+    pub(super) fn of(argv: &[OsString]) -> Option<Self> {
+        let pieces = argv.iter().filter_map(|word| word.to_str()).flat_map(str::split_whitespace);
         let mut names =
             pieces.filter_map(|piece| Path::new(piece).file_name().and_then(OsStr::to_str));
         names.find_map(|name| [JAVA, NODE, PYPY].into_iter().find(|each| each.is_called(name)))
@@ -73,8 +73,8 @@ mod tests {
 
     #[test]
     fn only_a_command_that_names_a_runtime_gets_its_overhead() {
-        let name = |words: &[&str]| {
-            Runtime::of(&words.iter().map(OsString::from).collect::<Vec<_>>()).map(|each| each.name)
+        let name = |argv: &[&str]| {
+            Runtime::of(&argv.iter().map(OsString::from).collect::<Vec<_>>()).map(|each| each.name)
         };
         assert_eq!(name(&["/usr/bin/pypy3.9", "a.py"]), Some("pypy"));
         assert_eq!(name(&["sh", "-c", "cd out && java Main"]), Some("java"));

@@ -9,13 +9,16 @@ use tempfile::TempDir;
 use crate::Error;
 use crate::run::{Run, free_bytes};
 
-/// Dropping it removes it.
+/// It holds sources and tests, so no other user may enter it. Dropping it removes it.
 #[derive(Debug)]
 pub(super) struct Scratch(TempDir);
 
 impl Scratch {
     pub(super) fn new() -> Result<Self, Error> {
-        tempfile::Builder::new().prefix("jailbreak-judge-").tempdir().map(Self).map_err(unusable)
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        builder.prefix("jailbreak-judge-").tempdir().map(Self).map_err(unusable)
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -29,6 +32,7 @@ impl Scratch {
 
     pub(super) fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<PathBuf, Error> {
         let path = self.path().join(name);
+        fs::create_dir_all(path.with_file_name("")).map_err(unusable)?;
         fs::write(&path, bytes).map(|()| path).map_err(unusable)
     }
 
@@ -46,4 +50,17 @@ impl Scratch {
 fn unusable(error: io::Error) -> Error {
     let folder = shown(&std::env::temp_dir());
     Error::Setup(format!("cannot write to the temporary folder {folder}: {error}"))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn no_other_user_may_enter() {
+        let scratch = Scratch::new().unwrap();
+        assert_eq!(scratch.path().metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    }
 }

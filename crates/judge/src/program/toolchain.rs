@@ -8,12 +8,13 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use jailbreak_core::words::shown;
+use walkdir::{DirEntry, WalkDir};
 
 use super::language::{Language, Tool};
 use super::scratch::Scratch;
 use super::source::Source;
 use crate::Error;
-use crate::run::{self, Confinement, End, Part, Patience, Request, Stdin};
+use crate::run::{self, Confinement, End, Keep, Request, Stdin, Timeouts};
 
 const SYSTEM: [&str; 10] = [
     "/usr",
@@ -40,11 +41,13 @@ pub(crate) struct Toolchain {
     pub(super) language: &'static Language,
     /// The compiler or interpreter.
     pub(super) tool: PathBuf,
-    /// Whether they have built and run the language's control.
-    pub(super) are_proven: Mutex<bool>,
+    /// Whether they have built and run the language's empty program.
+    pub(super) are_checked: Mutex<bool>,
     search_path: OsString,
     /// Without links. `None` if nothing is confined.
     readable: Option<Vec<PathBuf>>,
+    /// Our own solvers, where they lie among those.
+    hidden: Vec<OsString>,
 }
 
 impl Toolchain {
@@ -52,7 +55,8 @@ impl Toolchain {
     pub(super) const INHERITS_VARIABLES: bool = cfg!(windows);
 
     pub(crate) fn find(language: &'static Language, trusts: bool) -> Result<Self, Error> {
-        let (mut executables, mut readable) = (Vec::new(), SYSTEM.map(PathBuf::from).to_vec());
+        let mut executables = Vec::new();
+        let mut readable = SYSTEM.map(PathBuf::from).to_vec();
         for tool in language.tools {
             let (executable, folders) = locate(tool, trusts)?.ok_or_else(|| {
                 Error::Setup(format!(
@@ -67,12 +71,14 @@ impl Toolchain {
         let search_path = (executables.iter().map(|executable| executable.with_file_name("")))
             .chain(SYSTEM_PATH.map(PathBuf::from))
             .chain(users_path.iter().flat_map(env::split_paths));
+        let readable = (!trusts).then(|| outermost(&readable));
         Ok(Self {
             language,
             search_path: env::join_paths(search_path).map_err(std::io::Error::other)?,
             tool: executables.swap_remove(0),
-            are_proven: Mutex::new(false),
-            readable: (!trusts).then(|| without_us(outermost(&readable))),
+            are_checked: Mutex::new(false),
+            hidden: readable.as_deref().map(our_solvers).unwrap_or_default(),
+            readable,
         })
     }
 
@@ -111,7 +117,12 @@ impl Toolchain {
         let readable =
             self.readable.as_ref()?.iter().map(PathBuf::as_path).chain(own.iter().copied());
         let readable = readable.map(OsString::from).collect();
-        Some(Confinement { readable, writable: writable.into(), file_bytes })
+        Some(Confinement {
+            readable,
+            hidden: self.hidden.clone(),
+            writable: writable.into(),
+            file_bytes,
+        })
     }
 
     /// Fails if a confined program could read `path`.
@@ -140,7 +151,7 @@ fn locate(tool: &Tool, trusts: bool) -> Result<Option<(PathBuf, Vec<PathBuf>)>, 
         }
         let minute = Duration::from_secs(60);
         let answer = run::run(&Request {
-            words: [found.clone().into()]
+            argv: [found.clone().into()]
                 .into_iter()
                 .chain(tool.ask_path.iter().map(Into::into))
                 .collect(),
@@ -149,11 +160,11 @@ fn locate(tool: &Tool, trusts: bool) -> Result<Option<(PathBuf, Vec<PathBuf>)>, 
             inherits_variables: true,
             confinement: None,
             stdin: Stdin::Nothing,
-            patience: Patience { cpu: minute, waiting: minute },
+            timeouts: Timeouts { cpu: minute, waiting: minute },
             memory_bytes: u64::MAX,
             stack_bytes: None,
             stdout_bytes: 1 << 20,
-            stderr_part: Part::Start,
+            stderr_keep: Keep::Start,
         })?;
         // Java answers on standard error, where others may warn.
         let output = if tool.label.is_empty() { answer.stdout } else { answer.stderr };
@@ -198,13 +209,22 @@ fn outermost(paths: &[PathBuf]) -> Vec<PathBuf> {
     real
 }
 
-/// Our own executable solves both problems. A rule cannot leave out one file, so a folder that
-/// holds it gives way to its other entries.
-fn without_us(mut readable: Vec<PathBuf>) -> Vec<PathBuf> {
-    let Ok(us) = env::current_exe() else { return readable };
-    while let Some(index) = readable.iter().position(|path| us.starts_with(path)) {
-        let entries = fs::read_dir(readable.swap_remove(index)).into_iter().flatten().flatten();
-        readable.extend(entries.map(|entry| entry.path()).filter(|path| !path.is_symlink()));
-    }
-    readable
+/// Our executable and our Python package solve both problems. This finds the one that is running,
+/// and every copy of either that is installed in the `readable` folders.
+fn our_solvers(readable: &[PathBuf]) -> Vec<OsString> {
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let is_ours = |name: &str| name == "jailbreak" || name == "jailbreak_grid";
+    let may_hold_ours = |name: &str| {
+        ["bin", "lib", "lib64", "local", "site-packages", "dist-packages"].contains(&name)
+            || name.starts_with("python")
+            || name.starts_with("pypy")
+    };
+    let is_wanted = |entry: &DirEntry| {
+        entry.depth() == 0 || is_ours(&name(entry)) || may_hold_ours(&name(entry))
+    };
+    let entries =
+        readable.iter().flat_map(|root| WalkDir::new(root).into_iter().filter_entry(is_wanted));
+    let installed = entries.flatten().filter(|entry| is_ours(&name(entry)));
+    let paths = installed.map(DirEntry::into_path).chain(env::current_exe());
+    paths.flat_map(|path| path.canonicalize()).map(OsString::from).collect()
 }

@@ -19,7 +19,7 @@ pub(super) fn spawn(mut command: Command, request: &Request) -> io::Result<Child
     }
     // The supervisor stops a busy program sooner, where it can see one. That takes processor time,
     // so there this limit must not be its own.
-    let time = as_near_as_allowed(Resource::Cpu, request.patience.cpu.as_secs() + 2);
+    let time = as_near_as_allowed(Resource::Cpu, request.timeouts.cpu.as_secs() + 2);
     #[cfg(not(target_os = "linux"))]
     setrlimit(Resource::Cpu, time)?;
     let child = command.process_group(0).spawn()?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     /// The executable and its arguments.
-    pub(crate) words: Vec<OsString>,
+    pub(crate) argv: Vec<OsString>,
     /// Where it runs, if not where we do.
     pub(crate) folder: Option<OsString>,
     pub(crate) variables: Vec<(OsString, OsString)>,
@@ -17,13 +17,13 @@ pub(crate) struct Request {
     /// `None` gives it all our rights.
     pub(crate) confinement: Option<Confinement>,
     pub(crate) stdin: Stdin,
-    pub(crate) patience: Patience,
+    pub(crate) timeouts: Timeouts,
     pub(crate) memory_bytes: u64,
     /// `None` leaves the stack as it is.
     pub(crate) stack_bytes: Option<u64>,
     pub(crate) stdout_bytes: usize,
     /// A compiler's first words matter most, and a crashed program's last.
-    pub(crate) stderr_part: Part,
+    pub(crate) stderr_keep: Keep,
 }
 
 /// The files that a confined process may use.
@@ -31,6 +31,8 @@ pub(crate) struct Request {
 pub(crate) struct Confinement {
     /// Files and folders that it may read and execute.
     pub(crate) readable: Vec<OsString>,
+    /// Files and folders among those that it may not read after all.
+    pub(crate) hidden: Vec<OsString>,
     /// The one folder in which it may write.
     pub(crate) writable: OsString,
     /// The most that its files there may hold together.
@@ -46,15 +48,16 @@ pub(crate) enum Stdin {
     Pipe(Vec<u8>),
 }
 
+/// Which end of a long output is kept.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) enum Part {
+pub(crate) enum Keep {
     Start,
     End,
 }
 
 /// When a run is stopped.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Patience {
+pub(crate) struct Timeouts {
     pub(crate) cpu: Duration,
     pub(crate) waiting: Duration,
 }
@@ -112,8 +115,8 @@ pub(crate) struct Run {
 impl Run {
     /// A run of which nothing is known but its end.
     pub(crate) fn ended(end: End) -> Self {
-        let (stdout, stderr, usage) = Default::default();
-        Self { end, stdout, stderr, usage, has_read: true }
+        let usage = Usage::default();
+        Self { end, stdout: String::new(), stderr: String::new(), usage, has_read: true }
     }
 }
 

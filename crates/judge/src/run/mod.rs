@@ -36,19 +36,19 @@ use std::time::Duration;
 use process_wrap::std::CommandWrap;
 
 pub use self::confine::can_confine;
-use self::interrupt::is_interrupted;
-pub use self::interrupt::take_signals;
+use self::interrupt::{is_interrupted, take_signals};
+
 pub(crate) use self::limits::free_bytes;
-pub use self::limits::notes_on_inherited_limits;
+use self::limits::notes_on_inherited_limits;
 use self::messages::Report;
 pub use self::messages::Usage;
-pub(crate) use self::messages::{Confinement, End, Part, Patience, Request, Run, Stdin};
-use crate::Error;
+pub(crate) use self::messages::{Confinement, End, Keep, Request, Run, Stdin, Timeouts};
+use crate::{Error, Messages};
 
 const SUPERVISE: &str = "supervise-one-run";
 
 /// What this platform cannot measure or enforce, if anything.
-pub const PLATFORM_NOTE: Option<&str> = if cfg!(target_os = "linux") {
+const PLATFORM_NOTE: Option<&str> = if cfg!(target_os = "linux") {
     None
 } else if cfg!(unix) {
     Some(
@@ -62,14 +62,23 @@ pub const PLATFORM_NOTE: Option<&str> = if cfg!(target_os = "linux") {
     )
 };
 
-/// The executable must call this first. If it was started as a part of a run, this does that part,
-/// and the executable must then end.
-pub fn play_part_in_a_run() -> Option<io::Result<()>> {
+/// The executable must call this first. If it was started to supervise or confine a run, this does
+/// that, and the executable must then end.
+pub fn run_as_helper() -> Option<io::Result<()>> {
     match std::env::args_os().nth(1)? {
-        part if part == SUPERVISE => Some(supervisor::supervise()),
-        part if part == confine::ENTER => Some(confine::enter()),
+        role if role == SUPERVISE => Some(supervisor::supervise()),
+        role if role == confine::ENTER => Some(confine::enter()),
         _ => None,
     }
+}
+
+/// Says what this platform and this shell may spoil, and takes over Ctrl-C. Call it before any run.
+pub(crate) fn get_ready(memory_mib: u64, messages: &impl Messages) -> io::Result<()> {
+    let notes = notes_on_inherited_limits(memory_mib);
+    for text in PLATFORM_NOTE.into_iter().chain(notes.iter().map(String::as_str)) {
+        messages.note(text);
+    }
+    take_signals()
 }
 
 pub(crate) fn run(request: &Request) -> Result<Run, Error> {
@@ -89,8 +98,8 @@ pub(crate) fn run(request: &Request) -> Result<Run, Error> {
     command.wrap(process_wrap::std::JobObject);
     let mut supervisor = command.spawn()?;
 
-    let mut lifeline = supervisor.stdin().take();
-    if let Some(pipe) = &mut lifeline {
+    let mut parent_pipe = supervisor.stdin().take();
+    if let Some(pipe) = &mut parent_pipe {
         let line = serde_json::to_string(request).map_err(io::Error::from)? + "\n";
         pipe.write_all(line.as_bytes())?;
     }
@@ -102,7 +111,7 @@ pub(crate) fn run(request: &Request) -> Result<Run, Error> {
     });
     let report = loop {
         match receiver.recv_timeout(Duration::from_millis(20)) {
-            Err(RecvTimeoutError::Timeout) => drop(lifeline.take_if(|_| is_interrupted())),
+            Err(RecvTimeoutError::Timeout) => drop(parent_pipe.take_if(|_| is_interrupted())),
             result => break result.map_err(io::Error::other)??,
         }
     };

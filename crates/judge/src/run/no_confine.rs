@@ -12,15 +12,15 @@ pub fn can_confine() -> io::Result<()> {
     Err(unsupported())
 }
 
-pub(super) enum Entrance {}
+pub(super) enum ErrorPipe {}
 
-impl Entrance {
+impl ErrorPipe {
     pub(super) fn error_of_exec(self) -> io::Result<Option<io::Error>> {
         match self {}
     }
 }
 
-pub(super) fn command(_confinement: &Confinement) -> io::Result<(Command, Entrance)> {
+pub(super) fn command(_confinement: &Confinement) -> io::Result<(Command, ErrorPipe)> {
     Err(unsupported())
 }
 

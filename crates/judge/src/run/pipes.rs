@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::messages::Part;
+use super::messages::Keep;
 
 pub(super) struct Capture {
     text: Arc<Mutex<Vec<u8>>>,
@@ -16,11 +16,13 @@ pub(super) struct Capture {
 
 impl Capture {
     /// Reads `pipe` on a thread of its own, and keeps at most `most` bytes of one end of it.
-    pub(super) fn new(pipe: Option<impl Read + Send + 'static>, part: Part, most: usize) -> Self {
+    pub(super) fn new(pipe: Option<impl Read + Send + 'static>, keep: Keep, most: usize) -> Self {
         let (text, (sender, open)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
         let shared = Arc::clone(&text);
         std::thread::spawn(move || {
-            let (_sender, mut pipe, mut block) = (sender, pipe?, vec![0; 1 << 16]);
+            let _sender = sender;
+            let mut pipe = pipe?;
+            let mut block = vec![0; 1 << 16];
             loop {
                 let count = match pipe.read(&mut block) {
                     Ok(count @ 1..) => count,
@@ -30,9 +32,9 @@ impl Capture {
                 let mut text = shared.lock().ok()?;
                 text.extend_from_slice(&block[..count]);
                 let excess = text.len().saturating_sub(most);
-                match part {
-                    Part::Start => text.truncate(most),
-                    Part::End => drop(text.drain(..excess)),
+                match keep {
+                    Keep::Start => text.truncate(most),
+                    Keep::End => drop(text.drain(..excess)),
                 }
             }
         });

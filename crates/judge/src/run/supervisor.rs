@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use jailbreak_core::words::printable;
 use wait4::{ResUse, Wait4};
 
-use super::messages::{End, Part, Report, Request, Run, Stdin, Usage};
+use super::messages::{End, Keep, Report, Request, Run, Stdin, Usage};
 use super::pipes::Capture;
 use super::tree::{self, Tree};
 use super::{confine, limits};
@@ -26,39 +26,39 @@ pub(super) fn supervise() -> io::Result<()> {
     io::stdin().read_line(&mut line)?;
     let request: Request = serde_json::from_str(&line)?;
     // This thread ends when whoever started us closes the pipe, or dies.
-    let lifeline = thread::spawn(|| drop(io::copy(&mut io::stdin(), &mut io::sink())));
-    let report: Report = carry_out(&request, &lifeline)
-        .map_err(|error| format!("cannot run {}: {error}", printable(request.words[0].display())));
+    let parent_pipe = thread::spawn(|| drop(io::copy(&mut io::stdin(), &mut io::sink())));
+    let report: Report = carry_out(&request, &parent_pipe)
+        .map_err(|error| format!("cannot run {}: {error}", printable(request.argv[0].display())));
     io::stdout().write_all(&serde_json::to_vec(&report)?)?;
     io::stdout().flush()
 }
 
-fn carry_out(request: &Request, lifeline: &JoinHandle<()>) -> io::Result<Run> {
+fn carry_out(request: &Request, parent_pipe: &JoinHandle<()>) -> io::Result<Run> {
     let (stdin, has_read) = open(&request.stdin)?;
-    let (command, entrance) = match &request.confinement {
+    let (command, error_pipe) = match &request.confinement {
         Some(confinement) => {
-            let (command, entrance) = confine::command(confinement)?;
-            (command, Some(entrance))
+            let (command, error_pipe) = confine::command(confinement)?;
+            (command, Some(error_pipe))
         }
-        None => (Command::new(&request.words[0]), None),
+        None => (Command::new(&request.argv[0]), None),
     };
     let mut child = match start(command, request, stdin) {
         Ok(child) => child,
         Err(error) => return unstarted(request, error),
     };
-    let stdout = Capture::new(child.stdout.take(), Part::Start, request.stdout_bytes);
-    let stderr = Capture::new(child.stderr.take(), request.stderr_part, STDERR_BYTES);
+    let stdout = Capture::new(child.stdout.take(), Keep::Start, request.stdout_bytes);
+    let stderr = Capture::new(child.stderr.take(), request.stderr_keep, STDERR_BYTES);
 
     let mut watch = Watch { request, usage: Usage::default(), broken_bound: None };
-    let exit = watch.until_exit(&mut child, || lifeline.is_finished() || stdout.is_full());
+    let exit = watch.until_exit(&mut child, || parent_pipe.is_finished() || stdout.is_full());
     kill_group(&child);
     let (was_stopped, exit) = match exit? {
         Some(exit) => (false, exit),
         None => (true, child.kill().and_then(|()| child.wait4())?),
     };
     let all: Vec<ResUse> = [exit].into_iter().chain(tree::kill_orphans()).collect();
-    if let Some(entrance) = entrance
-        && let Some(error) = entrance.error_of_exec()?
+    if let Some(error_pipe) = error_pipe
+        && let Some(error) = error_pipe.error_of_exec()?
     {
         return unstarted(request, error);
     }
@@ -75,7 +75,7 @@ fn carry_out(request: &Request, lifeline: &JoinHandle<()>) -> io::Result<Run> {
         End::OverMemory
     } else if stdout.is_full() {
         End::Flooded
-    } else if usage.cpu > request.patience.cpu {
+    } else if usage.cpu > request.timeouts.cpu {
         End::OverTime
     } else if was_stopped {
         End::Hung
@@ -89,7 +89,7 @@ fn carry_out(request: &Request, lifeline: &JoinHandle<()>) -> io::Result<Run> {
 
 /// Tells an executable that cannot be run from a machine that is short of something.
 fn unstarted(request: &Request, error: io::Error) -> io::Result<Run> {
-    let name = printable(request.words[0].display());
+    let name = printable(request.argv[0].display());
     let sentence = match error.kind() {
         ErrorKind::NotFound => {
             format!("{name} was not found: it is not installed, or not on the PATH")
@@ -123,7 +123,7 @@ fn open(stdin: &Stdin) -> io::Result<(Stdio, HasRead)> {
 
 fn start(mut command: Command, request: &Request, stdin: Stdio) -> io::Result<Child> {
     // The command that confines takes the executable as one more argument.
-    command.args(&request.words[usize::from(request.confinement.is_none())..]);
+    command.args(&request.argv[usize::from(request.confinement.is_none())..]);
     if !request.inherits_variables {
         command.env_clear();
     }
@@ -155,8 +155,10 @@ impl Watch<'_> {
         child: &mut Child,
         must_stop: impl Fn() -> bool,
     ) -> io::Result<Option<ResUse>> {
-        let (patience, mut tree) = (self.request.patience, Tree::default());
-        let (mut wall, mut last_look) = (Duration::ZERO, Instant::now());
+        let timeouts = self.request.timeouts;
+        let mut tree = Tree::default();
+        let mut wall = Duration::ZERO;
+        let mut last_look = Instant::now();
         loop {
             if let Some(exit) = child.try_wait4()? {
                 return Ok(Some(exit));
@@ -170,9 +172,9 @@ impl Watch<'_> {
             if must_stop()
                 || self.broken_bound.is_some()
                 || self.usage.peak_bytes > self.request.memory_bytes
-                || self.usage.cpu > patience.cpu
-                || self.usage.waited > patience.waiting
-                || wall > patience.waiting + GREATEST_SLOWDOWN * patience.cpu
+                || self.usage.cpu > timeouts.cpu
+                || self.usage.waited > timeouts.waiting
+                || wall > timeouts.waiting + GREATEST_SLOWDOWN * timeouts.cpu
             {
                 return Ok(None);
             }

@@ -1,5 +1,6 @@
 //! Finds, measures and kills the supervisor's descendants, through Linux's `/proc`.
 
+use std::collections::HashMap;
 use std::process::Child;
 use std::time::Duration;
 
@@ -29,16 +30,18 @@ pub(super) fn processes(child: &Child) -> Vec<i32> {
 #[derive(Default)]
 pub(super) struct Tree {
     last_bytes: u64,
+    clock: Clock,
 }
 
 impl Tree {
     /// What they use now. They have waited for `gap` unless some thread wants a processor.
     pub(super) fn measure(&mut self, processes: &[i32], gap: Duration) -> Option<Usage> {
-        let (mut ticks, mut bytes, mut waited) = (0, 0, gap);
+        let mut alive = HashMap::new();
+        let mut bytes = 0;
+        let mut waited = gap;
         let may_share = processes.len() > 1;
         for process in processes.iter().filter_map(|&id| Process::new(id).ok()) {
             let Ok(whole) = process.stat() else { continue };
-            ticks += whole.utime + whole.stime + (whole.cutime + whole.cstime).unsigned_abs();
             let threads: Vec<Stat> = threads(&process).flat_map(|thread| thread.stat()).collect();
             if threads.iter().any(|thread| matches!(thread.state, 'R' | 'D')) {
                 waited = Duration::ZERO;
@@ -50,12 +53,51 @@ impl Tree {
                 let share = may_share.then(|| share_of_memory(thread.pid)).flatten();
                 bytes += share.unwrap_or(thread.rss * procfs::page_size());
             }
+            alive.insert(whole.pid, whole);
         }
         // Shares grow when a process ends in the middle of a look, so their sum must be seen twice.
         let last_bytes = std::mem::replace(&mut self.last_bytes, bytes);
         let peak_bytes = if may_share { bytes.min(last_bytes) } else { bytes };
-        let cpu = Duration::from_millis(1000 * ticks / procfs::ticks_per_second());
+        let cpu = self.clock.read(alive, gap);
         (bytes > 0).then_some(Usage { cpu, waited, peak_bytes })
+    }
+}
+
+/// Adds up the processor time of a run, from one look to the next.
+///
+/// The kernel adds a child's time to its parent's when the parent waits for it. If the parent
+/// ignores `SIGCHLD`, the kernel drops the child and its time, and only we have seen them.
+#[derive(Default)]
+struct Clock {
+    /// The processes of the last look, by id.
+    last: HashMap<i32, Stat>,
+    /// What the ended processes had used by themselves when they were last seen.
+    ended_ticks: u64,
+    /// An estimate of what dropped children used unseen.
+    unseen: Duration,
+}
+
+impl Clock {
+    fn read(&mut self, alive: HashMap<i32, Stat>, gap: Duration) -> Duration {
+        let stat_now = |id: i32| Process::new(id).and_then(|process| process.stat()).ok();
+        let own = |process: &Stat| process.utime + process.stime;
+        let missing = self.last.values().filter(|process| !alive.contains_key(&process.pid));
+        for ended in missing.filter(|process| stat_now(process.pid).is_none()) {
+            self.ended_ticks += own(ended);
+            // Waiting for a child also adds its page faults to its parent's, and each has some.
+            let faults_before = self.last.get(&ended.ppid).map(|parent| parent.cminflt);
+            let was_dropped =
+                stat_now(ended.ppid).is_some_and(|parent| Some(parent.cminflt) == faults_before);
+            // Most short children are never seen, so one that is stands for the whole gap.
+            if was_dropped && ended.state == 'R' {
+                self.unseen += gap;
+            }
+        }
+        let of_children = |process: &Stat| (process.cutime + process.cstime).unsigned_abs();
+        let ended_ticks = self.ended_ticks.max(alive.values().map(of_children).sum());
+        let ticks = ended_ticks + alive.values().map(own).sum::<u64>();
+        self.last = alive;
+        self.unseen + Duration::from_millis(1000 * ticks / procfs::ticks_per_second())
     }
 }
 
@@ -92,7 +134,8 @@ pub(super) fn kill_orphans() -> Vec<ResUse> {
 
 /// Parents come before their children.
 fn descendants() -> Vec<i32> {
-    let (mut found, mut next) = (vec![std::process::id().cast_signed()], 0);
+    let mut found = vec![std::process::id().cast_signed()];
+    let mut next = 0;
     while let Some(&parent) = found.get(next).filter(|_| found.len() <= MOST_LISTED) {
         if let Ok(parent) = Process::new(parent) {
             let children = threads(&parent).flat_map(|thread| thread.children()).flatten();

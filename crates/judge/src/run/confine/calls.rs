@@ -1,8 +1,8 @@
 //! The system calls that a confined process may make.
 //!
 //! All others fail as if the kernel did not have them, which makes libraries fall back on older
-//! ones. That covers sockets, `ptrace`, io_uring, shared memory, mounts, changes of a file's mode,
-//! owner and times, the x32 calls, and whatever later kernels add. A 32-bit call ends the process.
+//! ones. That covers sockets, `ptrace`, io_uring, shared memory, mounts, the x32 calls, and whatever
+//! later kernels add. A 32-bit call ends the process.
 
 use std::collections::BTreeMap;
 
@@ -62,22 +62,32 @@ const FREE_ON_THIS_PROCESSOR: &[c_long] = &[
 #[cfg(target_arch = "aarch64")]
 const FREE_ON_THIS_PROCESSOR: &[c_long] = &[38, 71, 163, 164];
 
+/// These report success and do nothing. Copying a file also copies its mode, owner, times and
+/// attributes, and Landlock cannot keep such calls to the process's own folder.
+#[rustfmt::skip]
+const IGNORED: &[c_long] = &[
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_listxattr,
+    SYS_llistxattr, SYS_flistxattr,
+    #[cfg(target_arch = "x86_64")] SYS_chmod,
+    #[cfg(target_arch = "x86_64")] SYS_chown,
+];
+
 /// The `libc` crate does not name it.
 const F_SETOWN_EX: c_int = 15;
 
 /// The number of an argument, and how it must compare with a value.
 type Test = (u8, SeccompCmpOp, c_int);
 
-/// A call, and tests that allow it if all hold. A call may have several permits.
-type Permit = (c_long, Vec<Test>);
+/// A call, and tests that allow it if all hold. A call may have several rules.
+type Rule = (c_long, Vec<Test>);
 
-fn permits(abi: ABI) -> Vec<Permit> {
-    let free = FREE.iter().chain(FREE_ON_THIS_PROCESSOR);
-    let mut permits: Vec<Permit> = free.map(|&call| (call, Vec::new())).collect();
+fn rules(abi: ABI) -> Vec<Rule> {
+    let free = FREE.iter().chain(FREE_ON_THIS_PROCESSOR).chain(IGNORED);
+    let mut rules: Vec<Rule> = free.map(|&call| (call, Vec::new())).collect();
     let namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET;
     // With these a file would signal another process, or hold it up.
     let harmless_fcntl = [F_SETOWN, F_SETOWN_EX, F_SETLEASE].map(|command| (1, Ne, command));
-    permits.extend([
+    rules.extend([
         (SYS_clone, vec![bits(0, namespaces, 0)]),
         (SYS_fcntl, harmless_fcntl.into()),
         // That would hide its memory and its open files from the supervisor.
@@ -94,26 +104,26 @@ fn permits(abi: ABI) -> Vec<Permit> {
         (SYS_mkdir, vec![bits(1, 0o700, 0o700)]),
     ]);
     let requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    permits.extend(requests.map(|request| (SYS_ioctl, vec![(1, Eq, request as c_int)])));
+    rules.extend(requests.map(|request| (SYS_ioctl, vec![(1, Eq, request as c_int)])));
     // rustc needs a pair. One for datagrams could also send to others.
     let kinds = [SOCK_STREAM, SOCK_SEQPACKET];
-    permits.extend(kinds.map(|kind| (SYS_socketpair, vec![(0, Eq, AF_UNIX), bits(1, 0xf, kind)])));
-    permits.extend(opening(SYS_openat, 2));
+    rules.extend(kinds.map(|kind| (SYS_socketpair, vec![(0, Eq, AF_UNIX), bits(1, 0xf, kind)])));
+    rules.extend(opening(SYS_openat, 2));
     #[cfg(target_arch = "x86_64")]
-    permits.extend(opening(SYS_open, 1));
-    permits.extend(signalling(abi));
-    permits
+    rules.extend(opening(SYS_open, 1));
+    rules.extend(signalling(abi));
+    rules
 }
 
 /// Before version 3, Landlock lets a file be emptied by opening it only to read.
-fn opening(call: c_long, flags: u8) -> [Permit; 3] {
+fn opening(call: c_long, flags: u8) -> [Rule; 3] {
     [bits(flags, O_TRUNC, 0), bits(flags, 3, O_WRONLY), bits(flags, 3, O_RDWR)]
         .map(|test| (call, vec![test]))
 }
 
 /// From version 6 on, Landlock keeps signals inside. Before, only the first process and its group
 /// can be named. No process can leave that group, since `setsid` and `setpgid` are not allowed.
-fn signalling(abi: ABI) -> Vec<Permit> {
+fn signalling(abi: ABI) -> Vec<Rule> {
     let calls = [SYS_kill, SYS_tkill, SYS_tgkill];
     if abi >= ABI::V6 {
         return calls.map(|call| (call, Vec::new())).into();
@@ -128,24 +138,27 @@ fn bits(argument: u8, mask: c_int, value: c_int) -> Test {
 }
 
 pub(super) fn restrict(abi: ABI) -> Result<(), seccompiler::Error> {
-    seccompiler::apply_filter(&compile(permits(abi))?)
+    // A filter has only two outcomes. Of several filters, the strictest outcome holds.
+    let ignored = IGNORED.iter().map(|&call| (call, Vec::new())).collect();
+    seccompiler::apply_filter(&compile(ignored, SeccompAction::Errno(0), SeccompAction::Allow)?)?;
+    let refuse = SeccompAction::Errno(ENOSYS.cast_unsigned());
+    seccompiler::apply_filter(&compile(rules(abi), SeccompAction::Allow, refuse)?)
 }
 
-fn compile(permits: Vec<Permit>) -> Result<BpfProgram, BackendError> {
+fn compile(rules: Vec<Rule>, on_match: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram, BackendError> {
     let mut calls: BTreeMap<c_long, Vec<SeccompRule>> = BTreeMap::new();
-    for (call, tests) in permits {
+    for (call, tests) in rules {
         // The kernel reads only the lower half of each of these arguments.
         let condition = |(argument, comparison, value): Test| {
             let value = value.cast_unsigned().into();
             SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)
         };
         let conditions: Vec<_> = tests.into_iter().map(condition).collect::<Result<_, _>>()?;
-        let rules = calls.entry(call).or_default();
+        let allowed = calls.entry(call).or_default();
         if !conditions.is_empty() {
-            rules.push(SeccompRule::new(conditions)?);
+            allowed.push(SeccompRule::new(conditions)?);
         }
     }
-    let refuse = SeccompAction::Errno(ENOSYS.cast_unsigned());
     let processor = std::env::consts::ARCH.try_into()?;
-    SeccompFilter::new(calls, refuse, SeccompAction::Allow, processor)?.try_into()
+    SeccompFilter::new(calls, otherwise, on_match, processor)?.try_into()
 }

@@ -1,6 +1,8 @@
 //! The files that a confined process may open.
 
-use std::io;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::{fs, io};
 
 use landlock::{
     ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
@@ -59,15 +61,38 @@ pub(super) fn restrict(abi: ABI, confinement: Option<&Confinement>) -> io::Resul
 
 fn enforce(abi: ABI, confinement: Option<&Confinement>) -> Result<RulesetStatus, RulesetError> {
     let mut rules = denying_all(abi)?.create()?;
-    if let Some(Confinement { readable, writable, .. }) = confinement {
-        let (read, all) = (AccessFs::from_read(abi), AccessFs::from_all(abi));
+    if let Some(Confinement { readable, hidden, writable, .. }) = confinement {
+        let read = AccessFs::from_read(abi);
+        let all = AccessFs::from_all(abi);
         // A device would open the disk, and a link could lead us to a file of the process's choice.
         let special = AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSym;
+        let (whole, split) = split_around(hidden, readable);
         rules = rules
             .add_rules(path_beneath_rules(FACTS, read))?
-            .add_rules(path_beneath_rules(readable, read))?
+            .add_rules(path_beneath_rules(whole, read))?
+            .add_rules(path_beneath_rules(split, AccessFs::ReadDir))?
             .add_rules(path_beneath_rules([writable], all & !special))?
             .add_rules(path_beneath_rules(["/dev/null"], all))?;
     }
     Ok(rules.restrict_self()?.ruleset)
+}
+
+/// A rule cannot leave out one file, so a folder that holds a hidden one gives way to its other
+/// entries. Returns what may be read whole, and the split folders, which Python must still list.
+fn split_around(hidden: &[OsString], readable: &[OsString]) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let hidden: Vec<PathBuf> = hidden.iter().map(PathBuf::from).collect();
+    let mut unchecked: Vec<PathBuf> = readable.iter().map(PathBuf::from).collect();
+    let mut whole = Vec::new();
+    let mut split = Vec::new();
+    while let Some(path) = unchecked.pop() {
+        if !hidden.iter().any(|file| file.starts_with(&path)) {
+            whole.push(path);
+        } else if !hidden.contains(&path) {
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            let plain = entries.filter(|entry| entry.file_type().is_ok_and(|it| !it.is_symlink()));
+            unchecked.extend(plain.map(|entry| entry.path()));
+            split.push(path);
+        }
+    }
+    (whole, split)
 }

@@ -44,22 +44,22 @@ enum Failure {
 }
 
 /// The pipe for a [`Failure`]. It closes at `exec`, so a program cannot pass its own off as ours.
-pub(super) struct Entrance {
+pub(super) struct ErrorPipe {
     reader: PipeReader,
     writer: PipeWriter,
 }
 
 /// A command that confines itself, and then runs the words that are added to it.
-pub(super) fn command(confinement: &Confinement) -> io::Result<(Command, Entrance)> {
+pub(super) fn command(confinement: &Confinement) -> io::Result<(Command, ErrorPipe)> {
     let (reader, writer) = io::pipe()?;
     let pipe = format!("/proc/{}/fd/{}", std::process::id(), writer.as_raw_fd());
     let abi = files::newest_abi()? as i32;
     let mut command = Command::new("/proc/self/exe");
     command.args([ENTER, &pipe, &serde_json::to_string(&(abi, confinement))?]);
-    Ok((command, Entrance { reader, writer }))
+    Ok((command, ErrorPipe { reader, writer }))
 }
 
-impl Entrance {
+impl ErrorPipe {
     /// Call this once the command has ended. It fails if the command could not confine itself.
     pub(super) fn error_of_exec(mut self) -> io::Result<Option<io::Error>> {
         drop(self.writer);

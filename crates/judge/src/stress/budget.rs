@@ -1,33 +1,33 @@
 //! Tells a slow program from a stuck one.
 //!
-//! Past the smallest maps, a run may go over the time limit, and draws on a store of spare time for
-//! that. A program that ends within it is slow, and testing goes on, since a wrong answer matters
-//! more. One that uses up the whole store in a single run, never having been late, is stuck.
+//! Past the smallest maps, a run may go over the time limit, and spends spare time on that. A program
+//! that ends in the spare time is slow, and testing goes on, since a wrong answer matters more. One
+//! that spends all of it in a single run, never having been late before, is stuck.
 
 use std::time::Duration;
 
-use super::rounds::Stage;
-use crate::run::Patience;
+use super::inputs::Stage;
+use crate::run::Timeouts;
 use crate::{Fault, Limits, Trial};
 
 const LEAST_SPARE: Duration = Duration::from_secs(10);
 
-pub(super) struct Pace {
+pub(super) struct TimeBudget {
     limits: Limits,
     spare: Duration,
     /// The slowest of the runs over the limit. One with a family goes first, as that says why.
     slowest: Option<Trial>,
 }
 
-impl Pace {
+impl TimeBudget {
     pub(super) fn new(limits: Limits) -> Self {
         Self { limits, spare: LEAST_SPARE.max(3 * limits.time), slowest: None }
     }
 
-    pub(super) fn patience(&self, stage: Stage) -> Patience {
-        let usual = self.limits.patience();
+    pub(super) fn timeouts(&self, stage: Stage) -> Timeouts {
+        let usual = self.limits.timeouts();
         let spare = if stage == Stage::Small { Duration::ZERO } else { self.spare };
-        Patience { cpu: usual.cpu.max(self.limits.time + spare), ..usual }
+        Timeouts { cpu: usual.cpu.max(self.limits.time + spare), ..usual }
     }
 
     /// A full load only repeats maps, so it has nothing to add once the program has been late.

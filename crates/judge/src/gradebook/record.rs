@@ -2,24 +2,50 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use anyhow::Result;
 use jailbreak_output::Versioned;
 use serde::{Deserialize, Serialize};
 
 use super::marks::Mark;
-use crate::Student;
+use crate::class::{Layout, Student};
 
 pub(super) const NAME: &str = ".jailbreak-grades.json";
-pub(super) const KIND: Versioned = Versioned { format: "jailbreak-grades", version: 1 };
+pub(super) const KIND: Versioned = Versioned { format: "jailbreak-grades", version: 2 };
+/// It lacks `conditions`, `layouts` and the number of skipped tests.
+const VERSION_1: Versioned = Versioned { version: 1, ..KIND };
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Record {
     /// The name of the problem that the grades are for.
     pub(super) problem: String,
+    /// What the latest run judged by.
+    pub(super) conditions: Option<Conditions>,
     /// The folders that were judged by student.
     pub(super) classes: Vec<StoredPath>,
+    /// The folders whose layout the user has settled.
+    #[serde(default)]
+    pub(super) layouts: Vec<(StoredPath, Layout)>,
     pub(super) students: Vec<Student>,
     pub(super) rows: Vec<Row>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Conditions {
+    pub(super) tests: StoredTests,
+    /// `None` gives each language its own.
+    pub(super) time_limit: Option<Duration>,
+    /// `None` is the problem's own.
+    pub(super) memory_mib: Option<u64>,
+}
+
+/// A [`TestSource`](crate::class::TestSource).
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum StoredTests {
+    Generated { seed: Option<u64> },
+    Folder { path: StoredPath, may_be_partial: bool },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -33,22 +59,28 @@ pub(super) struct Row {
 /// A path in two forms, so that it is found again if the results are moved, with it or without it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct StoredPath {
-    absolute: Spelling,
-    from_results: Spelling,
+    absolute: StoredName,
+    from_results: StoredName,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(untagged)]
-enum Spelling {
+enum StoredName {
     Text(String),
     Bytes(OsString),
+}
+
+impl Record {
+    pub(super) fn parse(json: &[u8]) -> Result<Self> {
+        VERSION_1.parse(json).or_else(|_| KIND.parse(json))
+    }
 }
 
 impl StoredPath {
     /// Both paths must be absolute and without links.
     pub(super) fn new(path: &Path, results: &Path) -> Self {
         let relative = pathdiff::diff_paths(path, results).unwrap_or(path.to_owned());
-        Self { absolute: Spelling::of(path), from_results: Spelling::of(&relative) }
+        Self { absolute: StoredName::of(path), from_results: StoredName::of(&relative) }
     }
 
     /// Where it is now.
@@ -58,7 +90,7 @@ impl StoredPath {
     }
 }
 
-impl Spelling {
+impl StoredName {
     fn of(path: &Path) -> Self {
         path.to_str().map_or_else(|| Self::Bytes(path.into()), |text| Self::Text(text.into()))
     }

@@ -12,6 +12,8 @@ use super::marks::Standing;
 #[template(path = "class.html")]
 struct Page<'a> {
     title: &'a str,
+    /// Says which tests were used.
+    tests: &'a str,
     notes: &'a [String],
     standings: &'a [Standing<'a>],
     accepted: usize,
@@ -21,12 +23,14 @@ struct Page<'a> {
 
 pub(super) fn page(
     title: &str,
+    tests: &str,
     notes: &[String],
     standings: &[Standing],
 ) -> askama::Result<String> {
     let mistakes = standings.iter().filter_map(|standing| Some(&*standing.best()?.mistake));
     let page = Page {
         title,
+        tests,
         notes,
         standings,
         accepted: standings.iter().filter(|standing| standing.is_accepted()).count(),

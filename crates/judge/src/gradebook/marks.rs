@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Clue, Grade, Student, Verdict};
+use crate::class::{Grade, Student, Verdict};
+use crate::{Clue, report};
 
 /// One submission's row in every table. A text is empty where there is nothing to say.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,7 +20,9 @@ pub struct Mark {
     pub passed: usize,
     /// The number of tests, skipped ones included.
     pub tests: usize,
-    /// That test's number.
+    /// The number of tests that it was not run on. Version 1 of the record did not keep it.
+    pub skipped: Option<usize>,
+    /// The number of the first test that it failed.
     pub first_failing_test: String,
     /// The most of any test.
     pub cpu_seconds: f64,
@@ -37,8 +40,9 @@ pub struct Mark {
 
 impl Mark {
     /// The row for `grade`.
-    pub fn of(grade: &Grade, remarks: Vec<String>) -> Self {
-        let (most, finding) = (grade.most(), grade.finding.as_ref());
+    pub fn of(grade: &Grade) -> Self {
+        let most = grade.most();
+        let finding = grade.finding.as_ref();
         let rounded = |figure: f64, scale: f64| (figure * scale).round() / scale;
         let is_measured = most.peak_bytes > 0 || grade.trials.is_empty();
         Self {
@@ -52,11 +56,12 @@ impl Mark {
             verdict: grade.verdict(),
             passed: grade.passed(),
             tests: grade.tests,
+            skipped: Some(grade.skipped()),
             first_failing_test: grade.first_failure().map_or("", |it| &it.input.number).to_owned(),
             cpu_seconds: rounded(most.cpu.as_secs_f64(), 1000.0),
             peak_mib: is_measured.then(|| rounded(most.peak_mib(), 10.0)),
             mistake: finding.and_then(|it| it.mistake()).map_or("", |it| it.name).to_owned(),
-            remarks,
+            remarks: report::remarks(grade),
             page: String::new(),
             reads_input: !matches!(finding.and_then(|it| it.clue), Some(Clue::NeverReads)),
         }

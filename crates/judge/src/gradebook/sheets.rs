@@ -11,7 +11,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// A row for each submission.
 pub(super) fn results(marks: &[&Mark]) -> io::Result<Vec<u8>> {
-    let header = "file,verdict,passed,tests,first_failing_test,cpu_seconds,peak_mib,language,feedback,mistake";
+    let header = "file,verdict,passed,tests,first_failing_test,cpu_seconds,peak_mib,language,feedback,mistake,skipped";
     let row = |mark: &&Mark| {
         [
             as_text(&mark.file),
@@ -24,6 +24,7 @@ pub(super) fn results(marks: &[&Mark]) -> io::Result<Vec<u8>> {
             mark.language.clone(),
             as_text(&mark.page),
             mark.mistake.clone(),
+            skipped(mark),
         ]
     };
     sheet(header, marks.iter().map(row))
@@ -41,9 +42,14 @@ pub(super) fn students(standings: &[Standing]) -> io::Result<Vec<u8>> {
             of_best(|mark| as_text(&mark.file)),
             of_best(|mark| as_text(&mark.page)),
             as_text(standing.reason()),
+            of_best(skipped),
         ]
     };
-    sheet("student,verdict,passed,tests,file,feedback,reason", standings.iter().map(row))
+    sheet("student,verdict,passed,tests,file,feedback,reason,skipped", standings.iter().map(row))
+}
+
+fn skipped(mark: &Mark) -> String {
+    mark.skipped.map(|count| count.to_string()).unwrap_or_default()
 }
 
 fn sheet<const N: usize>(

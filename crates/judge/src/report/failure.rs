@@ -2,8 +2,10 @@
 
 use jailbreak::Case;
 use jailbreak_core::words::{counted, printable};
+use jailbreak_corpus::answers_text;
 use jailbreak_draw::Scene;
-use jailbreak_judge::{Clue, Fault, Finding, Input, Limits, Trial, answers_text};
+
+use crate::{Clue, Fault, Finding, Input, Limits, Trial};
 
 /// A longer input, or a taller drawing, would push the verdict out of sight.
 const MAX_INPUT_LINES: usize = 32;
@@ -13,7 +15,8 @@ const MAX_LINE: usize = 160;
 /// The verdict comes first. The drawing has colours, and fits in `columns`.
 pub(super) fn failure(finding: &Finding, limits: &Limits, columns: usize) -> String {
     let Finding { trial, first, clue, behind_the_text } = finding;
-    let (now, before) = (size(&trial.input), size(first));
+    let now = size(&trial.input);
+    let before = size(first);
     let shrunk = if now == before { String::new() } else { format!(", shrunk from {before}") };
     // The input is not to blame if the program never saw it, or took it for something else.
     let blames_input = !matches!(clue, Some(Clue::NeverReads | Clue::Solves(_)));
@@ -41,9 +44,36 @@ pub(super) fn failure(finding: &Finding, limits: &Limits, columns: usize) -> Str
     report + &mistake.map(|line| format!("\n{line}\n")).unwrap_or_default()
 }
 
-/// The trial whose input is worth keeping.
-pub(super) fn main_trial(finding: &Finding) -> &Trial {
-    &finding.behind_the_text.as_deref().unwrap_or(finding).trial
+/// For a program whose answers were all right, but late. `tried` says how much it answered.
+pub(super) fn too_slow(trial: &Trial, limits: &Limits, tried: &str, columns: usize) -> String {
+    let is_full_size = trial.input.cases.iter().any(|case| {
+        case.grid().height().min(case.grid().width()) == *case.problem().rules().sides.end()
+    });
+    let load = if is_full_size { " at full load" } else { "" };
+    let lines = [
+        Some(format!("Too slow{load}, on {}.", size(&trial.input))),
+        broken_limit(trial, limits),
+        advice_on_speed(trial),
+        Some(format!("It was right on all {tried} that it finished.")),
+    ];
+    let report: String = lines.into_iter().flatten().map(|line| line + "\n").collect();
+    report + &drawing(trial, columns).unwrap_or_default()
+}
+
+/// What to do about a wrong answer that has no known cause. `input` is its file, as a shell word.
+pub(super) fn next_step(finding: &Finding, input: &str) -> Option<String> {
+    let Finding { trial, clue, .. } = finding.main();
+    let case = first_wrong(trial).filter(|&index| index < trial.input.cases.len())? + 1;
+    let choice =
+        if trial.input.cases.len() > 1 { format!(" --case {case}") } else { String::new() };
+    let is_unexplained =
+        clue.is_none() && trial.fault == Some(Fault::WrongAnswer) && trial.input.doubt.is_none();
+    is_unexplained.then(|| {
+        format!(
+            "No known mistake fits. Print the distances that your program finds, and compare them \
+             with the right ones:\n  jailbreak show {input}{choice} --explain"
+        )
+    })
 }
 
 /// What leads from extra text to the `other` failure behind it.
@@ -89,6 +119,11 @@ pub(super) fn sentence(clue: Clue) -> String {
         Clue::OnlyExtraText => {
             "Without the extra text, its answers would be right, and within the limits.".to_owned()
         }
+        Clue::OnlyExtraTextUntilStopped => {
+            "Without the extra text, its answers would be right wherever it finished. On other \
+             inputs it printed so much that it was stopped."
+                .to_owned()
+        }
         Clue::BehavesLike(mistake) => {
             format!("behaves like: {} ({})", mistake.explanation, mistake.name)
         }
@@ -100,9 +135,11 @@ pub(super) fn sentence(clue: Clue) -> String {
 
 /// What the trial used of the limit that it broke, if it broke one.
 pub(super) fn broken_limit(trial: &Trial, limits: &Limits) -> Option<String> {
-    let (cpu, limit) = (trial.usage.cpu.as_secs_f64(), limits.time.as_secs_f64());
+    let cpu = trial.usage.cpu.as_secs_f64();
+    let limit = limits.time.as_secs_f64();
     let time = format!("{cpu:.2} s of processor time; the time limit is {limit} s");
-    let (peak, memory) = (trial.usage.peak_mib(), limits.memory());
+    let peak = trial.usage.peak_mib();
+    let memory = limits.memory();
     Some(match trial.fault.as_ref()? {
         Fault::TooSlow => format!("It took {time}."),
         Fault::TimeOut => format!("It was stopped after {time}."),
@@ -146,7 +183,7 @@ pub(super) fn size(input: &Input) -> String {
 }
 
 /// The input, its answers and a picture, each with its file's extension.
-pub(super) fn files(trial: &Trial) -> Vec<(&'static str, Vec<u8>)> {
+pub(crate) fn files(trial: &Trial) -> Vec<(&'static str, Vec<u8>)> {
     let picture = telling_case(trial).map(|(_, case)| with_scene(case, |scene| scene.svg()));
     let texts =
         [("in", trial.input.text.clone()), ("ans", answers_text(&trial.input.expected).into())];
@@ -162,7 +199,8 @@ fn outputs(trial: &Trial, with_expected: bool) -> String {
     );
     match first_wrong(trial).filter(|&index| index >= MAX_OUTPUT_LINES) {
         Some(index) => {
-            let (expected, actual) = (trial.input.expected[index], trial.printed[index]);
+            let expected = trial.input.expected[index];
+            let actual = trial.printed[index];
             text += &format!("\nFor case {}, expected {expected} and got {actual}.\n", index + 1);
         }
         None if broke_a_limit => {}
