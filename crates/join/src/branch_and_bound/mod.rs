@@ -42,6 +42,8 @@ const FEW_HEIGHTS: usize = 250_000;
 const WORK_PER_HEIGHT: u64 = 2000;
 /// Up to so many places, the exact search mostly closes a gap sooner than the relaxation.
 const FEW_PLACES: usize = 24;
+/// The work before its first try. A small graph mostly needs just another ascent or two.
+const FIRST_EXACT_SEARCH: u64 = 500_000;
 /// There is no more branching while the waiting branches have so many arcs.
 const MAX_WAITING_ARCS: usize = 10_000_000;
 
@@ -101,7 +103,7 @@ pub(crate) fn prove(
         rng: Rng::with_seed(0),
         failed_trees: 0,
         next_tree: 0,
-        next_exact_search: 0,
+        next_exact_search: FIRST_EXACT_SEARCH,
     };
     search.tighten_by_ascent(&mut trunk)?;
     // Flows along the tree suit the potentials only where these have all but proven it.
@@ -268,7 +270,7 @@ impl Search<'_, '_, '_> {
             return Ok(false);
         }
         // With few places a try may take as long as all before it. With more it seldom pays.
-        let so_far = self.effort.work + 200_000;
+        let so_far = self.effort.work;
         let work = if graph.places.len() <= FEW_PLACES { so_far } else { so_far / 8 };
         let outcome =
             on_graph::best_tree(graph, dual, detours, self.best.cost(), work, self.effort)?;
