@@ -27,6 +27,9 @@ use crate::graph::find_leader;
 /// An ascent ends early if its moats would take more than 256 MiB.
 const MAX_BYTES: usize = 256 << 20;
 
+/// A shorter list is not worth tidying to save memory.
+const LONG_LIST: usize = 1 << 16;
+
 /// What an ascent runs on. Its places are numbered from 0.
 trait Network {
     /// Whether the moats are wanted with all their nodes. If not, each cut raises the bound at once.
@@ -112,6 +115,7 @@ impl<N: Network> Ascent<N> {
                 } else if moat.cut.is_empty() {
                     return Ok(None);
                 } else {
+                    moat.cut.shrink_to(moat.cut.len() + moat.cut.len() / 4);
                     bytes += moat.bytes();
                     moats.push(moat);
                 }
@@ -162,9 +166,15 @@ impl<N: Network> Ascent<N> {
                 inside.push((crossing.from, paid_cuts));
             }
         }
+        let mut tidy_at = 2 * cut.len() + LONG_LIST;
         while let Some(node) = inside.get(next).map(|&(node, _)| node as usize) {
             next += 1;
-            if !N::KEEPS_NODES && next > 1 << 16 && 2 * next > inside.len() {
+            // In a large flood, most arcs that seem to cross turn out to lie inside.
+            if cut.len() > tidy_at {
+                cut.retain(|crossing| !network.is_marked(crossing.from as usize));
+                tidy_at = 2 * cut.len() + LONG_LIST;
+            }
+            if !N::KEEPS_NODES && next > LONG_LIST && 2 * next > inside.len() {
                 inside.drain(..std::mem::take(&mut next));
             }
             if let Some(other) = network.place_at(node)
