@@ -18,9 +18,8 @@ pub(crate) struct Solvers {
     meter: Meter,
     /// The steps of the last try.
     last_steps: u64,
-    /// The steps after which `bitset` last gave up on the current question.
-    bitset_gave_up: Option<u64>,
-    has_failed: bool,
+    /// For each solver, the steps after which it last gave up on the current question.
+    gave_up: [Option<u64>; 3],
     pub(crate) choice: Option<Choice>,
     /// What the current question has cost so far, in rough nanoseconds.
     pub(crate) cost: u64,
@@ -34,8 +33,7 @@ impl Default for Solvers {
             drivers: Method::ALL.map(driver),
             meter,
             last_steps: 0,
-            bitset_gave_up: None,
-            has_failed: false,
+            gave_up: [None; 3],
             choice: None,
             cost: 0,
         }
@@ -53,8 +51,7 @@ impl Solvers {
             self.meter = Meter::beside(steps);
             self.drivers.iter_mut().for_each(|driver| driver.set_meter(self.meter.clone()));
         }
-        self.bitset_gave_up = None;
-        self.has_failed = false;
+        self.gave_up = [None; 3];
         self.cost = 0;
     }
 
@@ -67,10 +64,7 @@ impl Solvers {
     ) -> ControlFlow<T> {
         let allowed = budget / method.step_cost();
         let Some(result) = self.run(method, allowed, job) else {
-            self.has_failed = true;
-            if method == Method::Bitset {
-                self.bitset_gave_up = Some(allowed);
-            }
+            self.gave_up[method as usize] = Some(allowed);
             return Continue(());
         };
         // A route goes on past its budget once its two floods have met.
@@ -91,7 +85,7 @@ impl Solvers {
     /// What the map's counts say for `regions` or `corridors`, and how `bitset` fared before it.
     pub(crate) fn reason_for(&self, fallback: Method, census: &Census) -> Reason {
         let Census { open, stops, corners, gates, hubs, .. } = *census;
-        match (fallback, self.bitset_gave_up) {
+        match (fallback, self.gave_up[Method::Bitset as usize]) {
             (Method::Corridors, None) => Reason::new(
                 "a way turns, forks or ends on {} of the map's {} open cells",
                 [stops, open],
@@ -113,6 +107,10 @@ impl Solvers {
         }
     }
 
+    pub(crate) fn has_given_up(&self, method: Method) -> bool {
+        self.gave_up[method as usize].is_some()
+    }
+
     /// What the last try cost, in rough nanoseconds.
     pub(crate) fn last_cost(&self, method: Method) -> u64 {
         self.last_steps * method.step_cost()
@@ -128,6 +126,7 @@ impl Solvers {
     }
 
     fn choose(&mut self, method: Method, reason: Reason) {
-        self.choice = Some(Choice::new(method.algorithm().name(), reason, self.has_failed));
+        let after_failed_try = self.gave_up.iter().any(Option::is_some);
+        self.choice = Some(Choice::new(method.algorithm().name(), reason, after_failed_try));
     }
 }

@@ -53,7 +53,7 @@ impl Auto {
                 self.hard_like_the_last(grid, output, job)?;
             }
             let estimate = self.estimate(grid, output);
-            if estimate.may_slide {
+            if estimate.may_slide && !self.solvers.has_given_up(Method::Corridors) {
                 self.solvers.attempt(Method::Corridors, reading(grid) / 4, job)?;
             }
             match estimate.full_budget {
