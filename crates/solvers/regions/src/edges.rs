@@ -33,8 +33,6 @@ pub(crate) struct Edges {
     gaps: Vec<Gap>,
     /// Only plans and routes need to know where an edge lies.
     pub(crate) keeps_gaps: bool,
-    /// For each of the ends, how many before it are on the same node.
-    ranks: Vec<u32>,
     /// The arcs of node `n` are those from `firsts[n]` up to `firsts[n + 1]`.
     firsts: Vec<u32>,
     /// Where each arc leads. At least a spare [`CHUNK`] follows.
@@ -57,24 +55,26 @@ impl Edges {
     }
 
     /// Replaces each label with one of the `nodes`, and sorts the arcs by counting.
-    pub(crate) fn sort_by_node(&mut self, nodes: &[u32], node_count: usize) {
-        let Self { ends, gaps, ranks, firsts, neighbours, moves, .. } = self;
+    pub(crate) fn sort_by_node(
+        &mut self,
+        nodes: &[u32],
+        node_count: usize,
+        scratch: &mut Vec<u32>,
+    ) {
+        let Self { ends, gaps, firsts, neighbours, moves, .. } = self;
         refill(firsts, node_count + 1, 0);
-        for (list, count) in
-            [(&mut *neighbours, 2 * ends.len() + CHUNK), (&mut *moves, 2 * gaps.len())]
-        {
-            if list.len() < count {
-                *list = zeros(count + count / 8);
-            }
-        }
+        grow(scratch, 2 * ends.len());
+        grow(neighbours, 2 * ends.len() + CHUNK);
+        grow(moves, 2 * gaps.len());
         let firsts = &mut firsts[..];
         let neighbours = &mut neighbours[..];
-        reserve(ranks, 2 * ends.len());
-        ranks.extend(ends.as_flattened_mut().iter_mut().map(|end| {
+        // An end's rank is the number of earlier ends on the same node.
+        let ranks = &mut scratch[..2 * ends.len()];
+        for (end, rank) in ends.as_flattened_mut().iter_mut().zip(&mut *ranks) {
             *end = nodes[*end as usize];
+            *rank = firsts[*end as usize];
             firsts[*end as usize] += 1;
-            firsts[*end as usize] - 1
-        }));
+        }
         let mut total = 0;
         for first in firsts.iter_mut() {
             total += std::mem::replace(first, total);
@@ -119,6 +119,13 @@ impl Edges {
         let cell =
             |is_near: u32| ((row - is_near * up) as usize, (column - is_near * (1 - up)) as usize);
         [cell(1 - to_near_side), cell(to_near_side)]
+    }
+}
+
+/// Makes `list` at least so long, with any content. It gets room to spare, for a larger map to come.
+pub(crate) fn grow(list: &mut Vec<u32>, count: usize) {
+    if list.len() < count {
+        *list = zeros(count + count / 8);
     }
 }
 

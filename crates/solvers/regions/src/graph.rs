@@ -28,13 +28,13 @@ impl Graph {
         self.runs.counts
     }
 
-    pub(crate) fn build(&mut self, grid: &Grid) {
+    pub(crate) fn build(&mut self, grid: &Grid, scratch: &mut Vec<u32>) {
         let Self { vectors, runs, sweep, labels, edges, node_count } = self;
         dispatch!(vectors.level(), simd => sweep.run(simd, grid, runs, labels, edges));
         *node_count = number_sets(&mut labels.parents);
         let nodes = &labels.parents;
         labels.border.iter_mut().for_each(|label| *label = nodes[*label as usize]);
-        edges.sort_by_node(nodes, *node_count);
+        edges.sort_by_node(nodes, *node_count, scratch);
     }
 
     /// Tells a trace of the cells at which building it took a step.

@@ -84,8 +84,12 @@ pub(crate) struct Labels {
 
 impl Labels {
     pub(crate) fn reset(&mut self, words: usize, counts: Counts) {
-        reserve(&mut self.records, counts.corners + counts.gates);
-        reserve(&mut self.parents, counts.hubs + counts.corners + counts.gates);
+        // Rounding up spares a slightly larger map a second block of memory.
+        reserve(&mut self.records, (counts.corners + counts.gates).next_power_of_two());
+        reserve(
+            &mut self.parents,
+            (counts.hubs + counts.corners + counts.gates).next_power_of_two(),
+        );
         self.before.resize(words, Before::default());
         self.border.clear();
         self.hubs = 0;

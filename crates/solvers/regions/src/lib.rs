@@ -79,7 +79,7 @@ impl Regions {
         steps.count(counts.corners + counts.gates + counts.hubs);
         steps.check()?;
         self.graph.edges.keeps_gaps = detail == Detail::Gaps;
-        self.graph.build(grid);
+        self.graph.build(grid, self.searches.lend_memory());
         self.built = Some(detail);
         steps.note(|trace| self.graph.describe(grid, trace));
         Ok(())

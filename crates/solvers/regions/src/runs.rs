@@ -33,8 +33,8 @@ pub(crate) struct Runs {
     pub(crate) tops: Plane,
     /// A gate in a column is a top, but has no corner. The sweep takes those gates by themselves.
     pub(crate) corners: Plane,
-    /// It has a cell in each word for which the sweep must look beyond corners and gates.
-    pub(crate) irregular: Plane,
+    /// For each block, a bit for each word in which the sweep must look beyond corners and gates.
+    irregular: Vec<u8>,
     pub(crate) counts: Counts,
 }
 
@@ -49,16 +49,18 @@ impl Runs {
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
         self.ground.load(simd, grid);
-        for plane in [&mut self.starts, &mut self.tops, &mut self.corners, &mut self.irregular] {
+        for plane in [&mut self.starts, &mut self.tops, &mut self.corners] {
             plane.shape_like(grid);
         }
+        self.irregular.resize(grid.words().len().div_ceil(8), 0);
         let per_row = grid.words_per_row();
         let cut_every = (STACK_HEIGHT * per_row).next_power_of_two();
         let mut totals = [Cells::splat(simd, 0); 3];
         for block in Block::all(simd, grid) {
             let may_stack = block.first & (cut_every - 1) >= per_row;
             let corners = self.find_corners(block, may_stack);
-            self.find_irregular(block);
+            self.irregular[block.first / 8] =
+                self.irregular_cells(block).simd_ne(0).to_bitmask() as u8;
             let ground = &self.ground;
             let doors = ground.open.at(block) & !ground.floor.at(block);
             totals[0] += corners.count_ones();
@@ -92,14 +94,19 @@ impl Runs {
         corners
     }
 
+    #[inline(always)]
+    pub(crate) fn is_irregular(&self, word: usize) -> bool {
+        self.irregular[word / 8] >> (word % 8) & 1 != 0
+    }
+
     /// Finds the cells that are on the border, or are hubs, or lie below one. It also finds the first
     /// cell of a word if the cell to its left is open, unless the row above joins the two as well.
     #[inline(always)]
-    fn find_irregular<S: Simd>(&mut self, block: Block<S>) {
+    fn irregular_cells<S: Simd>(&self, block: Block<S>) -> Cells<S> {
         let Ground { open, floor, cells, inner, .. } = &self.ground;
         // No word lies before the first block, and it does no harm to take too many.
         let Some(first) = block.first.checked_sub(1) else {
-            return self.irregular.set(block, open.at(block));
+            return open.at(block);
         };
         let before = Block { first, ..block };
         let hubs_above = open.above(block) & !cells.above(block);
@@ -107,7 +114,7 @@ impl Runs {
         let suspects = !(cells.at(block) & inner.at(block))
             | hubs_above
             | open.at(before) >> 63 & !(joined_above & cells.at(before) >> 63);
-        self.irregular.set(block, open.at(block) & suspects);
+        open.at(block) & suspects
     }
 }
 
@@ -140,6 +147,7 @@ mod tests {
         };
         let mut counts = Counts::default();
         let mut lacks_corner = false;
+        let mut irregular = vec![false; grid.words().len()];
         for at @ (row, column) in grid.points() {
             let [up, down] = [(row.wrapping_sub(1), column), (row + 1, column)];
             let [left, right] = [(row, column.wrapping_sub(1)), (row, column + 1)];
@@ -168,23 +176,30 @@ mod tests {
             let is_square = is(Floor, &[up]) && is_ground(above_left) && is_ground(left);
             let needs_left_word = column % 64 == 0 && grid.is_open(left) && !is_square;
             let is_irregular = grid.on_border(at) || is_hub(at) || is_hub(up) || needs_left_word;
-            let is_irregular = grid.is_open(at) && (is_irregular || is_in_first_block);
-            assert_eq!(has(&runs.irregular, at), is_irregular, "{at:?}");
+            irregular[row * grid.words_per_row() + column / 64] |=
+                grid.is_open(at) && (is_irregular || is_in_first_block);
 
             counts.corners += usize::from(is_corner);
             counts.gates += usize::from(is_gate);
             counts.hubs += usize::from(is(Door, &[at]) && !is_gate);
         }
         assert_eq!(runs.counts, counts);
+        assert!((0..irregular.len()).map(|word| runs.is_irregular(word)).eq(irregular));
     }
 
     #[test]
     fn gates_tops_and_corners_are_what_they_are_called_cell_by_cell() {
         let mut runs = Runs::default();
-        for (height, width) in [(1, 9), (19, 1), (40, 63), (40, 64), (30, 65), (19, 128)] {
-            let jumble = |(row, column): Point| (row * 131 + column).pow(3) % 1009 % 5;
-            let cells = [Floor, Floor, Door, Wall, Wall];
-            let grid = Grid::from_fn(height, width, |at| cells[jumble(at)]).unwrap();
+        let sizes = [(1, 9), (19, 1), (40, 63), (40, 64), (30, 65), (19, 128), (60, 400)];
+        for (height, width) in sizes {
+            // The widest map has few doors, so that most of its words have no hub.
+            let doors = if width < 400 { 200 } else { 10 };
+            let jumble = |(row, column): Point| match (row * 131 + column).pow(3) % 1009 {
+                600.. => Wall,
+                number if number < doors => Door,
+                _ => Floor,
+            };
+            let grid = Grid::from_fn(height, width, jumble).unwrap();
             for vectors in Vectors::available() {
                 load(vectors, &grid, &mut runs);
                 check_cell_by_cell(&grid, &runs);

@@ -8,10 +8,11 @@
 //! searches that share the loops also share the cost of leaving them.
 
 use fearless_simd::dispatch;
-use jailbreak_core::unstable::{Contact, Waves, zeros};
+use jailbreak_core::unstable::{Contact, Waves};
 use jailbreak_core::{Counter, Grid, Query, UNREACHED};
 
 use crate::arrivals::Arrivals;
+use crate::edges::grow;
 use crate::graph::Graph;
 
 /// So few arrivals mean one corridor, where a branch is easy to predict and quicker than two loops.
@@ -75,14 +76,17 @@ impl Searches {
         });
     }
 
+    /// Its memory is free between two questions.
+    pub(crate) fn lend_memory(&mut self) -> &mut Vec<u32> {
+        &mut self.distances
+    }
+
     /// Sets up `count` searches, with no starts and no targets.
     pub(crate) fn reset(&mut self, graph: &Graph, count: usize) {
         self.node_count = graph.node_count;
         self.search_count = count;
         self.stride = graph.node_count.next_power_of_two();
-        if self.distances.len() < count * self.stride {
-            self.distances = zeros(count * self.stride);
-        }
+        grow(&mut self.distances, count * self.stride);
         for nth in 0..count {
             let (hubs, regions) = self.distances_mut(nth).split_at_mut(graph.hub_count());
             hubs.fill(UNREACHED | HUB);

@@ -62,8 +62,8 @@ impl Sweep {
         refill(&mut self.slots, per_row, [0; 65]);
         let all_slots = &mut self.slots[..per_row];
         let batch = &mut **self.batch.get_or_insert_with(Batch::new);
-        let [all_ground, all_starts, all_tops, all_corners, irregular] =
-            [&runs.ground.cells, &runs.starts, &runs.tops, &runs.corners, &runs.irregular]
+        let [all_ground, all_starts, all_tops, all_corners] =
+            [&runs.ground.cells, &runs.starts, &runs.tops, &runs.corners]
                 .map(|plane| &plane.words()[..words.len()]);
 
         let mut new_label = runs.counts.hubs as u32;
@@ -100,7 +100,7 @@ impl Sweep {
                 let ends = [slots[slot(starts, cell - 1)], slots[slot(cell, !0)]];
                 batch.add_edge(&mut edges, ends, Gap::left_of(index, cell));
             }
-            if irregular[index] != 0 {
+            if runs.is_irregular(index) {
                 let word = Irregular { grid, runs, all_slots, index, column };
                 edges = word.link_on(simd, labels, batch, edges);
             }
