@@ -13,7 +13,8 @@ const PAINTED_CELL: u64 = 4;
 /// What `regions` loses on any route, since its search for steps costs more a tile.
 const LEAST_ROUTE: u64 = 5_000;
 
-/// A graph of more nodes suffers more from its size than tiles do, and counts double against them.
+/// A graph of more nodes is slow to search and takes far more memory than tiles. So its cost counts
+/// two and a half times against them.
 const LARGE_GRAPH: u64 = 1_500_000;
 /// `regions` takes about 50 bytes a node, which must leave a map of any size within 1 GiB.
 const MAX_NODES: u64 = 1 << 23;
@@ -64,7 +65,7 @@ impl Estimate {
             false => (Method::Corridors, by_corridors),
         };
         let at_size = if nodes > LARGE_GRAPH && fallback == Method::Regions {
-            2 * by_fallback
+            5 * by_fallback / 2
         } else {
             by_fallback
         };
