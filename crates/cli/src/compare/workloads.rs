@@ -82,8 +82,9 @@ impl Reading {
         was_read.with_context(|| format!("cannot read {}", paths::name(path)))?;
         let whole = start.as_slice().chain(rest);
         if !is_judges_input(start.as_slice()) {
-            let map = self.legend.read(whole).map_err(|error| input::located(path, &error))?;
-            return self.plain(path, map);
+            // By its path, the files beside a raster count too.
+            let map = if path.is_file() { self.legend.open(path) } else { self.legend.read(whole) };
+            return self.plain(path, map.map_err(|error| input::located(path, &error))?);
         }
         let mut reader = Reader::new(whole);
         let error = match reader.by_ref().collect() {
@@ -100,8 +101,7 @@ impl Reading {
             Err(error) => error,
         };
         // A map with a line of sides need not be a case: it may have no prisoners, or three.
-        let again = path.is_file().then(|| input::open(path)).transpose()?;
-        let map = again.and_then(|file| self.legend.read(file).ok());
+        let map = path.is_file().then(|| self.legend.open(path).ok()).flatten();
         let map = map.ok_or_else(|| input::located(path, &error))?;
         note(format_args!("note: {} is taken as a plain map: {error}", paths::name(path)));
         self.plain(path, map)

@@ -62,6 +62,7 @@ fn labels_and_markers_are_refused_until_they_are_named() {
         (&markers, "at=#c80000", ".#.."),
         (&markers, "wall-values=60", ".#.*"),
         (&markers, "floor-values=0,2&door-values=1&wall-values=3", ".#.*"),
+        (&markers, "wall-values=nodata&at=#c80000", ".#*."),
         (&markers, "at=3&floor-values=2", ".#.."),
         (
             &markers,

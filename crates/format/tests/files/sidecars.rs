@@ -53,6 +53,8 @@ fn a_file_beside_a_raster_says_which_cells_are_missing() {
     ] {
         assert_outcome(&sketch(open(&[("a.tif", &raster), (name, &sidecar)])), expected, name);
     }
+    let picture = [("a.pgm", &b"P2 1 1 9 7"[..]), ("a.pgm.aux.xml", &no_data("7"))];
+    assert_outcome(&sketch(open(&picture)), "!the .aux.xml beside the picture", "PGM");
     let grid = ("a.asc", ESRI.as_bytes());
     assert_outcome(&sketch(open(&[grid, ("a.asc.aux.xml", &no_data("7"))])), ".#/*.", "Esri");
     assert_outcome(&sketch(open(&[grid, ("a.asc.msk", &raster)])), "!a.asc.msk lies", "Esri");

@@ -32,7 +32,12 @@ fn sides(height: u32, width: u32, request: &Request) -> Result<[usize; 2], ReadE
 fn place_picture(mut sheet: Sheet, request: &Request) -> Result<Sheet, ReadError> {
     let sidecars = request.sidecars;
     sidecars.refuse_mask()?;
-    sheet.georeferencing = sidecars.complete(Default::default(), sidecars.auxiliary()?)?;
+    let auxiliary = sidecars.auxiliary()?;
+    if auxiliary.no_data.is_some() {
+        let cause = "the .aux.xml beside the picture has a no-data value; save the map as a TIFF";
+        return Err(ReadError::binary(cause));
+    }
+    sheet.georeferencing = sidecars.complete(Default::default(), auxiliary)?;
     sheet.checked()
 }
 

@@ -6,6 +6,14 @@ use crate::map::meanings::Meanings;
 use crate::map::request::Goal;
 use crate::map::value::Value;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Numbering {
+    Index,
+    Brightness,
+    /// Both give the same map.
+    Either,
+}
+
 /// The same colour with its index as its number.
 pub(super) fn indexed(index: usize, colour: Value) -> Value {
     match colour {
@@ -14,46 +22,48 @@ pub(super) fn indexed(index: usize, colour: Value) -> Value {
     }
 }
 
-/// Whether numbers mean indices in a picture that has just these `used` entries of its palette.
-///
-/// One reading must explain the legend better than the other, unless both give the same map.
-pub(super) fn goes_by_index(
+/// What numbers mean in a picture that has just these `used` entries of its palette.
+pub(super) fn numbering(
     used: &[(usize, Value)],
     meanings: &Meanings,
-) -> Result<bool, ReadError> {
-    let readings = || used.iter().map(|&(index, colour)| (indexed(index, colour), colour));
+) -> Result<Numbering, ReadError> {
+    let by_index: Vec<Value> = used.iter().map(|&(index, colour)| indexed(index, colour)).collect();
+    let by_brightness: Vec<Value> = used.iter().map(|&(_, colour)| colour).collect();
     if meanings.are_numbers_wanted() {
-        // A colour is no number, but a grey is.
-        let has_colour =
-            readings().any(|(_, it)| matches!(it, Value::Pixel { .. }) && !it.is_grey());
-        let is_alike = |(first, second): (Value, Value)| match meanings.goal {
-            Goal::Costs => first == second,
-            _ => meanings.of(first).cell == meanings.of(second).cell,
-        };
-        let is_clear = has_colour || readings().all(is_alike);
-        return if is_clear { Ok(true) } else { Err(unclear(used, "save it as plain grey")) };
+        let is_clear = are_indices_numbers(&by_index, &by_brightness, meanings);
+        is_clear.then_some(Numbering::Index).ok_or_else(|| unclear(used, "save it as plain grey"))
+    } else {
+        best_fit(&by_index, &by_brightness, meanings)
+            .ok_or_else(|| unclear(used, "name colours as #rrggbb, or save it as plain grey"))
     }
-    let patterns: Vec<Pattern> = meanings.patterns().filter(|it| it.span().is_some()).collect();
-    let only_by_index = |it: &Pattern| {
-        readings().any(|(index, _)| it.matches(index))
-            && !readings().any(|(_, own)| it.matches(own))
+}
+
+/// A colour is no number, so its index must be meant. A grey is one, and must agree with its index.
+fn are_indices_numbers(by_index: &[Value], by_brightness: &[Value], meanings: &Meanings) -> bool {
+    let is_colour = |value: &Value| matches!(value, Value::Pixel { .. }) && !value.is_grey();
+    let agree = |(&index, &grey): (&Value, &Value)| match meanings.goal {
+        Goal::Costs => index == grey,
+        _ => meanings.of(index).cell == meanings.of(grey).cell,
     };
-    let only_by_brightness = |it: &Pattern| {
-        readings().any(|(_, own)| it.matches(own))
-            && !readings().any(|(index, _)| it.matches(index))
+    by_brightness.iter().any(is_colour) || by_index.iter().zip(by_brightness).all(agree)
+}
+
+/// The one reading under which the legend's numbers make better sense than under the other.
+fn best_fit(by_index: &[Value], by_brightness: &[Value], meanings: &Meanings) -> Option<Numbering> {
+    let named = |pattern: Pattern, values: &[Value]| -> Vec<bool> {
+        values.iter().map(|&value| pattern.matches(value)).collect()
     };
-    let is_alike =
-        |it: &Pattern| readings().all(|(index, own)| it.matches(index) == it.matches(own));
-    let holds_every_index = |it: &Pattern| readings().all(|(index, _)| it.matches(index));
-    match (patterns.iter().any(only_by_index), patterns.iter().any(only_by_brightness)) {
-        (true, false) => Ok(true),
-        (false, true) => Ok(false),
-        _ if patterns.iter().all(is_alike) => Ok(false),
-        // As in `..127`, a range that holds every index tells nothing apart by index.
-        (false, false) if patterns.iter().all(|it| is_alike(it) || holds_every_index(it)) => {
-            Ok(false)
-        }
-        _ => Err(unclear(used, "name colours as #rrggbb, or save it as plain grey")),
+    let readings = meanings.patterns().map(|it| [named(it, by_index), named(it, by_brightness)]);
+    let differing: Vec<_> = readings.filter(|[indices, shades]| indices != shades).collect();
+    let needs_indices = differing.iter().any(|[_, shades]| !shades.contains(&true));
+    let needs_shades = differing.iter().any(|[indices, _]| !indices.contains(&true));
+    // A range such as `..127` that holds every index would tell nothing apart.
+    let are_indices_alike = differing.iter().all(|[indices, _]| !indices.contains(&false));
+    match (needs_indices, needs_shades) {
+        _ if differing.is_empty() => Some(Numbering::Either),
+        (true, false) => Some(Numbering::Index),
+        (false, _) if needs_shades || are_indices_alike => Some(Numbering::Brightness),
+        _ => None,
     }
 }
 

@@ -5,10 +5,11 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 
 use png::{ColorType, DecodeOptions, Decoder, DecodingError, Info, InterlaceInfo};
 
-use super::palette;
+use super::palette::{self, Numbering};
 use super::pixels::Pixels;
 use crate::ReadError;
-use crate::map::request::{Goal, Request};
+use crate::map::label::Pattern;
+use crate::map::request::Request;
 use crate::map::sheet::Sheet;
 use crate::map::value::Value;
 
@@ -31,7 +32,8 @@ pub(in crate::map) fn read(source: &mut dyn Read, request: &Request) -> Result<S
     let bits_per_pixel = info.bits_per_pixel() as u8;
     let has_palette = info.color_type == ColorType::Indexed;
     let mut sheet = if has_palette { RGBA } else { pixels(info) }.sheet(request)?;
-    let mut samples = Samples::of(info, sheet.meanings.are_numbers_wanted())?;
+    let names_no_data = sheet.meanings.patterns().any(|pattern| pattern == Pattern::NoData);
+    let mut samples = Samples::of(info, names_no_data || sheet.meanings.are_numbers_wanted())?;
     sheet.expect([height, width])?;
 
     // What a number names in a palette depends on the entries that the whole picture uses.
@@ -105,7 +107,7 @@ struct Samples {
     palette: Option<Vec<Value>>,
     /// The bytes of the one colour that is transparent.
     transparent: Vec<u8>,
-    /// Where pixels are numbers, a transparent one is no-data, as in a GIS. Otherwise it is white.
+    /// A transparent pixel is no-data, as in a GIS, and not white.
     is_transparent_missing: bool,
 }
 
@@ -153,13 +155,19 @@ impl Samples {
         }
         let entries = self.palette.iter().flatten().copied().enumerate().take(is_used.len());
         let used: Vec<_> = entries.clone().filter(|&(index, _)| is_used[index]).collect();
-        if palette::goes_by_index(&used, &sheet.meanings)? {
-            self.palette = Some(entries.map(|(index, it)| palette::indexed(index, it)).collect());
-            sheet.meanings.has_indices = true;
-            if sheet.meanings.goal != Goal::Mask {
-                sheet.notes.push("numbers name the indices of the picture's palette".to_owned());
+        let note = match palette::numbering(&used, &sheet.meanings)? {
+            Numbering::Either => return Ok(()),
+            Numbering::Brightness => {
+                "numbers name the brightness of its colours, not their indices"
             }
-        }
+            Numbering::Index => {
+                self.palette =
+                    Some(entries.map(|(index, it)| palette::indexed(index, it)).collect());
+                sheet.meanings.has_indices = true;
+                "numbers name the indices of its palette"
+            }
+        };
+        sheet.notes.push(note.to_owned());
         Ok(())
     }
 

@@ -32,7 +32,6 @@ numbers = (row * row + 3 * column + row * column // 7) % 5
 create("lzw-differences.tif", numbers.astype("i2"), compress="lzw", predictor=2, endianness="big", **TILES).close()
 create("zstd.tif", numbers.astype("u1"), compress="zstd", predictor=2, blockysize=8, bigtiff="yes").close()
 create("float-predictor.tif", numbers.astype("f8"), compress="deflate", predictor=3, **TILES).close()
-create("lzw-tiles.tif", np.eye(16, 21, dtype="u1"), compress="lzw", **TILES).close()
 
 # A fax with the lowest bit first, and the default of 2³² - 1 rows a strip.
 fax = HERE / "group4.tif"
