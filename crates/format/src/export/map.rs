@@ -6,8 +6,7 @@ use jailbreak_core::{Grid, Mask};
 use png::BitDepth;
 use tiff::encoder::colortype::{Gray8, GrayI16};
 
-use super::raster::{append_whole, write_csv};
-use super::{Rows, Shape, append_bytes, npy, write_rows};
+use super::{Rows, Shape, append_bytes, csv, npy, write_rows};
 use crate::Georeferencing;
 
 /// The formats that a map is written in.
@@ -51,7 +50,7 @@ impl MapFormat {
         let shape = (grid.height(), grid.width());
         match self {
             Self::Text => write_text(out, shape, &cells(grid, *b".#*")),
-            Self::Csv => write_csv(out, shape, &cells(grid, [0_i8, 1, -1]), append_whole),
+            Self::Csv => csv::write_whole(out, shape, &cells(grid, [0, 1, -1])),
             Self::NumPy => npy::write(out, shape, &cells(grid, [0_i8, 1, -1])),
             // Older programs take a signed byte for an unsigned one.
             Self::Tiff if has_walls(grid) => {
@@ -76,7 +75,7 @@ impl MapFormat {
         let shape = mask.shape();
         match self {
             Self::Text => write_text(out, shape, &members(mask, *b"01")),
-            Self::Csv => write_csv(out, shape, &members(mask, [0_i8, 1]), append_whole),
+            Self::Csv => csv::write_whole(out, shape, &members(mask, [0, 1])),
             Self::NumPy => npy::write(out, shape, &members(mask, [0_i8, 1])),
             Self::Tiff => super::tiff::write::<Gray8>(
                 out,

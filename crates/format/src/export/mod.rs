@@ -1,12 +1,14 @@
 //! Writes what a search found.
 
+mod csv;
 mod map;
 mod npy;
 mod raster;
 mod tiff;
 
+pub use csv::spell_cost;
 pub use map::MapFormat;
-pub use raster::{RasterFormat, spell_cost};
+pub use raster::RasterFormat;
 
 use std::io::{self, Write};
 
@@ -15,6 +17,9 @@ type Shape = (usize, usize);
 
 /// Fills a buffer with the numbers of a row.
 type Rows<'a, T> = &'a dyn Fn(usize, &mut [T]);
+
+/// Where there is no way. It reads back as a wall.
+const NO_WAY: i32 = -1;
 
 /// Rows are gathered into writes of at least this many bytes.
 const BLOCK: usize = 1 << 16;

@@ -5,11 +5,8 @@ use std::io::{self, Write};
 use jailbreak_core::{Field, UNREACHED};
 use tiff::encoder::colortype::{Gray64Float, GrayI32};
 
-use super::{Rows, Shape, npy, write_rows};
+use super::{NO_WAY, Rows, Shape, csv, npy};
 use crate::Georeferencing;
-
-/// Where there is no way. It reads back as a wall.
-const NO_WAY: i32 = -1;
 
 /// The formats that a field is written in. All but whole numbers in a TIFF go out row by row.
 #[doc(hidden)]
@@ -66,7 +63,7 @@ impl RasterFormat {
         georeferencing: &Georeferencing,
     ) -> io::Result<()> {
         match self {
-            Self::Csv => write_csv(out, shape, rows, append_cost),
+            Self::Csv => csv::write_costs(out, shape, rows),
             Self::NumPy => npy::write(out, shape, rows),
             Self::Tiff => {
                 let rows = |row, costs: &mut [f64]| {
@@ -89,45 +86,11 @@ impl RasterFormat {
         georeferencing: &Georeferencing,
     ) -> io::Result<()> {
         match self {
-            Self::Csv => write_csv(out, shape, rows, append_whole),
+            Self::Csv => csv::write_whole(out, shape, rows),
             Self::NumPy => npy::write(out, shape, rows),
             Self::Tiff => {
                 super::tiff::write::<GrayI32>(out, shape, rows, Some(no_data), georeferencing)
             }
         }
     }
-}
-
-/// The fewest digits that read back as the same cost, or -1 for infinity.
-#[doc(hidden)]
-pub fn spell_cost(cost: f64) -> String {
-    let mut text = Vec::new();
-    append_cost(cost, &mut text);
-    text.into_iter().map(char::from).collect()
-}
-
-fn append_cost(cost: f64, text: &mut Vec<u8>) {
-    let mut digits = zmij::Buffer::new();
-    let digits = digits.format(if cost.is_finite() { cost } else { NO_WAY.into() });
-    text.extend(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
-}
-
-pub(super) fn append_whole(number: impl itoa::Integer, text: &mut Vec<u8>) {
-    text.extend(itoa::Buffer::new().format(number).as_bytes());
-}
-
-pub(super) fn write_csv<T: Copy + Default>(
-    out: &mut dyn Write,
-    shape: Shape,
-    rows: Rows<T>,
-    append: impl Fn(T, &mut Vec<u8>),
-) -> io::Result<()> {
-    write_rows(out, shape, rows, |numbers, text| {
-        for &number in numbers {
-            append(number, text);
-            text.push(b',');
-        }
-        text.pop();
-        text.push(b'\n');
-    })
 }

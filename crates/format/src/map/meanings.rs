@@ -101,6 +101,11 @@ impl Meanings {
         self.are_numbers_costs
     }
 
+    /// Whether they are, and the legend makes an exception of none.
+    pub(super) fn are_all_numbers_costs(&self) -> bool {
+        self.are_numbers_costs && self.patterns().all(Pattern::is_character)
+    }
+
     /// Whether a number stands for itself, and is not only a label.
     pub(super) fn are_numbers_wanted(&self) -> bool {
         self.are_numbers_costs || matches!(self.goal, Goal::Mask | Goal::Numbers)

@@ -123,6 +123,15 @@ impl NoData {
         self.0
     }
 
+    /// The same span, for cells that are `f32`.
+    pub(super) fn narrow_span(self) -> [f32; 2] {
+        let [low, high] = self.0.map(|end| end as f32);
+        [
+            if f64::from(low) < self.0[0] { low.next_up() } else { low },
+            if f64::from(high) > self.0[1] { high.next_down() } else { high },
+        ]
+    }
+
     fn holds(self, number: f64) -> bool {
         let [low, high] = self.0;
         (low..=high).contains(&number) || is_same(low, number)

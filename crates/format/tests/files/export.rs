@@ -43,8 +43,9 @@ fn a_field_is_written_as_csv_and_as_int32() {
 #[test]
 fn costs_and_labels_read_back_exactly() {
     let shape = (45, 1500);
-    let label = |row: usize, column: usize| ((row * 31 + column) % 97) as i32;
-    let cost = |(row, column)| 1e3 / f64::from(label(row, column));
+    let label =
+        |row: usize, column: usize| ((row * 31 + column) % 97) as i32 * [1, -1, 1100][row % 3];
+    let cost = |(row, column)| 1e3 / f64::from(i32::abs(label(row, column)));
     let rows = |row, costs: &mut [f64]| (0..shape.1).for_each(|it| costs[it] = cost((row, it)));
     let labels = |row, labels: &mut [i32]| (0..shape.1).for_each(|it| labels[it] = label(row, it));
     let folder = tempfile::tempdir().unwrap();

@@ -54,6 +54,10 @@ impl Numbers {
         row: &[u8],
         no_data: Option<NoData>,
     ) -> Result<(), ReadError> {
+        let is_narrow = (self.family, self.size) == (Family::Float, 4);
+        if is_narrow && sheet.try_push_narrow_costs(row.as_chunks().0, no_data) {
+            return Ok(());
+        }
         if sheet.meanings.are_numbers_costs() {
             let pushed = sheet.push_costs(row.len() / self.size, no_data, &|numbers| {
                 self.decode(row, numbers);

@@ -114,8 +114,12 @@ impl Sheet {
     /// Adds a row that [`fits`](Self::fits).
     pub(super) fn push(&mut self, row: &[Value]) -> Result<(), Fault> {
         self.start_row(row.len())?;
+        let are_costs = self.meanings.are_all_numbers_costs();
         for (column, &value) in row.iter().enumerate() {
-            self.take(value, column, &[1 << (column % 64)])?;
+            match value {
+                Value::Number(cost @ 0.0..) if are_costs => self.row[column] = cost,
+                _ => self.take(value, column, &[1 << (column % 64)])?,
+            }
         }
         self.end_row()?;
         if self.height * self.width > MAX_COUNTED_CELLS {
@@ -191,11 +195,15 @@ impl Sheet {
         if self.meanings.goal.keeps_numbers() {
             self.store.push(&self.row).map_err(|cause| Fault { column: 0, cause })?;
         }
+        self.count_row();
+        Ok(())
+    }
+
+    fn count_row(&mut self) {
         self.height += 1;
         if let (Some(watch), 1..) = (&self.hooks.watch, self.expected_rows) {
             watch(self.height, self.expected_rows);
         }
-        Ok(())
     }
 
     /// Gives `value` to some `cells` of the new row. They start in the word of `column`, the first.
