@@ -68,7 +68,8 @@ impl Heading {
             && let Some(line) = lines.take(MAX_ROW_BYTES)?
         {
             let blank = skip_blanks(lines, alphabet)?;
-            if !is_row_of_numbers(&numbers, glimpse(lines, alphabet)?.as_deref(), alphabet) {
+            let next = glimpse(lines, alphabet)?;
+            if !is_row_of_numbers(first.as_deref().unwrap_or_default(), next.as_deref(), alphabet) {
                 let opening = if numbers.len() == 1 { Opening::Count } else { Opening::Sides };
                 return Ok(Self { title, opening: opening(line) });
             }
@@ -149,8 +150,9 @@ fn may_be_title(text: &str, earlier: usize, alphabet: &dyn Alphabet) -> bool {
         && (has_letters() && !starts_with_sides() || is_underline() || is_fence())
 }
 
-/// Whether a line of one or two whole `numbers` is a row, given the `next` line.
-fn is_row_of_numbers(numbers: &[&str], next: Option<&str>, alphabet: &dyn Alphabet) -> bool {
+/// Whether a `line` of one or two whole numbers is a row, given the `next` line.
+fn is_row_of_numbers(line: &str, next: Option<&str>, alphabet: &dyn Alphabet) -> bool {
+    let numbers = &whole_numbers(line)[..];
     if !alphabet.is_open() {
         return false;
     }
@@ -162,9 +164,10 @@ fn is_row_of_numbers(numbers: &[&str], next: Option<&str>, alphabet: &dyn Alphab
     }
     let are_cells = numbers.iter().all(|word| word.parse().is_ok_and(|it| alphabet.has_number(it)));
     let Some(next) = next else { return are_cells || !are_sides(numbers) };
-    let next: Vec<&str> = Separator::of(next, |mark| alphabet.has(mark)).split(next).collect();
-    let next: Vec<&str> = next.into_iter().filter(|field| !fields::is_empty(field)).collect();
-    let is_next_a_pair = next.len() == 2;
+    let separator = |text| Separator::of(text, |mark| alphabet.has(mark));
+    let is_parted_alike = separator(line) == separator(next);
+    let next: Vec<&str> = separator(next).split(next).filter(|it| !fields::is_empty(it)).collect();
+    let is_next_a_pair = next.len() == 2 && is_parted_alike;
     let is_next_numbers = next.iter().all(|field| fields::number(field).is_some());
     let could_announce_pairs = numbers.contains(&"2");
     !are_sides(numbers) || is_next_a_pair && (are_cells || is_next_numbers && !could_announce_pairs)

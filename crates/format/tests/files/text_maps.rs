@@ -128,10 +128,11 @@ fn a_row_or_a_column_that_may_only_number_the_others_needs_a_size_line() {
         ("0,1,2\n0,5,0\n", "!line 1: the first row may only number the columns"),
         ("0;1;2;3\r\n0.0;5.0;0.0;0.0\r\n", "!size on a line above it: 2 4"),
         ("1 2 3 4 5\n0 0 0 0 0\n", "!the first row may only number"),
-        ("0,0\n1,5\n2,0\n", "!the first column may only number the rows"),
+        ("0,0,0\n1,5,0\n2,0,0\n", "!the first column may only number the rows"),
         ("2 3\n0,1,2\n0,5,0\n", ".##/.#."),
         ("0,1,2\n0,1,2\n", ".##/.##"),
-        ("0,0\n1,5\n2,0\n0,0\n", "../##/#./.."),
+        ("0,0,0\n1,5,0\n2,0,0\n0,0,0\n", ".../##./#../..."),
+        ("3 2\n0,0\n1,5\n2,0\n", "../##/#."),
         ("0,1,2\n", ".##"),
         ("1,2,3\n0,0,0\n", "###/..."),
     ] {

@@ -55,9 +55,10 @@ impl BareNumbering {
     pub(super) fn objection(&self, height: usize) -> Option<String> {
         let [top, second] = &self.rows[..] else { return None };
         let [left, next] = &self.columns;
+        // Above two columns, a size line could be a row, and so would settle nothing.
         let (what, counts, keyword) = if counts_up(top) && top != second {
             ("row", "columns", "header")
-        } else if counts_up(left) && !next.is_empty() && left != next {
+        } else if counts_up(left) && top.len() > 2 && left != next {
             ("column", "rows", "index")
         } else {
             return None;
