@@ -78,7 +78,9 @@ impl Legend {
             while row.pop_if(|field| fields::is_empty(field)).is_some() {}
             let is_heading = !has_rows && row.iter().all(|field| is_name(field));
             match row[..] {
-                _ if row.is_empty() || is_heading || text.starts_with("sep=") => continue,
+                _ if tidy::is_blank(&line.text) || is_heading || text.starts_with("sep=") => {
+                    continue;
+                }
                 [label, cost, ref remarks @ ..] if remarks.iter().all(|it| is_name(it)) => {
                     // Beside another separator, a comma in a number is a decimal comma.
                     let number =

@@ -133,6 +133,7 @@ fn a_plain_map_has_costs_only_if_its_doors_have() {
 fn a_table_of_costs_is_read_as_people_save_it() {
     for table in [
         "11,wall\n41..42,2.5\n|,4",
+        "Costs,\n,\n11,wall\n\n41..42,2.5\n,\n|,4\n,\n",
         "\u{feff}Land cover;\r\nclass;cost;name\r\n11;NA;open water\r\n;;\r\n41..42;2,5;forest\r\n|;4\r\n",
         "\"11\", \"-1\"\n\"41,42\",2.5e0\n\"|\",4.0\n",
         "value\tcost\n11.0\tWall\n41\t2.5\n42\t2.5\n|\t4\n",
