@@ -114,6 +114,8 @@ impl Run<'_, '_, '_> {
                 if self.scratch.buckets.len() > most_waiting {
                     let later = self.settle(start.index)?;
                     most_waiting = most_waiting.max(2 * later.len());
+                    // Lists that are kept would each grow to the size of the longest.
+                    self.scratch.buckets = Buckets::default();
                     self.scratch.buckets.reset(step);
                     self.scratch.buckets.extend(later.into_iter());
                 }
