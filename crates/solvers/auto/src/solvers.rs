@@ -107,10 +107,6 @@ impl Solvers {
         }
     }
 
-    pub(crate) fn has_given_up(&self, method: Method) -> bool {
-        self.gave_up[method as usize].is_some()
-    }
-
     /// What the last try cost, in rough nanoseconds.
     pub(crate) fn last_cost(&self, method: Method) -> u64 {
         self.last_steps * method.step_cost()

@@ -53,7 +53,7 @@ impl Auto {
                 self.hard_like_the_last(grid, output, job)?;
             }
             let estimate = self.estimate(grid, output);
-            if estimate.may_slide && !self.solvers.has_given_up(Method::Corridors) {
+            if estimate.may_slide {
                 self.solvers.attempt(Method::Corridors, reading(grid) / 4, job)?;
             }
             match estimate.full_budget {
@@ -127,10 +127,10 @@ impl Auto {
         }
         // In long corridors even a few steps of `bitset` would touch memory all over the map.
         let sample = Census::of_sample(self.vectors, grid, &mut self.planes);
-        match costs::is_all_corridors(&sample) {
-            true => self.solvers.attempt(Method::Corridors, reading(grid) / 4, job),
-            false => self.solvers.attempt(Method::Bitset, budget, job),
+        if costs::is_all_corridors(&sample) {
+            return Continue(());
         }
+        self.solvers.attempt(Method::Bitset, budget, job)
     }
 
     /// Nor must a near route, of which one may follow each edit.
