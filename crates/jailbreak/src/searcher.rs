@@ -55,17 +55,14 @@ impl Searcher {
         query: Query,
         options: Options,
     ) -> Result<Field, FindError> {
-        let mut field = Field::default();
         if options.door_cost.is_some() {
-            let prices = options.prices()?;
-            field.reset(grid);
-            self.priced_search.run(grid, &query, prices, |cell, sum| field.set(cell, sum))?;
-            return Ok(field);
+            return self.priced_search.field(grid, &query, options.prices()?);
         }
         if query.starts.iter().any(|&(_, distance)| distance >= TOO_FAR) {
             return Err(FindError::Overflow);
         }
         let limit = options.most_doors();
+        let mut field = Field::default();
         self.solver.search(grid, &query.within(limit), &mut field);
         if limit < u32::MAX {
             field.cut_off(limit);
@@ -79,9 +76,6 @@ impl Searcher {
         sources: &Places,
         options: Options,
     ) -> Result<Vec<(Point, u32)>, FindError> {
-        let mut cells = Vec::new();
-        let settle = |cell, sum| cells.push((cell, sum));
-        self.priced_search.run(grid, &Query::from(sources), options.prices()?, settle)?;
-        Ok(cells)
+        self.priced_search.reachable(grid, sources, options.prices()?)
     }
 }

@@ -1,12 +1,14 @@
 //! The least of steps + cost × doors, for every cell.
 //!
 //! This is Dijkstra's algorithm with a queue for floor, a queue for doors and a sorted list of
-//! starts. Every way into a cell pays the same for it, so its first offer is its best, and each
+//! starts. Every way into a cell pays the same for it, so its first label is its best, and each
 //! queue stays in order by itself.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use jailbreak_core::{FindError, Grid, Point, Query, UNREACHED};
+use jailbreak_core::unstable::Stamp;
+use jailbreak_core::{Board, Field, FindError, Grid, Places, Point, Query, UNREACHED};
 
 /// What the moves of a search cost, and how far it goes.
 #[derive(Clone, Copy, Debug)]
@@ -19,129 +21,124 @@ pub struct Prices {
     pub within: u64,
 }
 
-/// A way that waits for its turn.
-#[derive(Clone, Copy, Debug)]
-struct Offer {
-    /// The number of its last cell's bit in the words of the grid.
-    cell: u32,
-    sum: u32,
-}
-
-/// The memory of these searches. One costs only the cells that it reaches.
+/// The memory of these searches.
 #[derive(Debug, Default)]
 pub struct PricedSearch {
-    /// For each word of the grid, the cells that have had an offer, and those that are settled.
-    marks: Vec<[u64; 2]>,
-    /// The words that have marks.
-    marked: Vec<u32>,
-    /// The offers for floor, those for doors, and the starts that are not free.
-    queues: [VecDeque<Offer>; 3],
+    board: Board,
+    /// The map that the board holds.
+    loaded: Option<Stamp>,
+    /// The labels of [`reachable`](Self::reachable), which it takes away again.
+    blank: Field,
 }
 
-const OFFERED: usize = 0;
-const SETTLED: usize = 1;
-const STARTS: usize = 2;
-
 impl PricedSearch {
-    /// Calls `settle` with each cell that the sources and starts of `query` reach, the nearest first.
-    pub fn run(
+    /// The sum of each cell that the sources and starts of `query` reach.
+    pub fn field(
         &mut self,
         grid: &Grid,
         query: &Query,
         prices: Prices,
-        mut settle: impl FnMut(Point, u32),
-    ) -> Result<(), FindError> {
-        self.begin(grid, query, prices);
-        let stride = 64 * grid.words_per_row() as u32;
-        while let Some(Offer { cell, sum }) = self.take_cheapest() {
-            if self.is_marked(cell, SETTLED) {
-                continue;
-            }
-            if sum == UNREACHED {
-                return Err(FindError::Overflow);
-            }
-            self.marks[cell as usize / 64][SETTLED] |= 1 << (cell % 64);
-            self.mark_offered(cell);
-            let row = (cell / stride) as usize;
-            let column = (cell % stride) as usize;
-            settle((row, column), sum);
-
-            let sum = u64::from(sum) + u64::from(prices.step);
-            if column > 0 {
-                self.offer(grid, prices, cell - 1, sum);
-            }
-            if column + 1 < grid.width() {
-                self.offer(grid, prices, cell + 1, sum);
-            }
-            if row > 0 {
-                self.offer(grid, prices, cell - stride, sum);
-            }
-            if row + 1 < grid.height() {
-                self.offer(grid, prices, cell + stride, sum);
-            }
+    ) -> Result<Field, FindError> {
+        if self.loaded.replace(grid.stamp()) != Some(grid.stamp()) {
+            self.board.load(grid);
         }
-        Ok(())
+        let mut field = Field::default();
+        field.reset(grid);
+        spread(grid, query, prices, &mut field, |at| self.board.cost(at), |_, _| {})?;
+        Ok(field)
     }
 
-    fn begin(&mut self, grid: &Grid, query: &Query, prices: Prices) {
-        self.marked.drain(..).for_each(|word| self.marks[word as usize] = [0; 2]);
-        self.queues.iter_mut().for_each(VecDeque::clear);
-        if self.marks.len() < grid.words().len() {
-            self.marks = vec![[0; 2]; grid.words().len()];
+    /// The same as a list, the nearest first. It reads the grid itself, so an edit costs it nothing.
+    pub fn reachable(
+        &mut self,
+        grid: &Grid,
+        sources: &Places,
+        prices: Prices,
+    ) -> Result<Vec<(Point, u32)>, FindError> {
+        let mut field = std::mem::take(&mut self.blank);
+        if (field.height(), field.width()) != (grid.height(), grid.width()) {
+            field.reset(grid);
         }
-        let sources = query
-            .sources
-            .starts(grid)
-            .filter_map(|(point, doors)| Some((point, if doors == 0 { 0 } else { prices.door? })));
-        for ((row, column), sum) in sources.chain(query.starts.iter().copied()) {
-            let cell = (row * 64 * grid.words_per_row() + column) as u32;
-            if sum == 0 {
-                self.mark_offered(cell);
-                self.queues[0].push_back(Offer { cell, sum });
-            } else if u64::from(sum) <= prices.within {
-                self.queues[STARTS].push_back(Offer { cell, sum: sum.min(UNREACHED) });
+        let stride = field.stride() as u32;
+        let point = |at: usize| {
+            let row = (at as u32 / stride).wrapping_sub(1);
+            (row as usize, (at as u32 % stride) as usize)
+        };
+        let doors = |at| grid.is_open(point(at)).then(|| grid.is_door(point(at)).into());
+        let mut cells = Vec::new();
+        let settle = |at, sum| cells.push((point(at), sum));
+        spread(grid, &Query::from(sources), prices, &mut field, doors, settle)?;
+        cells.iter().for_each(|&(cell, _)| field.set(cell, UNREACHED));
+        self.blank = field;
+        Ok(cells)
+    }
+}
+
+/// Labels `field`, and calls `settle` with each index and its sum, in order.
+///
+/// `doors` tells whether an index is floor (0), a door (1) or neither. A start that undercuts a
+/// waiting cell has it settled twice, which changes no label.
+#[inline(always)]
+fn spread(
+    grid: &Grid,
+    query: &Query,
+    prices: Prices,
+    field: &mut Field,
+    doors: impl Fn(usize) -> Option<u32>,
+    mut settle: impl FnMut(usize, u32),
+) -> Result<(), FindError> {
+    // No way keeps within the price of a door that is shut.
+    let within = prices.within.min(u64::from(u32::MAX) << 1);
+    let door_price = prices.door.map_or(within + 1, u64::from);
+    let label_for = |sum: u64| match sum {
+        _ if sum > within => Ok(None),
+        _ if sum >= UNREACHED.into() => Err(FindError::Overflow),
+        _ => Ok(Some(sum as u32)),
+    };
+
+    let mut queues = [VecDeque::new(), VecDeque::new()];
+    for (cell, doors) in query.sources.starts(grid) {
+        if field.get(cell).is_none()
+            && let Some(label) = label_for(u64::from(doors) * door_price)?
+        {
+            field.set(cell, label);
+            queues[doors as usize].push_back(field.index(cell) as u32);
+        }
+    }
+    let mut starts = Vec::new();
+    for &(cell, sum) in query.starts {
+        starts.extend(label_for(sum.into())?.map(|label| (label, field.index(cell))));
+    }
+    starts.sort_unstable_by_key(|&start| Reverse(start));
+
+    let stride = field.stride();
+    let labels = field.labels_mut();
+    loop {
+        let front = |kind: usize| queues[kind].front().map_or(UNREACHED, |&at| labels[at as usize]);
+        let floor = front(0);
+        let door = front(1);
+        let least = floor.min(door);
+        let (sum, at) = match starts.pop_if(|(sum, _)| *sum < least) {
+            Some((sum, at)) if labels[at] <= sum => continue,
+            Some((sum, at)) => {
+                labels[at] = sum;
+                (sum, at)
+            }
+            None => match queues[usize::from(door < floor)].pop_front() {
+                Some(at) => (least, at as usize),
+                None => return Ok(()),
+            },
+        };
+        settle(at, sum);
+        let stepped = u64::from(sum + prices.step);
+        for to in [at - 1, at + 1, at - stride, at + stride] {
+            if let Some(doors) = doors(to)
+                && labels[to] == UNREACHED
+                && let Some(label) = label_for(stepped + u64::from(doors) * door_price)?
+            {
+                labels[to] = label;
+                queues[doors as usize].push_back(to as u32);
             }
         }
-        self.queues[STARTS].make_contiguous().sort_by_key(|start| start.sum);
-    }
-
-    #[inline(always)]
-    fn take_cheapest(&mut self) -> Option<Offer> {
-        let [floor, door, start] =
-            self.queues.each_ref().map(|queue| queue.front().map_or(u32::MAX, |offer| offer.sum));
-        let queue = if start < floor.min(door) { STARTS } else { usize::from(door < floor) };
-        self.queues[queue].pop_front()
-    }
-
-    /// Offers `cell` a way whose steps come to `sum`, unless the cell has had a better one.
-    #[inline(always)]
-    fn offer(&mut self, grid: &Grid, prices: Prices, cell: u32, sum: u64) {
-        let word = grid.words()[cell as usize / 64];
-        let open = if prices.door.is_some() { word.open() } else { word.floor };
-        let fresh = open & !self.marks[cell as usize / 64][OFFERED];
-        if fresh >> (cell % 64) & 1 == 0 {
-            return;
-        }
-        let doors = word.door >> (cell % 64) & 1;
-        let sum = sum + doors * u64::from(prices.door.unwrap_or(0));
-        if sum <= prices.within {
-            self.mark_offered(cell);
-            let sum = sum.min(UNREACHED.into()) as u32;
-            self.queues[doors as usize].push_back(Offer { cell, sum });
-        }
-    }
-
-    #[inline(always)]
-    fn is_marked(&self, cell: u32, kind: usize) -> bool {
-        self.marks[cell as usize / 64][kind] >> (cell % 64) & 1 != 0
-    }
-
-    #[inline(always)]
-    fn mark_offered(&mut self, cell: u32) {
-        let offered = &mut self.marks[cell as usize / 64][OFFERED];
-        if *offered == 0 {
-            self.marked.push(cell / 64);
-        }
-        *offered |= 1 << (cell % 64);
     }
 }
