@@ -3,6 +3,7 @@
 mod against_oracle;
 mod agreement;
 mod api;
+mod downhill;
 mod joins;
 mod limits;
 mod oracle;

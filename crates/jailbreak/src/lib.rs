@@ -27,10 +27,15 @@
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/maps.md")]
+struct MapsPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/costs.md")]
 struct CostsPage;
 
 mod batch;
+mod downhill;
 mod finder;
 mod join;
 mod options;
@@ -93,6 +98,7 @@ pub use jailbreak_terrain::{
 use rayon::prelude::*;
 
 pub use crate::batch::Batch;
+pub use crate::downhill::Downhill;
 pub use crate::finder::Finder;
 pub use crate::options::Options;
 
