@@ -1,7 +1,7 @@
 //! Brings whatever a caller gives as an array into a form that Rust can read as a slice.
 
 use numpy::prelude::*;
-use numpy::{PyArrayDescr, PyUntypedArray};
+use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -21,18 +21,15 @@ pub(crate) fn of_numbers<'py>(name: &str, given: &Any<'py>) -> PyResult<Array<'p
         return Ok(array);
     }
     let fault = first_fault(name, given, 2)?;
-    let cause = format!("{name} must hold booleans or whole numbers, not {}", array.dtype());
+    let cause = format!("{name} must hold booleans or real numbers, not {}", array.dtype());
     Err(fault.unwrap_or_else(|| PyTypeError::new_err(cause)))
 }
 
 fn convert<'py>(name: &str, given: &Any<'py>) -> PyResult<Array<'py>> {
     static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    static IS_MASKED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let py = given.py();
     // NumPy would drop the mask, and leave the values under it.
-    if given.is_instance_of::<PyUntypedArray>()
-        && IS_MASKED.import(py, "numpy.ma", "is_masked")?.call1((given,))?.is_truthy()?
-    {
+    if given.is_instance_of::<PyUntypedArray>() && is_masked(given)? {
         return Err(value_error(format!("{name} has masked values; replace them with .filled()")));
     }
     match AS_ARRAY.import(py, "numpy", "asarray")?.call1((given,)) {
@@ -42,6 +39,11 @@ fn convert<'py>(name: &str, given: &Any<'py>) -> PyResult<Array<'py>> {
         }
         Err(error) => Err(error),
     }
+}
+
+pub(crate) fn is_masked(given: &Any) -> PyResult<bool> {
+    static IS_MASKED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    IS_MASKED.import(given.py(), "numpy.ma", "is_masked")?.call1((given,))?.is_truthy()
 }
 
 fn uneven_rows(name: &str, given: &Any) -> Option<PyErr> {
@@ -64,29 +66,49 @@ fn first_fault(name: &str, given: &Any, depth: usize) -> PyResult<Option<PyErr>>
     if given.is_instance_of::<PyUntypedArray>() || given.is_instance_of::<PyFloat>() {
         return Ok(None);
     }
-    Ok(whole(name, given).err())
+    Ok(integer(name, given, "numbers").err())
 }
 
-/// One whole number. A value that is too large is a wrong value, where Python would say overflow.
+/// One whole number.
 pub(crate) fn whole(name: &str, given: &Any) -> PyResult<i64> {
+    integer(name, given, "integers")
+}
+
+/// A value that is too large is a wrong value, where Python would say overflow.
+fn integer(name: &str, given: &Any, wanted: &str) -> PyResult<i64> {
     given.extract().or_else(|error: PyErr| {
         if !error.is_instance_of::<PyTypeError>(given.py()) {
             return Err(value_error(format!("{name} is out of range")));
         }
         let kind = given.get_type().name()?;
-        Err(PyTypeError::new_err(format!("{name} is of type {kind}, where integers are wanted")))
+        Err(PyTypeError::new_err(format!("{name} is of type {kind}, where {wanted} are wanted")))
     })
 }
 
-/// `array` in C order and this machine's bytes, as `dtype`. It is copied only where it must be.
-pub(crate) fn packed<'py>(
-    array: &Array<'py>,
-    dtype: Bound<'py, PyArrayDescr>,
+/// `array` in C order and this machine's bytes, as `T`. It is copied only where it must be.
+pub(crate) fn read<'py, T: Element>(array: &Array<'py>) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
+    let dtype = numpy::dtype::<T>(array.py());
+    let fits = array.is_c_contiguous() && array.is_aligned() && array.dtype().is_equiv_to(&dtype);
+    let packed =
+        if fits { array.clone().into_any() } else { array.call_method1("astype", (dtype, "C"))? };
+    Ok(packed.cast_into::<PyArrayDyn<T>>()?.try_readonly()?)
+}
+
+/// The bytes of a boolean array. A true value can be any byte but 0, which a Rust `bool` cannot.
+pub(crate) fn bytes_of<'py>(booleans: &Array<'py>) -> PyResult<Array<'py>> {
+    Ok(booleans.call_method1("view", (numpy::dtype::<u8>(booleans.py()),))?.cast_into()?)
+}
+
+/// What `__array__` returns, given a fresh copy of a map's cells.
+pub(crate) fn as_asked<'py>(
+    array: Any<'py>,
+    dtype: Option<&Any<'py>>,
+    copy: Option<bool>,
 ) -> PyResult<Any<'py>> {
-    if array.is_c_contiguous() && array.is_aligned() && array.dtype().is_equiv_to(&dtype) {
-        return Ok(array.clone().into_any());
+    if copy == Some(false) {
+        return Err(value_error("the map holds its cells packed, so an array must be a copy"));
     }
-    array.call_method1("astype", (dtype, "C"))
+    dtype.map_or_else(|| Ok(array.clone()), |dtype| array.call_method1("astype", (dtype,)))
 }
 
 /// The shape as Python prints it.
@@ -96,7 +118,7 @@ pub(crate) fn shape_text(shape: &[usize]) -> String {
 }
 
 /// An array with rows of this `width`, which takes over the memory of `numbers`.
-pub(crate) fn table<T: numpy::Element>(
+pub(crate) fn table<T: Element>(
     py: Python<'_>,
     numbers: Vec<T>,
     width: usize,

@@ -1,9 +1,8 @@
 //! A grid from an array of 0, 1 and −1, and back.
 
 use jailbreak::{Cell, Grid, Mask};
-use jailbreak_core::unstable::check_size;
+use numpy::Element;
 use numpy::prelude::*;
-use numpy::{Element, PyArray2};
 use pyo3::prelude::*;
 
 use crate::arrays::{self, Array, shape_text};
@@ -15,13 +14,17 @@ pub(crate) fn number(cell: Cell) -> i8 {
     i8::from(cell == Cell::Door) - i8::from(cell == Cell::Wall)
 }
 
+pub(crate) fn kind(value: f64) -> Option<Cell> {
+    [Cell::Floor, Cell::Door, Cell::Wall].into_iter().find(|&cell| f64::from(number(cell)) == value)
+}
+
 pub(crate) fn grid(cells: &Any) -> PyResult<Grid> {
     let array = arrays::of_numbers("cells", cells)?;
     let &[height, width] = array.shape() else {
         let shape = shape_text(array.shape());
         return Err(value_error(format!("cells must have rows and columns, not shape {shape}")));
     };
-    check_size(height, width)
+    Grid::check_size(height, width)
         .map_err(|cause| value_error(format!("cells has shape ({height}, {width}): {cause}")))?;
     // Turning the bits over is much quicker than turning the array over.
     let is_by_columns = array.is_fortran_contiguous() && !array.is_c_contiguous();
@@ -36,11 +39,7 @@ pub(crate) fn grid(cells: &Any) -> PyResult<Grid> {
 /// `None` if a value has no meaning.
 fn by_rows(array: &Array) -> PyResult<Option<Grid>> {
     match (array.dtype().kind(), array.dtype().itemsize()) {
-        // A true value can be any byte but 0, which a Rust `bool` cannot.
-        (b'b', _) => {
-            let bytes = array.call_method1("view", (numpy::dtype::<u8>(array.py()),))?;
-            read(&bytes.cast_into()?, |byte: u8| [byte == 0, byte != 0, false])
-        }
+        (b'b', _) => read(&arrays::bytes_of(array)?, |byte: u8| [byte == 0, byte != 0, false]),
         (b'u', 1) => read(array, unsigned::<u8>),
         (b'u', 2) => read(array, unsigned::<u16>),
         (b'u', 4) => read(array, unsigned::<u32>),
@@ -67,8 +66,7 @@ fn read<T: Element + Copy>(
     array: &Array,
     meaning: impl Fn(T) -> [bool; 3],
 ) -> PyResult<Option<Grid>> {
-    let array = arrays::packed(array, numpy::dtype::<T>(array.py()))?.cast_into::<PyArray2<T>>()?;
-    let values = array.try_readonly()?;
+    let values = arrays::read::<T>(array)?;
     let mut cells = vec![Cell::Floor; values.len()];
     let mut all_have_meaning = true;
     for (cell, &value) in cells.iter_mut().zip(values.as_slice()?) {

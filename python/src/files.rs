@@ -1,17 +1,15 @@
 //! Map files and contest inputs.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jailbreak_core::words::shown;
-use jailbreak_format::Flags;
+use jailbreak::{Flags, ReadError, Values};
 use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::types::{PyBytes, PyMapping, PyString};
 
-use crate::{Any, cells, value_error};
+use crate::{Any, arrays, cells, value_error, warn};
 
 /// The cells of a map file, as an int8 array: 0 for floor, 1 for a door and -1 for a wall.
 ///
@@ -39,16 +37,56 @@ pub(crate) fn read_map<'py>(
         values: [values(floor_values)?, values(door_values)?, values(wall_values)?],
     };
     let legend = flags.legend().map_err(|cause| refusal(&path, cause))?;
-    let file = py.detach(|| File::open(&path)).map_err(|error| os_error(&path, &error))?;
-    let map = py.detach(|| legend.read_file(&file)).map_err(|error| match error.io_error() {
-        Some(cause) if cause.raw_os_error().is_some() => os_error(&path, cause),
-        _ => refusal(&path, error),
-    })?;
+    let map = py.detach(|| legend.open(&path)).map_err(|error| read_error(&path, &error))?;
     flags.check_use_on(&map).map_err(|cause| refusal(&path, cause))?;
-    for note in map.notes() {
-        py.import("warnings")?.call_method1("warn", (format!("{}: {note}", shown(&path)),))?;
-    }
+    pass_on(py, &path, map.notes())?;
     cells::array(py, map.grid())
+}
+
+/// The costs of a map file, as a float64 array with infinity for a wall.
+///
+/// Without `cost`, the file's numbers are the costs. `cost` gives them to characters, values, ranges
+/// or colours instead, as in `cost={"~": 5, "41..42": 8, "#0000ff": "wall"}`. -1, NaN and a raster's
+/// no-data are walls, and so is what `wall_values` names.
+#[pyfunction]
+#[pyo3(signature = (path, *, cost=None, wall_values=None))]
+pub(crate) fn read_costs<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    cost: Option<&Any<'py>>,
+    wall_values: Option<&Any<'py>>,
+) -> PyResult<Any<'py>> {
+    let flags =
+        Flags { values: [Vec::new(), Vec::new(), values(wall_values)?], ..Flags::default() };
+    let mut legend = flags.legend().map_err(|cause| refusal(&path, cause))?;
+    for rule in cost_rules(cost)? {
+        legend = legend.cost(&rule).map_err(|cause| refusal(&path, cause))?;
+    }
+    let map = py.detach(|| legend.open_costs(&path)).map_err(|error| read_error(&path, &error))?;
+    flags.check_use_on(&map).map_err(|cause| refusal(&path, cause))?;
+    pass_on(py, &path, map.notes())?;
+    let width = map.costs().width();
+    let costs = match map.into_costs().into_values() {
+        Values::F32(costs) => costs.into_iter().map(f64::from).collect(),
+        Values::F64(costs) => costs,
+    };
+    arrays::table(py, costs, width)
+}
+
+/// What `--cost` would be given: `LABEL=COST` for each item of a mapping, or each text as it is.
+fn cost_rules(given: Option<&Any>) -> PyResult<Vec<String>> {
+    let Some(mapping) = given.and_then(|given| given.cast::<PyMapping>().ok()) else {
+        return values(given);
+    };
+    let rule = |item: Any| {
+        let (label, cost): (Any, Any) = item.extract()?;
+        Ok(format!("{}={}", text(&label)?, text(&cost)?))
+    };
+    mapping.items()?.iter().map(rule).collect()
+}
+
+fn pass_on(py: Python, path: &Path, notes: &[String]) -> PyResult<()> {
+    notes.iter().try_for_each(|note| warn(py, format!("{}: {note}", shown(path))))
 }
 
 /// What a flag would be given: each number or text of `given`.
@@ -58,26 +96,44 @@ fn values(given: Option<&Any>) -> PyResult<Vec<String>> {
         Ok(items) if !given.is_instance_of::<PyString>() => items.collect::<PyResult<_>>()?,
         _ => vec![given.clone()],
     };
-    let text = |item: &Any| match item.is_instance_of::<PyString>() || item.extract::<f64>().is_ok()
-    {
-        true => Ok(item.to_string()),
-        false => Err(PyTypeError::new_err(format!("a value is a number or a str, not {item:?}"))),
-    };
     items.iter().map(text).collect()
+}
+
+fn text(item: &Any) -> PyResult<String> {
+    if item.is_instance_of::<PyString>() || item.extract::<f64>().is_ok() {
+        return Ok(item.to_string());
+    }
+    Err(PyTypeError::new_err(format!("a value is a number or a str, not {item:?}")))
+}
+
+/// A name may hold characters that a terminal would obey.
+fn shown(path: &Path) -> String {
+    let escaped =
+        |it: char| if it.is_control() { it.escape_debug().collect() } else { String::from(it) };
+    path.to_string_lossy().chars().map(escaped).collect()
+}
+
+fn read_error(path: &Path, error: &ReadError) -> PyErr {
+    error.io_error().and_then(|cause| os_error(path, cause)).unwrap_or_else(|| refusal(path, error))
 }
 
 fn refusal(path: &Path, cause: impl Display) -> PyErr {
     let cause = cause.to_string();
-    let names_a_flag = ["--floor", "--door", "--wall"].iter().any(|flag| cause.contains(flag));
-    let hint = " (here a flag is a keyword: --door-values 2.. is door_values=\"2..\")";
-    value_error(format!("{}: {cause}{}", shown(path), if names_a_flag { hint } else { "" }))
+    let hint = if cause.contains("--cost") {
+        " (here a flag is a keyword: --cost ~=5 is read_costs(path, cost={\"~\": 5}))"
+    } else if ["--floor", "--door", "--wall"].iter().any(|flag| cause.contains(flag)) {
+        " (here a flag is a keyword: --door-values 2.. is door_values=\"2..\")"
+    } else {
+        ""
+    };
+    value_error(format!("{}: {cause}{hint}", shown(path)))
 }
 
 /// Python picks the subclass, such as `FileNotFoundError`, by the number.
-fn os_error(path: &Path, error: &io::Error) -> PyErr {
-    let Some(number) = error.raw_os_error() else { return refusal(path, error) };
+fn os_error(path: &Path, error: &io::Error) -> Option<PyErr> {
+    let number = error.raw_os_error()?;
     let cause = error.to_string().replace(&format!(" (os error {number})"), "");
-    PyOSError::new_err((number, cause, shown(path)))
+    Some(PyOSError::new_err((number, cause, shown(path))))
 }
 
 /// The answers to an input of Jailbreak (BOJ 9376) or Algospot (BOJ 1261), one for each case.

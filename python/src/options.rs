@@ -7,8 +7,21 @@ use pyo3::prelude::*;
 
 use crate::{Any, arrays, value_error};
 
-pub(crate) fn costs(door_cost: Option<&Any>, limit: Option<&Any>) -> PyResult<Options> {
-    Ok(Options::new().door_cost(count("door_cost", door_cost)?).limit(count("limit", limit)?))
+pub(crate) fn costs(
+    door_cost: Option<&Any>,
+    limit: Option<&Any>,
+    within: Option<&Any>,
+) -> PyResult<Options> {
+    let options = Options::new().door_cost(count("door_cost", door_cost)?);
+    Ok(options.limit(count("limit", limit)?).within(within.map(total).transpose()?))
+}
+
+/// Sums on a grid are whole, so a fraction of `within` reaches nothing more.
+fn total(within: &Any) -> PyResult<u64> {
+    match within.extract::<f64>()? {
+        total @ 0.0.. => Ok(total as u64),
+        total => Err(value_error(format!("within is {total}, but must be a number from 0"))),
+    }
 }
 
 fn count(name: &str, given: Option<&Any>) -> PyResult<Option<u32>> {

@@ -1,30 +1,59 @@
-//! The questions. Other Python threads run during each, and the long ones listen for Ctrl-C.
+//! The questions about a grid. Other Python threads run during each.
 
-use std::num::NonZero;
-use std::ops::ControlFlow;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
-use std::time::{Duration, Instant};
-
-use jailbreak::{Finder, JoinOptions, Options};
+use jailbreak::{Finder, JoinOptions, Joinable, Options, Place, Point};
 use pyo3::prelude::*;
 
 use crate::options::Effort;
-use crate::places::{self, places};
-use crate::{Any, answers, arrays, value_error};
+use crate::places::{self, Named};
+use crate::signals::interruptible;
+use crate::{Any, answers, arrays, find_error, value_error, warn};
 
-/// Fewer routes than this are not worth a thread of their own.
-const PAIRS_PER_THREAD: usize = 64;
+/// A warning names at most so many of the places that are cut off.
+const MOST_NAMED: usize = 10;
 
 pub(crate) fn field<'py>(
     finder: &mut Finder,
     sources: &Any<'py>,
+    initial: Option<&Any<'py>>,
     options: Options,
 ) -> PyResult<Any<'py>> {
-    let (py, sources) = (sources.py(), places("sources", sources, finder.grid())?);
-    let numbers = py.detach(|| finder.field(sources, options).map(|field| field.into_vec()));
-    arrays::table(py, numbers.map_err(value_error)?, finder.grid().width())
+    let py = sources.py();
+    let sources = Named::new("sources", sources, finder.grid())?;
+    let starts = initial.map(|initial| sources.with_values(initial, finder.grid())).transpose()?;
+    let starts: Option<Vec<_>> =
+        starts.map(|starts| starts.into_iter().map(whole_start).collect()).transpose()?;
+    let numbers = py.detach(|| {
+        let field = match starts {
+            Some(starts) => finder.field_from(&starts, options),
+            None => finder.field(sources, options),
+        };
+        field.map(|field| field.into_vec())
+    });
+    arrays::table(py, numbers.map_err(find_error)?, finder.grid().width())
+}
+
+fn whole_start((place, value): (Place, f64)) -> PyResult<(Point, u32)> {
+    let Place::At(point) = place else {
+        return Err(value_error("on a Map, \"outside\" takes no initial value; name the cells"));
+    };
+    if value < 0.0 || value.fract() != 0.0 {
+        return Err(value_error(format!(
+            "initial is {value} at {point:?}, but a Map counts in whole numbers from 0; a Terrain \
+             takes any number"
+        )));
+    }
+    Ok((point, value as u32))
+}
+
+pub(crate) fn reachable<'py>(
+    finder: &mut Finder,
+    sources: &Any<'py>,
+    options: Options,
+) -> PyResult<(Any<'py>, Any<'py>)> {
+    let py = sources.py();
+    let sources = Named::new("sources", sources, finder.grid())?;
+    let reached = py.detach(|| finder.reachable(sources, options)).map_err(find_error)?;
+    answers::reached(py, reached.iter().map(|&(cell, sum)| (cell, sum as i32)))
 }
 
 pub(crate) fn route<'py>(
@@ -33,82 +62,65 @@ pub(crate) fn route<'py>(
     targets: &Any<'py>,
     options: Options,
 ) -> PyResult<Option<Any<'py>>> {
-    let (py, sources) = (sources.py(), places("sources", sources, finder.grid())?);
-    let targets = places("targets", targets, finder.grid())?;
-    let route = py.detach(|| finder.route(sources, targets, options)).map_err(value_error)?;
+    let py = sources.py();
+    let sources = Named::new("sources", sources, finder.grid())?;
+    let targets = Named::new("targets", targets, finder.grid())?;
+    let route = py.detach(|| finder.route(sources, targets, options)).map_err(find_error)?;
     route.map(|route| answers::route(py, &route)).transpose()
+}
+
+pub(crate) fn routes<'py>(
+    finder: &mut Finder,
+    given: &Any<'py>,
+    options: Options,
+) -> PyResult<Any<'py>> {
+    let pairs = places::pairs(given, finder.grid())?;
+    let lengths = interruptible(given.py(), |go_on| {
+        finder.batch(&pairs).watch(|_| go_on()).measure(options)
+    })?;
+    let numbers = lengths
+        .into_iter()
+        .flat_map(|length| length.map_or([-1; 2], |(doors, steps)| [doors as i32, steps as i32]));
+    arrays::table(given.py(), numbers.collect(), 2)
 }
 
 pub(crate) fn join<'py>(
     finder: &mut Finder,
     given: &Any<'py>,
     Effort { time_limit, quick }: Effort,
+    largest: bool,
 ) -> PyResult<Option<Any<'py>>> {
-    let (py, places) = (given.py(), places("places", given, finder.grid())?);
-    let (mut signals, mut interruption) = (Signals::new(), Ok(()));
-    let tree = py.detach(|| {
-        let options = JoinOptions::new().time_limit(time_limit).quick(quick).watch(|_| {
-            interruption = signals.check();
-            if interruption.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        finder.join(places, options)
-    });
-    interruption?;
-    tree.map_err(value_error)?.map(|tree| answers::tree(py, &tree, finder.grid())).transpose()
-}
-
-/// The threads are its own, since a pool that outlives the call would hang in a forked process.
-pub(crate) fn routes<'py>(
-    finder: &mut Finder,
-    given: &Any<'py>,
-    options: Options,
-) -> PyResult<Any<'py>> {
-    let (py, pairs) = (given.py(), places::pairs(given, finder.grid())?);
-    let mut lengths = vec![[-1; 2]; pairs.len()];
-    let (left, has_failed) = (Mutex::new(pairs.iter().zip(&mut lengths)), AtomicBool::new(false));
-    let next = || left.lock().ok()?.next().filter(|_| !has_failed.load(Ordering::Relaxed));
-    let work = |finder: &mut Finder, mut signals: Option<Signals>| {
-        let outcome = std::iter::from_fn(next).try_for_each(|(&[from, to], length)| {
-            if let Some((doors, steps)) = finder.measure(from, to, options).map_err(value_error)? {
-                *length = [doors as i32, steps as i32];
-            }
-            signals.as_mut().map_or(Ok(()), Signals::check)
-        });
-        outcome.inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
+    let py = given.py();
+    let places = jailbreak::Places::from(Named::new("places", given, finder.grid())?);
+    let joinable = |finder: &mut Finder| {
+        let places = &places;
+        py.detach(move || finder.joinable(places)).map_err(find_error)
     };
-    let threads = match pairs.len() / PAIRS_PER_THREAD {
-        0 | 1 => 1,
-        wanted => wanted.min(thread::available_parallelism().map_or(1, NonZero::get)),
-    };
-    py.detach(|| {
-        thread::scope(|scope| {
-            let clones = (1..threads).map(|_| finder.clone());
-            let helpers: Vec<_> =
-                clones.map(|mut clone| scope.spawn(move || work(&mut clone, None))).collect();
-            work(finder, Some(Signals::new()))?;
-            helpers.into_iter().try_for_each(|helper| helper.join().expect("no search panics"))
-        })
+    let part = largest.then(|| joinable(finder)).transpose()?;
+    let joined = part.as_ref().map_or(&places, Joinable::largest);
+    let tree = interruptible(py, |go_on| {
+        let options = JoinOptions::new().time_limit(time_limit).quick(quick);
+        finder.join(joined, options.watch(|_| go_on()))
     })?;
-    arrays::table(py, lengths.into_flattened(), 2)
+    let Some(tree) = tree else {
+        return warn(py, cut_off_text(&joinable(finder)?)).map(|()| None);
+    };
+    let cut_off = part.as_ref().map_or(&[][..], Joinable::cut_off);
+    answers::tree(py, &tree, finder.grid(), cut_off).map(Some)
 }
 
-/// Runs Python's signal handlers now and then, since each time may mean a wait for another thread.
-struct Signals {
-    last_check: Instant,
-}
-
-impl Signals {
-    const PAUSE: Duration = Duration::from_millis(50);
-
-    fn new() -> Self {
-        Self { last_check: Instant::now() }
-    }
-
-    fn check(&mut self) -> PyResult<()> {
-        if self.last_check.elapsed() >= Self::PAUSE {
-            Python::attach(|py| py.check_signals())?;
-            self.last_check = Instant::now();
-        }
-        Ok(())
-    }
+fn cut_off_text(joinable: &Joinable) -> String {
+    let cut_off = joinable.cut_off();
+    let spelled = |place: &Place| match place {
+        Place::At(cell) => format!("{cell:?}"),
+        _ => "the outside".to_owned(),
+    };
+    let named: Vec<_> = cut_off.iter().take(MOST_NAMED).map(spelled).collect();
+    format!(
+        "walls cut off {} of {} places: {}{}; largest=True joins the others",
+        cut_off.len(),
+        joinable.count(),
+        named.join(", "),
+        if cut_off.len() > MOST_NAMED { " and more" } else { "" }
+    )
 }

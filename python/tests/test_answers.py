@@ -98,6 +98,7 @@ def test_a_door_cost_and_a_limit_choose_the_route():
     assert jb.route([[0, 1, 0]], (0, 0), (0, 2), limit=0) is None
 
 
+@pytest.mark.filterwarnings("ignore:walls cut off")
 @pytest.mark.parametrize("seed", range(30))
 def test_no_fewer_doors_join_the_places(seed):
     cells, spots = random_map(seed, most=6)

@@ -4,6 +4,7 @@ import re
 import matplotlib
 import numpy as np
 import pytest
+import rasterio
 
 import jailbreak_grid as jb
 
@@ -20,6 +21,32 @@ def test_characters_and_values_are_named_by_keywords(tmp_path):
             tmp_path / "raster.npy", floor_values=71, door_values=doors, wall_values=[11, "nan"]
         )
         assert cells.tolist() == [[-1, 1, 1], [0, -1, 0]]
+
+
+def test_costs_are_numbers_or_are_named(tmp_path):
+    (tmp_path / "table.csv").write_text("0.1,41,-1\n42,0,7\n")
+    costs = jb.read_costs(tmp_path / "table.csv", wall_values=0)
+    assert costs.dtype == np.float64
+    assert costs.tolist() == [[0.1, 41, np.inf], [42, np.inf, 7]]
+    (tmp_path / "rows").write_text(".~~\n#.=\n")
+    for cost in [{".": 1, "~": 2.5, "#": "wall", "=": 0}, [".=1", "~=2.5", "#=wall", "==0"]]:
+        assert jb.read_costs(tmp_path / "rows", cost=cost).tolist() == [
+            [1, 2.5, 2.5],
+            [np.inf, 1, 0],
+        ]
+    with pytest.raises(ValueError, match="rows: .*'~'.*cost="):
+        jb.read_costs(tmp_path / "rows", cost={".": 1})
+
+
+@pytest.mark.filterwarnings("ignore:Dataset has no geotransform")
+def test_files_beside_a_raster_are_read(tmp_path):
+    with rasterio.open(tmp_path / "a.tif", "w", width=2, height=1, count=1, dtype="uint8") as file:
+        file.write(np.uint8([[3, 9]]), 1)
+    (tmp_path / "a.tif.aux.xml").write_text(
+        '<PAMDataset><PAMRasterBand band="1"><NoDataValue>9</NoDataValue></PAMRasterBand>'
+        "</PAMDataset>"
+    )
+    assert jb.read_costs(tmp_path / "a.tif").tolist() == [[3, np.inf]]
 
 
 def test_a_skipped_title_is_a_warning(tmp_path):

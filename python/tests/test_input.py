@@ -66,7 +66,18 @@ def test_places_by_name():
     assert jb.field(vault, "outside")[2].tolist() == [1, 2, 2, 2, 1]
     assert jb.field(vault, "floor")[2].tolist() == [2, 1, 0, 1, 2]
     assert jb.join(vault, ["outside", (2, 2)]).doors == 2
-    assert jb.join([[0, -1, 0]]) is None
+    outside = jb.route(vault, "outside", "outside")
+    assert (outside.doors, outside.steps, outside.path.shape) == (0, 0, (0, 2))
+    assert jb.Terrain(vault).route("outside", "outside").cost == 0
+
+
+def test_places_that_are_cut_off_are_named():
+    cells = [[0, 1, 0, -1, 0]]
+    with pytest.warns(UserWarning, match=re.escape("cut off 1 of 3 places: (0, 4)")):
+        assert jb.join(cells) is None
+    tree = jb.Map(cells).join(largest=True)
+    assert (tree.doors, tree.cut_off) == (1, ((0, 4),))
+    assert jb.join([[0, 1, 0]], largest=True) == jb.join([[0, 1, 0]])
 
 
 @pytest.mark.parametrize(
@@ -123,7 +134,8 @@ def test_bad_cells(cells, error, text):
         (lambda m: m.routes([[0, 0, 0, 1], [0, 0, 9, 9]]), ValueError, "pairs[1]: (9, 9) is off"),
         (lambda m: m.routes([[0, 0]]), ValueError, "(N, 4)"),
         (lambda m: m[0], TypeError, "[row, column]"),
-        (lambda m: m[0, :], TypeError, "the column is of type slice"),
+        (lambda m: m[0, 0.5], TypeError, "the column is of type float"),
+        (lambda m: m.field((0, 0), within=-1), ValueError, "within is -1"),
         (lambda m: m[-1, 0], ValueError, "off the map"),
         (lambda m: m.__setitem__((0, 0), 2), ValueError, "(0, 0) cannot be 2"),
         (lambda m: m.__setitem__((0, 0), "#"), TypeError, "of type str"),
