@@ -154,6 +154,12 @@ fn a_program_may_have_several_files_in_any_language() {
         ("flat/c/main.c", c),
         ("flat/c/util.c", c_util),
         ("flat/c/util.h", "int two(void);"),
+        (
+            "flat/java/Ann.java",
+            "class Main { public static void main(String[] a) { System.out.print(2); } }",
+        ),
+        ("flat/java/Bob.java", "class Main { void main( }"),
+        ("flat/java/System.java", "class System {}"),
         ("flat/rust/ann.rs", "pub fn main() { println!(\"2\") }"),
         ("flat/rust/bob.rs", "mod ann;\nfn main() { ann::main() }"),
     ]);
@@ -161,5 +167,7 @@ fn a_program_may_have_several_files_in_any_language() {
     assert_says(&run, &["5 of 5 students accepted"]);
     // Without --by-student, a whole program beside a source is a classmate's.
     let run = judge(folder.path(), "flat --tests t --json").assert().code(1);
-    assert_eq!(verdicts(&run), ["accepted", "accepted", "accepted", "compile-error"]);
+    let [fine, refused] = ["accepted", "compile-error"];
+    assert_eq!(verdicts(&run), [fine, fine, fine, refused, "crash", fine, refused]);
+    assert_says(&run, &["Point.java has no main, and is built with"]);
 }

@@ -81,15 +81,7 @@ impl Search<'_> {
 
         let mut seen = HashSet::new();
         roster.submissions.retain(|submission| seen.insert(files::place_of(&submission.file)));
-        // A file without `main` that another uses is judged with that one.
-        let helpers: Vec<bool> = roster.submissions.iter().map(Submission::is_helper).collect();
-        if helpers.contains(&true) {
-            let parts = self.parts_of(&roster.submissions);
-            let mut helpers = helpers.into_iter();
-            roster.submissions.retain(|submission| {
-                helpers.next() == Some(false) || !parts.contains(&files::place_of(&submission.file))
-            });
-        }
+        self.drop_helpers(&mut roster);
         let has_source = roster.submissions.iter().any(|each| Language::of(&each.name).is_some());
         if !has_source && roster.students.is_empty() {
             return Err(Error::Setup(format!(
@@ -102,6 +94,24 @@ impl Search<'_> {
             roster.notes.push(format!("and {more} more like it"));
         }
         Ok(roster)
+    }
+
+    /// A source without `main` that a program uses is judged with that program.
+    fn drop_helpers(&self, roster: &mut Roster) {
+        if !roster.submissions.iter().any(Submission::is_helper) {
+            return;
+        }
+        let parts = self.parts_of(&roster.submissions);
+        let is_part =
+            |it: &mut Submission| parts.contains(&files::place_of(&it.file)) && it.is_helper();
+        for helper in roster.submissions.extract_if(.., is_part) {
+            if helper.student.is_none() {
+                let file = shown(&helper.file);
+                roster.notes.push(format!(
+                    "{file} has no main, and is built with the program that uses it"
+                ));
+            }
+        }
     }
 
     fn add_files(&self, path: &Path, roster: &mut Roster) {

@@ -127,6 +127,14 @@ impl PartSearch<'_> {
     }
 
     fn add_classes(&mut self, text: &str) -> Result<(), Error> {
+        // A classmate's `Queue` would take the place of the library's.
+        let is_other_program = |name: &PathBuf| {
+            *name != self.submission.name && self.submission.own_file(name).is_none()
+        };
+        let mut beside = self.neighbours.iter().filter(|name| name.iter().count() == 1);
+        if self.submission.own_files.is_none() && beside.any(is_other_program) {
+            return Ok(());
+        }
         let user = JavaNames::of(text);
         self.classes.extend(user.outer_classes);
         for name in self.neighbours.clone() {
