@@ -60,7 +60,9 @@ pub(super) fn read_all(
                 if unreadable <= MOST_NOTES {
                     let cause = format!("{error:#}");
                     let cause = cause.lines().next().unwrap_or_default();
-                    note(format_args!("note: left out {}: {cause}", shown(&file.path)));
+                    let name = shown(&file.path);
+                    let cause = cause.trim_start_matches(&format!("{name}: "));
+                    note(format_args!("note: left out {name}: {cause}"));
                 }
             }
             Err(error) => return Err(error),

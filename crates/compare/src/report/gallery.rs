@@ -73,13 +73,13 @@ impl<'a> Gallery<'a> {
     }
 }
 
-/// "5.64× as fast as deque, 10 µs".
+/// "10 µs, 5.64× as fast as deque".
 fn caption_of(search: &Search, line: &Line, baseline: &str) -> String {
     let entry = line.entry(&search.solver);
     let speed = entry.and_then(|entry| line.speed(entry, baseline));
     let parts = [
-        speed.map(|speed| format!("{} as fast as {baseline}", factor(speed.mid))),
         line.time(&search.solver).map(|time| duration(time.mid)),
+        speed.map(|speed| format!("{} as fast as {baseline}", factor(speed.mid))),
         search.choice.as_ref().map(|choice| format!("chose {}", choice.solver)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -109,7 +109,7 @@ fn a_users_map_gets_its_pictures_and_facts_and_every_link_has_its_target() {
         "30 × 40 cells",
         "Nanoseconds on a cell:",
         "Cells reached: ",
-        "× as fast as deque, ",
+        "× as fast as deque</figcaption>",
         "relax takes the most steps for a cell",
         "auto chose",
     ];
