@@ -77,9 +77,9 @@ fn difference(
 ) -> Option<String> {
     let contrast = |own: Answer, right: Answer| {
         let words = |answer| match answer {
-            None => "-1".to_owned(),
+            None => "no way".to_owned(),
             Some((doors, None)) => format!("{doors}"),
-            Some((doors, Some(steps))) => format!("{doors} in {steps} steps"),
+            Some((doors, Some(steps))) => format!("{doors} doors in {steps} moves"),
         };
         (own != right)
             .then(|| format!("it gives {}, and {BASELINE} gives {}", words(own), words(right)))

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use jailbreak::Algorithm;
 
-use crate::against::Gated;
+use crate::against::{Gated, is_added_solver};
 use crate::budget::Budget;
 use crate::clock::Usage;
 use crate::count::Work;
@@ -180,7 +180,9 @@ impl Group<'_> {
     }
 
     fn count_for_gate(&mut self, budget: &Budget, progress: &mut dyn FnMut(&str)) -> Result<()> {
-        for contender in self.contenders.iter_mut().filter(|it| it.gated.work && it.skip.is_some())
+        // A later gate will need the counts of a solver that the user added.
+        let is_wanted = |it: &Contender| it.gated.work || is_added_solver(it.name);
+        for contender in self.contenders.iter_mut().filter(|it| is_wanted(it) && it.skip.is_some())
         {
             let Some(algorithm) = contender.algorithm else { continue };
             progress(&format!("counting {} on {}", contender.name, self.workload.info.label()));

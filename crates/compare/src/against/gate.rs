@@ -86,15 +86,17 @@ impl Earlier {
         }
     }
 
-    /// Whether a gate on work alone has nothing at all to look at, although the solver ran.
+    /// Whether the gate has nothing at all to look at for a solver that ran, or that the user added.
     fn is_blind_to(&self, entry: &Entry) -> bool {
-        let mut entries = self.results.lines.iter().filter_map(|it| it.entry(&entry.contender));
-        let is_solver = self.results.machine.solver(&entry.contender).is_some();
-        self.gate == Gate::Work
-            && is_solver
-            && entry.time().is_some()
-            && entries.all(|entry| entry.counted_steps_per_cell().is_none())
+        let entries = self.results.lines.iter().filter_map(|it| it.entry(&entry.contender));
+        let is_expected = entry.time().is_some() || is_added_solver(&entry.contender);
+        is_expected && entries.map(|it| self.gated_of(it)).all(|gated| !gated.time && !gated.work)
     }
+}
+
+/// Whether it comes from outside the library, and so is what its author's gate is about.
+pub(crate) fn is_added_solver(name: &str) -> bool {
+    jailbreak::algorithm(name).is_none()
 }
 
 /// Which figures of the earlier run a gate looks at.
@@ -117,7 +119,7 @@ pub(super) enum Gap {
     /// The solver was skipped in this run, for this reason.
     NotTimed(String),
     NotCounted,
-    NeverCounted,
+    NeverMeasured,
 }
 
 /// One solver on one workload, in both runs.
@@ -211,7 +213,7 @@ impl<'a> Against<'a> {
             let with_gap = |info, gap| Pair { gaps: vec![gap], ..Pair::new(info, solver) };
             match (after.and_then(|after| Some((after, after.entry(solver)?))), left_out) {
                 (Some((after, _)), _) if is_blind => {
-                    self.pairs.push(with_gap(&after.info, Gap::NeverCounted));
+                    self.pairs.push(with_gap(&after.info, Gap::NeverMeasured));
                 }
                 (Some((after, later)), _) => {
                     self.pairs.push(self.pair([before, after], [earlier, later], gated));

@@ -5,5 +5,5 @@ mod verdict;
 mod wording;
 
 pub use gate::{Against, DEFAULT_THRESHOLD, Earlier, Gate};
-pub(crate) use gate::{Gated, Pair};
+pub(crate) use gate::{Gated, Pair, is_added_solver};
 pub(crate) use verdict::Verdict;

@@ -140,11 +140,10 @@ impl Gap {
             }
             Self::NotTimed(reason) => format!("it was timed before, and is skipped now: {reason}"),
             Self::NotCounted => "its steps were counted before, and are not now".to_owned(),
-            Self::NeverCounted => {
-                format!(
-                    "the earlier run has no count of its steps; have it count them, and {AGAIN}"
-                )
-            }
+            Self::NeverMeasured => format!(
+                "the earlier run has no count or time of it that this gate looks at; \
+                 have it count its steps or give it more seconds, and {AGAIN}"
+            ),
         }
     }
 }

@@ -153,6 +153,24 @@ fn the_counts_that_a_gate_needs_are_taken_however_short_the_run() {
 }
 
 #[test]
+fn an_added_solver_that_is_too_slow_in_both_runs_does_not_slip_through_the_gate() {
+    let solvers = [MINE, jailbreak::algorithm("bitset").unwrap()];
+    let comparison = Comparison::of(solvers).cases("a", tiny_maze()).seconds(0.01);
+    let (before, after) = (tempdir().unwrap(), tempdir().unwrap());
+    let slow = Quirks { steps: 100, delay: Duration::from_millis(2), ..Quirks::default() };
+    QUIRKS.set(slow);
+    comparison.run(&before).unwrap();
+    QUIRKS.set(Quirks { steps: 200, ..slow });
+    for (gate, finding) in
+        [(Gate::Work, "mine does more work on a"), (Gate::Time, "mine on a: not compared")]
+    {
+        let report = comparison.clone().against(&before).gate(gate).run(&after).unwrap();
+        assert!(report.has_regression());
+        assert_has(&report.to_string(), &["Skipped mine", finding]);
+    }
+}
+
+#[test]
 fn a_file_that_was_edited_left_out_or_given_another_job_fails_the_gate_by_name() {
     let with_a =
         Comparison::of(jailbreak::algorithm("deque")).cases("a", tiny_maze()).seconds(0.01);
