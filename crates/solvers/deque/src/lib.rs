@@ -52,26 +52,49 @@ impl Solver for Deque {
             }
 
             let next_start = starts.peek().map_or(UNREACHED, |&(_, distance)| distance);
-            while let Some(at) =
-                queue.pop_front_if(|at| distances[*at] < next_start && distances[*at] <= limit)
+            if next_start > distance {
+                limit = spread(board, queue, distances, limit.min(next_start - 1), pops)
+                    .unwrap_or(limit);
+            }
+        }
+    }
+}
+
+/// Works through the queue up to the distance `last`, or up to that of a target. Returns the
+/// target's distance, if it met one.
+#[inline(never)] // Apart from the starts, this loop keeps its values in registers.
+fn spread(
+    board: &Board,
+    queue: &mut VecDeque<usize>,
+    distances: &mut [u32],
+    mut last: u32,
+    pops: &impl Counter,
+) -> Option<u32> {
+    // With one length for both, an index is checked once.
+    let distances = &mut distances[..board.size()];
+    let mut met = None;
+    while let Some(at) = queue.pop_front() {
+        let distance = distances[at];
+        if distance > last {
+            queue.push_front(at);
+            break;
+        }
+        pops.step_on(|| board.point(at));
+        if board.is_target(at) {
+            met = Some(distance);
+            last = distance;
+        }
+        for to in board.around(at) {
+            if let Some(cost) = board.cost(to)
+                && distances[to] == UNREACHED
             {
-                pops.step_on(|| board.point(at));
-                let distance = distances[at];
-                if board.is_target(at) {
-                    limit = distance;
-                }
-                for to in board.around(at) {
-                    if let Some(cost) = board.cost(to)
-                        && distances[to] == UNREACHED
-                    {
-                        distances[to] = distance + cost;
-                        match cost {
-                            0 => queue.push_front(to),
-                            _ => queue.push_back(to),
-                        }
-                    }
+                distances[to] = distance + cost;
+                match cost {
+                    0 => queue.push_front(to),
+                    _ => queue.push_back(to),
                 }
             }
         }
     }
+    met
 }
