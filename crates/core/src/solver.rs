@@ -50,6 +50,10 @@ pub trait Solver: Send {
     /// the [limit](Query::limit), and no farther than the nearest [target](Query::targets). It may
     /// label more, but every label must be exact.
     ///
+    /// So a search that stops early must not return at the first target. It finishes all cells at
+    /// that distance, since routes and prisons need them too. It can do so by lowering its copy of
+    /// `query.limit` to the target's distance, as the solver `deque` does.
+    ///
     /// Tell `steps` of each unit of work. That gives the solver its counts and pictures in a
     /// comparison, and compiles to nothing where it is timed.
     fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter);

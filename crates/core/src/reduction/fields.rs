@@ -73,7 +73,7 @@ fn meeting_below(mut bound: u32, grid: &Grid, fields: &[Field; 3]) -> Option<(u3
                 continue;
             }
             // All three legs paid for a door that they meet on.
-            let cost = sum - 2 * u32::from(grid.is_door((row, column)));
+            let cost = sum.saturating_sub(2 * u32::from(grid.is_door((row, column))));
             if cost < bound {
                 bound = cost;
                 best = Some((cost, (row, column)));

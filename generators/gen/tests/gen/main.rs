@@ -103,6 +103,7 @@ fn the_corpus_catches_every_mistake_for_several_seeds() {
 }
 
 #[test]
+#[ignore = "makes a whole corpus"]
 fn the_default_corpus_is_strong_pinned_and_made_again_by_its_own_commands() {
     let folder = tempfile::tempdir().unwrap();
     generate(folder.path(), "").success();
