@@ -26,15 +26,17 @@ struct Outsider;
 impl Solver for Outsider {
     fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, _: &impl Counter) {
         field.reset(grid);
-        let mut offers: BinaryHeap<_> =
-            query.starts(grid).map(|(at, distance)| (Reverse(distance), at)).collect();
-        while let Some((Reverse(distance), at)) = offers.pop() {
-            if field.get(at).is_none() {
+        let mut heap = BinaryHeap::new();
+        let mut offer = |heap: &mut BinaryHeap<_>, at, distance| {
+            if field.get(at).is_none_or(|known| distance < known) {
                 field.set(at, distance);
-                let unlabelled = grid.neighbours(at).filter(|&to| field.get(to).is_none());
-                offers.extend(
-                    unlabelled.map(|to| (Reverse(distance + u32::from(grid.is_door(to))), to)),
-                );
+                heap.push((Reverse(distance), at.0 as u32, at.1 as u32));
+            }
+        };
+        query.starts(grid).for_each(|(at, distance)| offer(&mut heap, at, distance));
+        while let Some((Reverse(distance), row, column)) = heap.pop() {
+            for to in grid.neighbours((row as usize, column as usize)) {
+                offer(&mut heap, to, distance + u32::from(grid.is_door(to)));
             }
         }
     }

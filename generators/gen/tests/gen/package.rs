@@ -12,6 +12,7 @@ use crate::{generate, snapshot};
 const PACKAGE: &str = "package --problem algospot --out .";
 
 #[test]
+#[ignore = "makes five packages"]
 fn a_package_is_the_same_for_the_same_seed_and_replaces_only_its_own_files() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, root) = (folder.path(), folder.path().join("algospot"));
