@@ -13,6 +13,9 @@ const PAINTED_CELL: u64 = 4;
 /// What `regions` loses on any route, since its search for steps costs more a tile.
 const LEAST_ROUTE: u64 = 5_000;
 
+/// A graph of more nodes outgrows the caches, and a map of that size mostly comes alone, so the graph
+/// lies in memory that was never touched. Its cost counts one and a half times against tiles.
+const UNCACHED_GRAPH: u64 = 500_000;
 /// A graph of more nodes is slow to search and takes far more memory than tiles. So its cost counts
 /// two and a half times against them.
 const LARGE_GRAPH: u64 = 1_500_000;
@@ -64,10 +67,10 @@ impl Estimate {
             true => (Method::Regions, by_regions),
             false => (Method::Corridors, by_corridors),
         };
-        let at_size = if nodes > LARGE_GRAPH && fallback == Method::Regions {
-            5 * by_fallback / 2
-        } else {
-            by_fallback
+        let at_size = match fallback {
+            Method::Regions if nodes > LARGE_GRAPH => 5 * by_fallback / 2,
+            Method::Regions if nodes > UNCACHED_GRAPH => 3 * by_fallback / 2,
+            _ => by_fallback,
         };
         // The estimates leave out the writing of a field, but the steps of `bitset` include it.
         let overhead = if is_field { 3 * reading(grid) } else { reading(grid) };
