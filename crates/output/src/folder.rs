@@ -110,12 +110,8 @@ impl Folder {
         self.replace(files, |_| false)
     }
 
-    /// Removes those of our files whose names are stale. One that has been changed stays.
-    pub fn remove(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<()> {
-        self.replace(&[("", ""); 0], is_stale)
-    }
-
-    /// Writes `files`, and in the same step removes those of our other files that are stale.
+    /// Writes `files`, and in the same step removes those of our other files that are stale. One that
+    /// has been changed stays.
     ///
     /// A failure changes nothing. A kill never leaves old files beside new ones, and never loses the
     /// first of `files`. In a folder [`without_record`](Self::without_record), that one is the list.
@@ -275,7 +271,7 @@ mod tests {
         assert_eq!(recorded_files(root).len(), 4);
 
         fs::write(root.join("bob/page"), "edited").unwrap();
-        folder.remove(|name| name.ends_with("page")).unwrap();
+        folder.replace(&[("table", "2")], |name| name.ends_with("page")).unwrap();
         assert!(!root.join("ann").exists() && root.join("bob/page").exists());
         assert_eq!(
             recorded_files(root),
