@@ -1,146 +1,119 @@
 //! The edges of the graph, and where on the map they lie.
 
-use std::ops::Range;
+use std::mem::replace;
 
-use jailbreak_core::unstable::{refill, reserve, zeros};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::{Point, UNREACHED};
+use jailbreak_core::unstable::{refill, reserve};
 
-/// A search copies so many neighbours at once, whether a node has that many or not.
-pub(crate) const CHUNK: usize = 8;
+use crate::labels::Labels;
+use crate::map::Map;
+use crate::strips::Spot;
 
-/// Where an edge lies: between a cell and the one before it, either in its row or in its column.
-#[derive(Clone, Copy, Default)]
+/// The bits that number an arc. A map has at most four arcs for each of its 2²⁶ cells.
+pub(crate) const ARC_BITS: u32 = UNREACHED - 1;
+/// Ends the list of a node's arcs.
+pub(crate) const NO_ARC: u32 = ARC_BITS;
+/// The flag of a node that is a hub.
+pub(crate) const HUB: u32 = 2 * UNREACHED;
+
+/// Where an edge lies: just before a cell, either in its row or in its column.
+#[derive(Clone, Copy)]
 pub(crate) struct Gap(u32);
 
 impl Gap {
-    /// To the left of the one `cell` of a word of the grid.
     #[inline(always)]
-    pub(crate) fn left_of(word: usize, cell: u64) -> Self {
+    pub(crate) fn left_of(Spot { word, cell }: Spot) -> Self {
         Self((64 * word as u32 + cell.trailing_zeros()) << 1)
     }
 
     #[inline(always)]
-    pub(crate) fn above(word: usize, cell: u64) -> Self {
-        Self(Self::left_of(word, cell).0 | 1)
+    pub(crate) fn above(spot: Spot) -> Self {
+        Self(Self::left_of(spot).0 | 1)
     }
 }
 
-/// First a list of edges, and then the *arcs* of each node: an edge is one arc in each direction.
+/// One direction of an edge.
+#[derive(Clone, Copy)]
+pub(crate) struct Arc {
+    pub(crate) to: u32,
+    /// The next arc that leaves the same node.
+    pub(crate) next: u32,
+}
+
+/// Edge `n` has two arcs: `2 * n` leads to the left or up, and `2 * n + 1` back.
 #[derive(Default)]
 pub(crate) struct Edges {
-    /// The labels on the near side and on the far side.
-    ends: Vec<[u32; 2]>,
-    gaps: Vec<Gap>,
+    /// Until they are linked, they lead to labels and not to nodes.
+    pairs: Vec<[Arc; 2]>,
+    /// For each node, its first arc and its [`HUB`] flag.
+    pub(crate) nodes: Vec<u32>,
+    /// For each edge, if they are kept.
+    pub(crate) gaps: Vec<Gap>,
     /// Only plans and routes need to know where an edge lies.
     pub(crate) keeps_gaps: bool,
-    /// The arcs of node `n` are those from `firsts[n]` up to `firsts[n + 1]`.
-    firsts: Vec<u32>,
-    /// Where each arc leads. At least a spare [`CHUNK`] follows.
-    neighbours: Vec<u32>,
-    /// For each arc, twice its gap, plus 1 if it leads to the near side.
-    moves: Vec<u32>,
 }
 
 impl Edges {
     pub(crate) fn reset(&mut self, most_edges: usize) {
-        reserve(&mut self.ends, most_edges);
+        reserve(&mut self.pairs, most_edges);
         reserve(&mut self.gaps, if self.keeps_gaps { most_edges } else { 0 });
     }
 
-    pub(crate) fn extend(&mut self, ends: &[[u32; 2]], gaps: &[Gap]) {
-        self.ends.extend_from_slice(ends);
-        if self.keeps_gaps {
-            self.gaps.extend_from_slice(gaps);
-        }
+    /// Adds edges between labels. The one to the left or above comes first.
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, ends: impl Iterator<Item = [u32; 2]>) {
+        self.pairs.extend(ends.map(|ends| ends.map(|to| Arc { to, next: 0 })));
     }
 
-    /// Replaces each label with one of the `nodes`, and sorts the arcs by counting.
-    pub(crate) fn sort_by_node(
-        &mut self,
-        nodes: &[u32],
-        node_count: usize,
-        scratch: &mut Vec<u32>,
-    ) {
-        let Self { ends, gaps, firsts, neighbours, moves, .. } = self;
-        refill(firsts, node_count + 1, 0);
-        grow(scratch, 2 * ends.len());
-        grow(neighbours, 2 * ends.len() + CHUNK);
-        grow(moves, 2 * gaps.len());
-        let firsts = &mut firsts[..];
-        let neighbours = &mut neighbours[..];
-        // An end's rank is the number of earlier ends on the same node.
-        let ranks = &mut scratch[..2 * ends.len()];
-        for (end, rank) in ends.as_flattened_mut().iter_mut().zip(&mut *ranks) {
-            *end = nodes[*end as usize];
-            *rank = firsts[*end as usize];
-            firsts[*end as usize] += 1;
-        }
-        let mut total = 0;
-        for first in firsts.iter_mut() {
-            total += std::mem::replace(first, total);
-        }
+    #[inline(always)]
+    pub(crate) fn push(&mut self, ends: [u32; 2], gap: Gap) {
+        self.extend(std::iter::once(ends));
+        self.gaps.extend(self.keeps_gaps.then_some(gap));
+    }
 
-        let arcs = || {
-            ends.iter().zip(ranks.as_chunks::<2>().0).map(|(ends, ranks)| {
-                [0, 1].map(|side| (firsts[ends[side] as usize] + ranks[side]) as usize)
-            })
-        };
-        for ([there, back], &[near, far]) in arcs().zip(&*ends) {
-            neighbours[there] = far;
-            neighbours[back] = near;
+    /// Turns each label into its node, and puts each arc on the list of the node that it leaves.
+    #[inline(never)]
+    pub(crate) fn link(&mut self, labels: &Labels, node_count: usize) {
+        let node_of = &labels.parents[..];
+        // A few nodes without arcs let vectors take them 16 at a time.
+        refill(&mut self.nodes, node_count.next_multiple_of(16), NO_ARC);
+        let nodes = &mut self.nodes[..];
+        for (pair, edge) in self.pairs.iter_mut().zip(0..) {
+            let [near, far] = pair.map(|arc| node_of[arc.to as usize]);
+            *pair = [
+                Arc { to: near, next: replace(&mut nodes[far as usize], 2 * edge) },
+                Arc { to: far, next: replace(&mut nodes[near as usize], 2 * edge + 1) },
+            ];
         }
-        for (Gap(gap), [there, back]) in gaps.iter().zip(arcs()) {
-            moves[there] = 2 * gap;
-            moves[back] = 2 * gap + 1;
+        for &hub in &labels.hubs {
+            nodes[node_of[hub as usize] as usize] |= HUB;
         }
     }
 
     #[inline(always)]
-    pub(crate) fn arcs(&self) -> Arcs<'_> {
-        Arcs { firsts: &self.firsts, neighbours: &self.neighbours }
+    pub(crate) fn arcs(&self) -> &[Arc] {
+        self.pairs.as_flattened()
     }
 
     /// Each arc that leaves `node`, and the node that it leads to.
     #[inline(always)]
-    pub(crate) fn of(&self, node: u32) -> impl Iterator<Item = (usize, u32)> {
-        let arcs = self.arcs().of(node);
-        arcs.clone().zip(self.neighbours[arcs].iter().copied())
+    pub(crate) fn of(&self, node: u32) -> impl Iterator<Item = (u32, u32)> {
+        let mut number = self.nodes[node as usize] & ARC_BITS;
+        std::iter::from_fn(move || {
+            let arc = self.arcs().get(number as usize)?;
+            Some((replace(&mut number, arc.next), arc.to))
+        })
     }
 
-    /// The cell that an arc leaves, and the cell that it enters. One at least is a door.
+    /// The cell that an arc leaves, the gate that it passes if any, and the cell that it enters.
     #[inline(always)]
-    pub(crate) fn cells_of(&self, grid: &Grid, arc: usize) -> [Point; 2] {
-        let gap = self.moves[arc] / 2;
-        let to_near_side = self.moves[arc] % 2;
-        let stride = 64 * grid.words_per_row() as u32;
-        let row = gap / 2 / stride;
-        let column = gap / 2 % stride;
+    pub(crate) fn cells_of(&self, map: &Map, arc: u32) -> (Point, Option<Point>, Point) {
+        let gap = self.gaps[arc as usize / 2].0 as usize;
+        let far = map.strips.point(Spot { word: gap / 128, cell: 1 << (gap / 2 % 64) });
         let up = gap % 2;
-        let cell =
-            |is_near: u32| ((row - is_near * up) as usize, (column - is_near * (1 - up)) as usize);
-        [cell(1 - to_near_side), cell(to_near_side)]
-    }
-}
-
-/// Makes `list` at least so long, with any content. It gets room to spare, for a larger map to come.
-pub(crate) fn grow(list: &mut Vec<u32>, count: usize) {
-    if list.len() < count {
-        *list = zeros(count + count / 8);
-    }
-}
-
-/// What the inner loop of a search needs of the edges.
-#[derive(Clone, Copy)]
-pub(crate) struct Arcs<'a> {
-    firsts: &'a [u32],
-    pub(crate) neighbours: &'a [u32],
-}
-
-impl Arcs<'_> {
-    /// The numbers of those that leave `node`.
-    #[inline(always)]
-    pub(crate) fn of(self, node: u32) -> Range<usize> {
-        let end = self.firsts[node as usize + 1];
-        self.firsts[node as usize] as usize..end as usize
+        let back = |(row, column): Point| (row - up, column - (1 - up));
+        let gate = Some(back(far)).filter(|&cell| map.is_gate(cell));
+        let near = back(gate.unwrap_or(far));
+        if arc % 2 == 1 { (near, gate, far) } else { (far, gate, near) }
     }
 }

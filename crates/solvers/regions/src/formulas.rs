@@ -44,25 +44,33 @@ pub(crate) fn chains_from<S: Simd>(heads: Cells<S>, links: Cells<S>) -> Cells<S>
 /// result   . . x . . . x .
 /// ```
 #[inline(always)]
-pub(crate) fn next_stops(heads: u64, stops: u64) -> u64 {
-    (!stops).wrapping_add(heads) & stops
-}
-
-/// [`next_stops`] in each of eight words.
-#[inline(always)]
-pub(crate) fn all_next_stops<S: Simd>(heads: Cells<S>, stops: Cells<S>) -> Cells<S> {
+pub(crate) fn next_stops<S: Simd>(heads: Cells<S>, stops: Cells<S>) -> Cells<S> {
     (!stops + heads) & stops
 }
 
-/// The first of `cells`, and every cell to its left.
+/// The one `cell`, and every cell to its left.
 ///
 /// ```text
-/// cells    . . x . x . . x
+/// cell     . . x . . . . .
 /// result   x x x . . . . .
 /// ```
 #[inline(always)]
-pub(crate) fn up_to_first(cells: u64) -> u64 {
-    cells ^ cells.wrapping_sub(1)
+pub(crate) fn up_to(cell: u64) -> u64 {
+    cell | (cell - 1)
+}
+
+/// The stretch of `cells` that holds the one `cell`, if there is such a stretch.
+///
+/// ```text
+/// cell     . . . x . . . .
+/// cells    x . x x x . x .
+/// result   . . x x x . . .
+/// ```
+#[inline(always)]
+pub(crate) fn stretch_around(cell: u64, cells: u64) -> u64 {
+    let up_to_gap = u64::MAX.unbounded_shr((!cells & up_to(cell)).leading_zeros());
+    let head = up_to_gap.wrapping_add(1) & up_to(cell);
+    cells & !cells.wrapping_add(head)
 }
 
 /// Each of `cells` as a set of its own, from left to right.

@@ -4,58 +4,51 @@ use fearless_simd::dispatch;
 use jailbreak_core::unstable::{Trace, Vectors};
 use jailbreak_core::{Grid, Point};
 
-use crate::edges::Edges;
+use crate::edges::{Edges, HUB};
 use crate::labels::Labels;
-use crate::runs::{Counts, Runs};
+use crate::map::Map;
+use crate::strips::Spot;
 use crate::sweep::Sweep;
 use crate::union_find::number_sets;
 
-/// Its nodes are the hubs, and after them the regions.
+/// Its nodes are the regions and the hubs.
 #[derive(Default)]
 pub(crate) struct Graph {
     pub(crate) vectors: Vectors,
-    pub(crate) runs: Runs,
-    sweep: Sweep,
+    pub(crate) map: Map,
+    sweep: Option<Box<Sweep>>,
     pub(crate) labels: Labels,
     pub(crate) edges: Edges,
-    pub(crate) node_count: usize,
 }
 
 impl Graph {
-    /// The quick first half of building it, which tells what the second would cost.
-    pub(crate) fn survey(&mut self, grid: &Grid) -> Counts {
-        dispatch!(self.vectors.level(), simd => self.runs.load(simd, grid));
-        self.runs.counts
+    /// The quick first part of building it, which tells how many doors there are.
+    pub(crate) fn survey(&mut self, grid: &Grid) {
+        dispatch!(self.vectors.level(), simd => self.map.load(simd, grid));
     }
 
-    pub(crate) fn build(&mut self, grid: &Grid, scratch: &mut Vec<u32>) {
-        let Self { vectors, runs, sweep, labels, edges, node_count } = self;
-        dispatch!(vectors.level(), simd => sweep.run(simd, grid, runs, labels, edges));
-        *node_count = number_sets(&mut labels.parents);
-        let nodes = &labels.parents;
-        labels.border.iter_mut().for_each(|label| *label = nodes[*label as usize]);
-        edges.sort_by_node(nodes, *node_count, scratch);
+    pub(crate) fn build(&mut self) {
+        let Self { vectors, map, sweep, labels, edges } = self;
+        sweep.get_or_insert_with(bytemuck::zeroed_box).run(vectors.level(), map, labels, edges);
+        let node_count = number_sets(&mut labels.parents);
+        labels.border.iter_mut().for_each(|label| *label = labels.parents[*label as usize]);
+        edges.link(labels, node_count);
     }
 
     /// Tells a trace of the cells at which building it took a step.
     pub(crate) fn describe(&self, grid: &Grid, trace: &mut Trace) {
-        for at @ (row, column) in grid.points().filter(|&at| grid.is_open(at)) {
+        for at in grid.points().filter(|&at| grid.is_open(at)) {
             trace.reach(at);
-            let corners = self.runs.corners.words()[row * grid.words_per_row() + column / 64];
-            if grid.is_door(at) || corners >> (column % 64) & 1 != 0 {
+            let Spot { word, cell } = self.map.strips.spot(at);
+            if grid.is_door(at) || self.labels.events[word] & cell != 0 {
                 trace.work_on(at);
             }
         }
     }
 
     #[inline(always)]
-    pub(crate) fn hub_count(&self) -> usize {
-        self.runs.counts.hubs
-    }
-
-    #[inline(always)]
     pub(crate) fn is_hub(&self, node: u32) -> bool {
-        (node as usize) < self.hub_count()
+        self.edges.nodes[node as usize] & HUB != 0
     }
 
     /// The nodes that touch the outside, some more than once.
@@ -68,24 +61,25 @@ impl Graph {
         self.labels.parents[label as usize]
     }
 
-    /// The node of an open cell.
-    pub(crate) fn node_at(&self, grid: &Grid, point: Point) -> u32 {
-        self.node_of(self.labels.at(grid, &self.runs, point))
+    /// The node of floor or of a hub.
+    pub(crate) fn node_at(&self, point: Point) -> u32 {
+        self.node_of(self.labels.at(&self.map, self.map.strips.spot(point)))
     }
 
-    /// The nodes of some open cells. Floor that follows other floor of the list is left out.
-    pub(crate) fn nodes_at(
-        &self,
-        grid: &Grid,
-        cells: impl Iterator<Item = Point>,
-    ) -> impl Iterator<Item = u32> {
+    /// The nodes of some open cells. A gate stands for the floor on both its sides.
+    ///
+    /// Floor that follows other floor of the list is left out.
+    pub(crate) fn each_node_at(&self, cells: impl Iterator<Item = Point>, mut each: impl FnMut(u32)) {
         let mut next_floor = None;
-        cells.filter_map(move |at @ (row, column)| {
-            let is_floor = !grid.is_door(at);
-            let is_known = is_floor && next_floor == Some(at);
+        for at @ (row, column) in cells {
+            let is_floor = self.map.floor.contains(self.map.strips.spot(at));
+            if let Some(sides) = self.map.sides_of_gate(at) {
+                sides.into_iter().for_each(|side| each(self.node_at(side)));
+            } else if !(is_floor && next_floor == Some(at)) {
+                each(self.node_at(at));
+            }
             next_floor = is_floor.then_some((row, column + 1));
-            (!is_known).then(|| self.node_at(grid, at))
-        })
+        }
     }
 
     /// Whether a best way comes to `node` from its neighbour `from`, by the `distance` of each node.

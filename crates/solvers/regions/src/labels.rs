@@ -2,186 +2,103 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
-use jailbreak_core::unstable::{bits, reserve};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::unstable::reserve;
 
-use crate::edges::{Edges, Gap};
-use crate::formulas::up_to_first;
-use crate::runs::{Counts, Runs};
-use crate::union_find::unite;
-
-const BATCH: usize = 1024;
-
-/// The latest finds of the sweep, which only writes them down and keeps their number.
-///
-/// Sorting them out in loops of their own takes no branch that the processor would mispredict.
-pub(crate) struct Batch {
-    /// A *record* is the label at a corner, or that of a gate in a column.
-    records: [u32; BATCH],
-    /// For each record, a label of the same region. Most often it is the very same.
-    partners: [u32; BATCH],
-    ends: [[u32; 2]; BATCH],
-    gaps: [Gap; BATCH],
-}
-
-impl Batch {
-    pub(crate) fn new() -> Box<Self> {
-        Box::new(Self {
-            records: [0; BATCH],
-            partners: [0; BATCH],
-            ends: [[0; 2]; BATCH],
-            gaps: [Gap::default(); BATCH],
-        })
-    }
-
-    /// Whether it might not hold another word, which has at most two edges for each cell.
-    #[inline(always)]
-    pub(crate) fn is_full(records: usize, edges: usize) -> bool {
-        records + edges > BATCH - 2 * 64
-    }
-
-    #[inline(always)]
-    pub(crate) fn record(&mut self, count: &mut usize, label: u32, partner: u32) {
-        self.records[*count] = label;
-        self.partners[*count] = partner;
-        *count += 1;
-    }
-
-    /// The near end comes first.
-    #[inline(always)]
-    pub(crate) fn add_edge(&mut self, count: &mut usize, ends: [u32; 2], gap: Gap) {
-        self.ends[*count] = ends;
-        self.gaps[*count] = gap;
-        *count += 1;
-    }
-
-    pub(crate) fn hand_over_edges(&self, count: usize, graph_edges: &mut Edges) {
-        graph_edges.extend(&self.ends[..count], &self.gaps[..count]);
-    }
-}
-
-/// How many of each kind come before a word. The hubs are noted only for words that have some.
-#[derive(Clone, Copy, Default)]
-struct Before {
-    records: u32,
-    hubs: u32,
-}
+use crate::formulas::stretch_around;
+use crate::map::Map;
+use crate::strips::{Spot, Strips};
 
 #[derive(Default)]
 pub(crate) struct Labels {
     /// For each label, its parent in the union-find, and in the end its node.
     pub(crate) parents: Vec<u32>,
+    pub(crate) hubs: Vec<u32>,
     /// The labels that touch the outside, some more than once. In the end, their nodes.
     pub(crate) border: Vec<u32>,
-    /// Word by word: those of the corners from the left, and then those of the gates from the right.
-    records: Vec<u32>,
-    before: Vec<Before>,
-    hubs: u32,
-    waiting_unions: Vec<[u32; 2]>,
+    /// For each word of the strips, its events.
+    pub(crate) events: Vec<u64>,
+    /// For each word and for the end, the number of earlier events.
+    events_before: Vec<u32>,
+    /// For each event, the label of its run.
+    pub(crate) by_event: Vec<u32>,
+    strips: Strips,
 }
 
 impl Labels {
-    pub(crate) fn reset(&mut self, words: usize, counts: Counts) {
-        // Rounding up spares a slightly larger map a second block of memory.
-        reserve(&mut self.records, (counts.corners + counts.gates).next_power_of_two());
-        reserve(
-            &mut self.parents,
-            (counts.hubs + counts.corners + counts.gates).next_power_of_two(),
-        );
-        self.before.resize(words, Before::default());
+    pub(crate) fn reset(&mut self, map: &Map) {
+        self.strips = map.strips;
+        reserve(&mut self.events, map.strips.word_count());
+        reserve(&mut self.events_before, map.strips.word_count() + 1);
+        reserve(&mut self.hubs, map.hub_count);
+        self.by_event.clear();
+        self.parents.clear();
         self.border.clear();
-        self.hubs = 0;
     }
 
     #[inline(always)]
-    pub(crate) fn begin_word(&mut self, index: usize, records_in_batch: usize) {
-        self.before[index].records = (self.records.len() + records_in_batch) as u32;
-    }
-
-    /// Gives the next labels to the `hubs` of a word, and returns the first of them.
-    #[inline(always)]
-    pub(crate) fn number_hubs(&mut self, index: usize, hubs: u64) -> u32 {
-        self.before[index].hubs = self.hubs;
-        self.hubs += hubs.count_ones();
-        self.before[index].hubs
+    pub(crate) fn count(&self) -> u32 {
+        self.parents.len() as u32
     }
 
     #[inline(always)]
-    pub(crate) fn hubs_before(&self, index: usize) -> u32 {
-        self.before[index].hubs
-    }
-
-    #[inline(always)]
-    pub(crate) fn unite_later(&mut self, pair: [u32; 2]) {
-        self.waiting_unions.push(pair);
-    }
-
-    /// Takes in so many records of `batch`. All their labels are below `label_count`.
-    #[inline(never)]
-    pub(crate) fn take_in<S: Simd>(
+    pub(crate) fn take_in(
         &mut self,
-        simd: S,
-        batch: &Batch,
-        records: usize,
+        first: usize,
+        events: &[u64],
+        events_before: &[u32],
+        by_event: impl ExactSizeIterator<Item = u32>,
         label_count: u32,
     ) {
-        self.records.extend_from_slice(&batch.records[..records]);
-        self.parents.extend(self.parents.len() as u32..label_count);
-        let parents = &mut self.parents[..];
-        self.waiting_unions.drain(..).for_each(|pair| unite(parents, pair));
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for first in (0..records).step_by(64) {
-                    let labels = &batch.records[first..][..64];
-                    let partners = &batch.partners[first..][..64];
-                    let mut differing = 0;
-                    for nth in [0, 16, 32, 48] {
-                        let labels = u32x16::from_slice(simd, &labels[nth..][..16]);
-                        let partners = u32x16::from_slice(simd, &partners[nth..][..16]);
-                        differing |= labels.simd_ne(partners).to_bitmask() << nth;
-                    }
-                    let stale = 64_usize.saturating_sub(records - first);
-                    for nth in bits(differing << stale >> stale).map(|nth| nth as usize) {
-                        unite(parents, [labels[nth], partners[nth]]);
-                    }
-                }
-            },
-        );
+        let earlier = self.by_event.len();
+        self.events.extend_from_slice(events);
+        self.events_before.truncate(first);
+        self.events_before.extend(events_before[..events.len()].iter().map(|count| earlier as u32 + count));
+        self.events_before.push((earlier + by_event.len()) as u32);
+
+        let parts = self.strips.word_count().div_ceil(self.events.len());
+        make_room(&mut self.by_event, earlier + by_event.len(), parts);
+        make_room(&mut self.parents, label_count as usize, parts);
+        self.by_event.extend(by_event);
+        self.parents.extend(self.count()..label_count);
     }
 
-    /// The label of the one `cell` of a word, which is among its `hubs`.
+    /// The number of the first event at or after `spot`.
     #[inline(always)]
-    pub(crate) fn of_hub(&self, index: usize, hubs: u64, cell: u64) -> u32 {
-        self.before[index].hubs + (hubs & (cell - 1)).count_ones()
+    pub(crate) fn next_event(&self, Spot { word, cell }: Spot) -> usize {
+        (self.events_before[word] + (self.events[word] & (cell - 1)).count_ones()) as usize
     }
 
-    /// The label of the top that starts at the one `cell` of a word with these `gates` in columns.
+    /// The labels of the last event before `spot` in its row of the map, and of the next event.
     #[inline(always)]
-    pub(crate) fn of_top(&self, index: usize, corners: u64, gates: u64, cell: u64) -> u32 {
-        let as_gate = corners.count_ones() + (gates & !up_to_first(cell)).count_ones();
-        let as_run = (corners & (cell - 1)).count_ones();
-        let nth = select_unpredictable(gates & cell != 0, as_gate, as_run);
-        self.records[(self.before[index].records + nth) as usize]
+    pub(crate) fn on_both_sides(&self, spot: Spot) -> [u32; 2] {
+        let next = self.next_event(spot);
+        let after_left_word = (spot.word + 1).saturating_sub(self.strips.stride);
+        let is_first = next == self.events_before[spot.word] as usize;
+        let after_last = select_unpredictable(is_first, self.events_before[after_left_word] as usize, next);
+        [self.by_event[after_last - 1], self.by_event[next]]
     }
 
-    /// The label of an open cell.
-    pub(crate) fn at(&self, grid: &Grid, runs: &Runs, (row, column): Point) -> u32 {
-        let per_row = grid.words_per_row();
-        let ground = runs.ground.cells.words();
-        let mut index = row * per_row + column / 64;
-        let cell = 1 << (column % 64);
-        if ground[index] & cell == 0 {
-            return self.of_hub(index, grid.words()[index].door & !ground[index], cell);
+    /// The label of floor or of a hub. Floor without an event is stacked on the floor above.
+    #[inline(always)]
+    pub(crate) fn at(&self, map: &Map, Spot { mut word, mut cell }: Spot) -> u32 {
+        loop {
+            let run = stretch_around(cell, map.floor.words()[word]) | cell;
+            cell = run & run.wrapping_neg();
+            if self.events[word] & run != 0 {
+                return self.by_event[self.next_event(Spot { word, cell })];
+            }
+            word -= 1;
         }
-        let start = 1 << (runs.starts.words()[index] & up_to_first(cell)).ilog2();
-        while runs.tops.words()[index] & start == 0 {
-            index -= per_row;
-        }
-        let above = index.checked_sub(per_row).map_or(0, |above| ground[above]);
-        let gates_in_columns = grid.words()[index].door & ground[index] & above;
-        self.of_top(index, runs.corners.words()[index], gates_in_columns, start)
+    }
+}
+
+/// Gives `list` room for `count` items, and for as many again in each of the other `parts` of the map.
+///
+/// So a large list is seldom moved, and the room that stays unused takes no memory.
+fn make_room(list: &mut Vec<u32>, count: usize, parts: usize) {
+    if count > list.capacity() {
+        let items = std::mem::take(list);
+        reserve(list, 2 * count * parts);
+        list.extend_from_slice(&items);
     }
 }

@@ -12,23 +12,24 @@
 //!
 //! The modules to read, in order: `ground`, `runs`, `sweep`, `labels`, `graph` and `search`.
 
-mod arrivals;
+mod batch;
 mod edges;
+mod events;
 mod formulas;
 mod graph;
-mod ground;
 mod labels;
+mod map;
 mod paint;
 mod route;
-mod runs;
 mod search;
+mod strips;
 mod sweep;
 mod three_searches;
 mod union_find;
 
 use fearless_simd::dispatch;
 use jailbreak_core::unstable::{
-    NoShortcut, RouteQuery, Shortcut, Spent, ThreeSearches, Vectors, Walk, Waves,
+    NoShortcut, RouteQuery, Shortcut, Spent, ThreeSearches, Vectors, Walk,
 };
 use jailbreak_core::{
     Algorithm, Counter, Driver, Field, Grid, Hazard, Maze, Place, Plan, Point, Prison, Query,
@@ -37,7 +38,7 @@ use jailbreak_core::{
 
 use crate::graph::Graph;
 use crate::route::Crossings;
-use crate::search::Searches;
+use crate::search::Search;
 use crate::three_searches::GraphSearches;
 
 /// Region contraction, named `regions`.
@@ -67,38 +68,36 @@ struct Regions {
     graph: Graph,
     /// What the graph holds, if it is that of the loaded map.
     built: Option<Detail>,
-    searches: Searches,
+    searches: [Search; 3],
     crossings: Crossings,
 }
 
 impl Regions {
-    /// There is no graph if it is over budget. That is known before it takes any memory.
+    /// Builds the graph, unless it is there. There is none if it is over budget.
     fn build(&mut self, grid: &Grid, detail: Detail, steps: &impl Counter) -> Result<(), Spent> {
+        if self.built >= Some(detail) {
+            return Ok(());
+        }
         self.built = None;
-        let counts = self.graph.survey(grid);
-        steps.count(counts.corners + counts.gates + counts.hubs);
+        self.graph.survey(grid);
+        steps.count(self.graph.map.door_count);
         steps.check()?;
         self.graph.edges.keeps_gaps = detail == Detail::Gaps;
-        self.graph.build(grid, self.searches.lend_memory());
+        self.graph.build();
+        steps.count(self.graph.labels.by_event.len());
         self.built = Some(detail);
         steps.note(|trace| self.graph.describe(grid, trace));
         Ok(())
     }
 
-    /// Pinned doors would change which of several best plans is found, so there are none.
-    fn search_prison<'a>(
+    fn search_prison<'a, C: Counter>(
         &'a mut self,
         prison: &'a Prison,
         detail: Detail,
-        steps: &impl Counter,
-    ) -> Option<GraphSearches<'a>> {
-        if self.built < Some(detail) || self.graph.runs.ground.has_pins {
-            self.graph.runs.ground.pin(prison.grid(), std::iter::empty());
-            self.build(prison.grid(), detail, steps).ok()?;
-        }
-        let found = GraphSearches::run(prison, &self.graph, &mut self.searches);
-        found.searches.report(&self.graph, prison.grid(), steps);
-        Some(found)
+        steps: &'a C,
+    ) -> Option<GraphSearches<'a, C>> {
+        self.build(prison.grid(), detail, steps).ok()?;
+        Some(GraphSearches::new(prison, &self.graph, &mut self.searches, steps))
     }
 
     /// Runs one search of the graph. Returns the distance of a target, if it met one.
@@ -108,18 +107,11 @@ impl Regions {
         query: &Query,
         steps: &impl Counter,
     ) -> Result<Option<u32>, Spent> {
-        let waves = Waves::apart_from_outside(grid, query);
-        let doors = || {
-            let ends = waves.starts().map(|(cell, _)| cell).chain(query.targets.cells(grid));
-            ends.filter(|&cell| grid.is_door(cell))
-        };
-        if self.built.is_none() || doors().any(|door| self.graph.runs.ground.contains(grid, door)) {
-            self.graph.runs.ground.pin(grid, doors());
-            self.build(grid, self.built.unwrap_or(Detail::Ends), steps)?;
-        }
-        let distance = self.searches.answer(&self.graph, grid, query);
-        self.searches.report(&self.graph, grid, steps);
-        Ok(distance)
+        self.build(grid, Detail::Ends, steps)?;
+        let search = &mut self.searches[0];
+        search.answer(&self.graph, grid, query);
+        search.report(&self.graph, grid, steps);
+        Ok(search.met.map(|(distance, _)| distance))
     }
 }
 
@@ -127,7 +119,8 @@ impl Solver for Regions {
     fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter) {
         if self.search_nodes(grid, query, steps).is_ok() {
             field.reshape(grid);
-            paint::paint(&self.graph, self.searches.distances(0), grid, field);
+            paint::paint(&self.graph, &self.searches[0].distances, field);
+            paint::starts_on_gates(&self.graph, grid, query, field);
         } else {
             field.reset(grid);
         }
@@ -159,14 +152,11 @@ impl Solver for Regions {
         let RouteQuery { grid, query, .. } = route;
         let ends: [Point; 2] =
             query.lone_ends(grid).filter(|[source, target]| source != target).ok_or(NoShortcut)?;
-        if self.built < Some(Detail::Gaps) {
-            self.graph.runs.ground.pin(grid, std::iter::empty());
-            let Ok(()) = self.build(grid, Detail::Gaps, steps) else { return Ok(None) };
-        }
-        let Self { graph, searches, crossings, .. } = self;
-        let doors = crossings.find(graph, grid, ends, query.limit, searches);
-        searches.report(graph, grid, steps);
-        let tight = &mut |corner| dispatch!(graph.vectors.level(), _ => crossings.tight(graph, grid, corner));
+        let Ok(()) = self.build(grid, Detail::Gaps, steps) else { return Ok(None) };
+        let Self { graph, searches: [search, ..], crossings, .. } = self;
+        let doors = crossings.find(graph, grid, ends, query.limit, search);
+        search.report(graph, grid, steps);
+        let tight = &mut |corner| dispatch!(graph.vectors.level(), _ => crossings.tight(grid, corner));
         Ok(doors.and_then(|doors| route.along(doors, tight)))
     }
 

@@ -5,9 +5,10 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask32x8, u8x32, u32x8};
-use jailbreak_core::{Field, Grid, UNREACHED};
+use jailbreak_core::unstable::Waves;
+use jailbreak_core::{Field, Grid, Query, UNREACHED};
 
-use crate::formulas::each_cell;
+use crate::formulas::{each_cell, up_to};
 use crate::graph::Graph;
 
 /// Entry `n` lets each of eight cells take the distance of the last cell up to it whose bit is set
@@ -42,70 +43,63 @@ fn spread<S: Simd>(simd: S, distances: &[u32; 8], starts: u8) -> u32x8<S> {
     }
 }
 
-/// `field` must have the shape of `grid`.
-pub(crate) fn paint(graph: &Graph, by_node: &[u32], grid: &Grid, field: &mut Field) {
-    dispatch!(graph.vectors.level(), simd => paint_rows(simd, graph, by_node, grid, field));
+/// `field` must have the shape of the map.
+pub(crate) fn paint(graph: &Graph, by_node: &[u32], field: &mut Field) {
+    dispatch!(graph.vectors.level(), simd => paint_strips(simd, graph, by_node, field));
 }
 
 #[inline(always)]
-fn paint_rows<S: Simd>(simd: S, graph: &Graph, by_node: &[u32], grid: &Grid, field: &mut Field) {
-    let Graph { runs, labels, .. } = graph;
+fn paint_strips<S: Simd>(simd: S, graph: &Graph, by_node: &[u32], field: &mut Field) {
+    let Graph { map, labels, .. } = graph;
+    let strips = map.strips;
     let distance_of = |label: u32| by_node[graph.node_of(label) as usize].min(UNREACHED);
-    let per_row = grid.words_per_row();
-    let words = grid.words();
-    let ground = graph.runs.ground.cells.words();
-    let starts = runs.starts.words();
     let origin = field.index((0, 0));
     let stride = field.stride();
     let cells = field.labels_mut();
-    let mut strips = vec![[UNREACHED; 64]; per_row];
-
-    for row in 0..grid.height() {
-        for (index, columns) in (row * per_row..).zip(&mut strips) {
-            let above = if row > 0 { ground[index - per_row] } else { 0 };
-            let gates = words[index].door & ground[index] & above;
-            let corners = runs.corners.words()[index];
-            for top in each_cell(runs.tops.words()[index]) {
-                let label = labels.of_top(index, corners, gates, top);
-                columns[top.trailing_zeros() as usize % 64] = distance_of(label);
+    let mut columns = [UNREACHED; 64];
+    for strip in (0..strips.width.div_ceil(64)).rev() {
+        let count = (strips.width - 64 * strip).min(64).next_multiple_of(8);
+        let mut records = labels.by_event[labels.next_event(strips.spot((0, 64 * strip)))..].iter();
+        for row in 0..strips.height {
+            let word = strip * strips.stride + row;
+            let floor = map.floor.words()[word];
+            let events = labels.events[word];
+            let starts = floor & !(floor << 1) | map.doors.words()[word];
+            let floor = floor | map.hubs.words()[word];
+            for (event, &label) in each_cell(events).zip(records.by_ref()) {
+                columns[(starts & up_to(event) | 1).ilog2() as usize] = distance_of(label);
             }
-            // A run that goes on into the next eight cells needs its distance there too.
             for column in (8..64).step_by(8) {
-                columns[column] =
-                    columns[(starts[index] & !0 >> (63 - column) | 1).ilog2() as usize];
+                columns[column] = columns[(starts & !0 >> (63 - column) | 1).ilog2() as usize];
             }
-        }
-
-        for (nth, columns) in strips.iter().enumerate() {
-            let index = row * per_row + nth;
-            let first = origin + row * stride + 64 * nth;
-            let count = (grid.width() - 64 * nth).min(64).next_multiple_of(8);
+            let first = origin + row * stride + 64 * strip;
             let eights = cells[first..first + count].as_chunks_mut().0.iter_mut();
             for ((cells, distances), bit) in eights.zip(columns.as_chunks().0).zip((0..).step_by(8))
             {
-                // Cells past the end of the row are walls, and the next row writes over them.
-                mask32x8::from_bitmask(simd, ground[index] >> bit & 0xff)
-                    .select(
-                        spread(simd, distances, (starts[index] >> bit) as u8),
-                        u32x8::splat(simd, UNREACHED),
-                    )
+                mask32x8::from_bitmask(simd, floor >> bit & 0xff)
+                    .select(spread(simd, distances, (starts >> bit) as u8), u32x8::splat(simd, UNREACHED))
                     .store_array(cells);
             }
         }
+    }
+    for strip in 0..strips.width.div_ceil(64) {
+        for row in 0..strips.height {
+            let word = strip * strips.stride + row;
+            let at = |cell: u64| origin + row * stride + 64 * strip + cell.trailing_zeros() as usize;
+            let hubs = map.hubs.words()[word];
+            for at in each_cell(map.doors.words()[word] & !hubs).map(at) {
+                let nearer = cells[at - 1].min(cells[at + 1]).min(cells[at - stride]).min(cells[at + stride]);
+                cells[at] = (nearer + 1).min(UNREACHED);
+            }
+        }
+    }
+}
 
-        for nth in 0..per_row {
-            let index = row * per_row + nth;
-            let at = |cell: u64| origin + row * stride + 64 * nth + cell.trailing_zeros() as usize;
-            // So far a gate has the distance of its far side. It is entered from the nearer of its two.
-            for at in each_cell(words[index].door & ground[index]).map(at) {
-                // Of the cells to the left and above, one is the near side and the other a wall.
-                let nearer = cells[at].min(cells[at - 1]).min(cells[at - stride]);
-                cells[at] = if cells[at] < UNREACHED { nearer + 1 } else { UNREACHED };
-            }
-            let hubs = words[index].door & !ground[index];
-            for hub in each_cell(hubs) {
-                cells[at(hub)] = distance_of(labels.of_hub(index, hubs, hub));
-            }
+/// A start is not charged for its own cell.
+pub(crate) fn starts_on_gates(graph: &Graph, grid: &Grid, query: &Query, field: &mut Field) {
+    for (start, distance) in Waves::apart_from_outside(grid, query).starts() {
+        if graph.map.is_gate(start) && field.get(start).is_some_and(|painted| distance < painted) {
+            field.set(start, distance);
         }
     }
 }

@@ -13,7 +13,7 @@ use jailbreak_core::unstable::{TightEdges, Tiling, Zeroed};
 use jailbreak_core::{Grid, Place, Point, Query, UNREACHED};
 
 use crate::graph::Graph;
-use crate::search::Searches;
+use crate::search::Search;
 
 /// The sides from which a cell can be entered, in the order of [`TightEdges`].
 const RIGHT: usize = 0;
@@ -42,30 +42,33 @@ impl Crossings {
         grid: &Grid,
         ends: [Point; 2],
         limit: u32,
-        searches: &mut Searches,
+        search: &mut Search,
     ) -> Option<u32> {
-        let [sources @ [source, beside_source], targets @ [target, beside_target]] =
-            ends.map(|end| [end, graph.runs.ground.before_gate(grid, end).unwrap_or(end)]);
-        let starts = sources.map(Place::At);
-        let goals = targets.map(Place::At);
-        let query = Query::from(&starts[..]).to(&goals[..]).within(limit);
-        let doors = searches.answer(graph, grid, &query)?;
-        let distances = searches.distances_mut(0);
+        let [source, target] = ends;
+        let around_target = graph.map.sides_of_gate(target);
+        let goals = around_target.unwrap_or([target; 2]).map(Place::At);
+        let start = Place::At(source);
+        let query = Query::from(&start).to(&goals[..]).within(limit);
+        search.answer(graph, grid, &query);
+        let (doors, _) = search.met?;
+        let distances = &mut search.distances;
 
         self.clear(grid);
-        if beside_source != source {
-            self.add(source, beside_source);
+        for side in graph.map.sides_of_gate(source).into_iter().flatten() {
+            self.add(source, side);
         }
-        let nodes = targets.map(|cell| graph.node_at(grid, cell));
-        let is_nearest = nodes.map(|node| distances[node as usize] == doors);
-        if is_nearest[0] {
-            self.add_ways_to(nodes[0], graph, grid, distances);
+        let Some(sides) = around_target else {
+            self.add_ways_to(graph.node_at(target), graph, distances);
+            return Some(doors);
+        };
+        let nearest = sides.map(|side| {
+            Some((side, graph.node_at(side))).filter(|&(_, node)| distances[node as usize] == doors)
+        });
+        for (side, node) in nearest.into_iter().flatten() {
+            self.add(side, target);
+            self.add_ways_to(node, graph, distances);
         }
-        if is_nearest[1] && beside_target != target {
-            self.add(beside_target, target);
-            self.add_ways_to(nodes[1], graph, grid, distances);
-        }
-        Some(doors + u32::from(beside_target != target)).filter(|&doors| doors <= limit)
+        Some(doors + 1).filter(|&doors| doors <= limit)
     }
 
     fn clear(&mut self, grid: &Grid) {
@@ -91,15 +94,18 @@ impl Crossings {
     }
 
     /// Adds the edges of every best way to `target`. That uses up the `distances` along them.
-    fn add_ways_to(&mut self, target: u32, graph: &Graph, grid: &Grid, distances: &mut [u32]) {
+    fn add_ways_to(&mut self, target: u32, graph: &Graph, distances: &mut [u32]) {
         /// Set in the distance of a node that has been put among the waiting.
         const SEEN: u32 = 2 * UNREACHED;
         self.waiting.push(target);
         while let Some(node) = self.waiting.pop() {
             for (arc, from) in graph.edges.of(node) {
                 if graph.comes_from(node, from, |it| distances[it as usize] & !SEEN) {
-                    let [here, there] = graph.edges.cells_of(grid, arc);
-                    self.add(there, here);
+                    let (here, gate, there) = graph.edges.cells_of(&graph.map, arc);
+                    if let Some(gate) = gate {
+                        self.add(there, gate);
+                    }
+                    self.add(gate.unwrap_or(there), here);
                     if distances[from as usize] & SEEN == 0 {
                         distances[from as usize] |= SEEN;
                         self.waiting.push(from);
@@ -111,36 +117,32 @@ impl Crossings {
 
     /// These moves, and those within regions, in the tile at `corner`.
     #[inline(always)]
-    pub(crate) fn tight(&self, graph: &Graph, grid: &Grid, corner: Point) -> TightEdges {
+    pub(crate) fn tight(&self, grid: &Grid, corner: Point) -> TightEdges {
         let (top, left) = corner;
         let per_row = grid.words_per_row();
         let floor = |index: usize| grid.words()[index].floor;
-        let ground = graph.runs.ground.cells.words();
         let word = left / 64;
         let shift = left % 64;
         let has_word = [shift == 0 && word > 0, shift + SIDE == 64 && word + 1 < per_row];
         // The rows of the tile with one more above and below, and the columns to its left and right.
         let mut floors = [0; SIDE + 2];
-        let mut grounds = [0; SIDE + 2];
-        let mut ground_left = [0; SIDE + 2];
+        let mut floor_left = [0; SIDE + 2];
         let mut floor_right = [0; SIDE + 2];
         for row in top.saturating_sub(1)..grid.height().min(top + SIDE + 1) {
             let index = row * per_row + word;
             let line = row + 1 - top;
-            let before = if has_word[0] { ground[index - 1] >> 63 } else { 0 };
+            let before = if has_word[0] { floor(index - 1) >> 63 } else { 0 };
             let after = if has_word[1] { floor(index + 1) << 63 } else { 0 };
             floors[line] = (floor(index) >> shift) as u16;
-            grounds[line] = (ground[index] >> shift) as u16;
-            ground_left[line] = ((ground[index] << 1 | before) >> shift) as u16;
+            floor_left[line] = ((floor(index) << 1 | before) >> shift) as u16;
             floor_right[line] = ((floor(index) >> 1 | after) >> shift) as u16;
         }
         let mut entered_from = self.entered_from[self.tiling.index(corner)];
         for row in 0..SIDE {
-            // There is no edge between ground and the floor to its right or below it.
-            entered_from[RIGHT].0[row] |= grounds[row + 1] & floor_right[row + 1];
-            entered_from[LEFT].0[row] |= floors[row + 1] & ground_left[row + 1];
-            entered_from[BELOW].0[row] |= grounds[row + 1] & floors[row + 2];
-            entered_from[ABOVE].0[row] |= floors[row + 1] & grounds[row];
+            entered_from[RIGHT].0[row] |= floors[row + 1] & floor_right[row + 1];
+            entered_from[LEFT].0[row] |= floors[row + 1] & floor_left[row + 1];
+            entered_from[BELOW].0[row] |= floors[row + 1] & floors[row + 2];
+            entered_from[ABOVE].0[row] |= floors[row + 1] & floors[row];
         }
         // No move leads to a wall, so that needs no mask.
         TightEdges { known: Square([!0; SIDE]), entered_from }

@@ -1,233 +1,201 @@
-//! Breadth-first search of the graph, for up to three searches at once.
+//! Breadth-first search of the graph.
 //!
 //! Every step to a new node passes one door, except the step from a hub to a region beside it.
-//! So those regions are entered together with the hub, and every other edge leads one level on.
-//!
-//! A level takes two flat loops. One marks those of the *arrivals* that are new. The other copies
-//! their neighbours, as the next arrivals. Neither has a branch that depends on the map, and
-//! searches that share the loops also share the cost of leaving them.
+//! So those regions are entered together with the hub, and every other arc leads one level on.
 
-use fearless_simd::dispatch;
-use jailbreak_core::unstable::{Contact, Waves};
+use std::hint::select_unpredictable;
+
+use jailbreak_core::unstable::{Waves, prefetch, reserve};
 use jailbreak_core::{Counter, Grid, Query, UNREACHED};
 
-use crate::arrivals::Arrivals;
-use crate::edges::grow;
+use crate::edges::{ARC_BITS, Arc, HUB, NO_ARC};
 use crate::graph::Graph;
 
-/// So few arrivals mean one corridor, where a branch is easy to predict and quicker than two loops.
-const FEW: usize = 4;
+/// A flag of a node, like [`HUB`].
+const TARGET: u32 = 2 * HUB;
 
-// Until a node is reached, its distance is `UNREACHED` plus these flags.
-const HUB: u32 = 1;
-const BORDER: u32 = 2;
-const TARGET: u32 = 4;
+/// So many arcs fit the cache of one core. With more, each level fetches its arcs ahead.
+const CACHED_ARCS: usize = 1 << 16;
 
-/// An *entry* is a node in one of the searches: the node, plus `stride` for each search before it.
 #[derive(Default)]
-pub(crate) struct Searches {
-    /// For each entry.
-    distances: Vec<u32>,
-    /// A power of two, so that an entry splits into its search and its node by a mask.
-    stride: usize,
-    node_count: usize,
-    search_count: usize,
-    /// The next level to search.
+pub(crate) struct Search {
+    /// For each node, its distance. Until it has one, this is [`UNREACHED`] plus its flags and its
+    /// first arc, so that one load tells all about a node.
+    pub(crate) distances: Vec<u32>,
+    /// The distance and the node of the first target that it met. It ends with that level.
+    pub(crate) met: Option<(u32, u32)>,
     level: u32,
-    /// Those for an even level, and those for an odd one.
-    arrivals: [Arrivals; 2],
-    /// The new arrivals that had flags, with those flags.
+    last_level: u32,
+    /// The first arc of each node at `level`, and spare room.
+    frontier: Vec<u32>,
+    frontier_len: usize,
+    last_frontier: Vec<u32>,
+    /// The nodes at `level` whose flags wait to be looked at, with those flags.
     flagged: Vec<(u32, u32)>,
-    /// Where each search met its first target. It ends with that level.
-    pub(crate) contacts: [Option<Contact<u32>>; 3],
-    /// The arrivals so far.
+    /// The nodes that it has gone on from.
     steps: usize,
 }
 
-impl Searches {
-    /// Runs one search, and returns the distance of a target if it met one.
-    /// A door among the starts and the targets must be a hub.
-    pub(crate) fn answer(&mut self, graph: &Graph, grid: &Grid, query: &Query) -> Option<u32> {
-        self.reset(graph, 1);
-        graph.nodes_at(grid, query.targets.cells(grid)).for_each(|node| self.aim_at(0, node));
+impl Search {
+    /// Goes as far as `query` asks, but does not stop at a target that is a gate.
+    pub(crate) fn answer(&mut self, graph: &Graph, grid: &Grid, query: &Query) {
+        self.reset(graph, query.limit);
+        let targets = query.targets.cells(grid).filter(|&cell| !graph.map.is_gate(cell));
+        graph.each_node_at(targets, |node| self.aim_at(node));
         if query.targets.has_outside() {
-            self.aim_outside(0, graph);
+            self.aim_outside(graph);
         }
-        let waves = Waves::apart_from_outside(grid, query);
-        for wave in waves.iter().take_while(|wave| wave.distance <= query.limit) {
-            graph.nodes_at(grid, wave.cells()).for_each(|node| self.start_at(0, node));
+        for wave in Waves::apart_from_outside(grid, query).iter() {
+            graph.each_node_at(wave.cells(), |node| self.start_at(graph, node));
             if wave.distance == 0 && query.sources.has_outside() {
-                self.start_outside(0, graph);
+                self.start_outside(graph);
             }
-            self.run(graph, wave.until.min(query.limit.saturating_add(1)));
+            self.advance_to(graph, wave.until);
         }
-        self.contacts[0].map(|contact| contact.distance)
     }
 
-    /// Counts the steps since the last reset. A trace gets one on each door that a search came to.
-    pub(crate) fn report(&self, graph: &Graph, grid: &Grid, steps: &impl Counter) {
-        steps.count(self.steps);
-        steps.note(|trace| {
-            for at in grid.points().filter(|&at| grid.is_door(at)) {
-                let node = graph.node_at(grid, at) as usize;
-                let searches = (0..self.search_count).map(|nth| self.distances(nth)[node]);
-                searches.filter(|&distance| distance < UNREACHED).for_each(|_| trace.work_on(at));
-            }
-        });
-    }
-
-    /// Its memory is free between two questions.
-    pub(crate) fn lend_memory(&mut self) -> &mut Vec<u32> {
-        &mut self.distances
-    }
-
-    /// Sets up `count` searches, with no starts and no targets.
-    pub(crate) fn reset(&mut self, graph: &Graph, count: usize) {
-        self.node_count = graph.node_count;
-        self.search_count = count;
-        self.stride = graph.node_count.next_power_of_two();
-        grow(&mut self.distances, count * self.stride);
-        for nth in 0..count {
-            let (hubs, regions) = self.distances_mut(nth).split_at_mut(graph.hub_count());
-            hubs.fill(UNREACHED | HUB);
-            regions.fill(UNREACHED);
+    /// Sets up a search up to the distance `limit`, with no starts and no targets.
+    pub(crate) fn reset(&mut self, graph: &Graph, limit: u32) {
+        let nodes = &graph.edges.nodes;
+        reserve(&mut self.distances, nodes.len());
+        self.distances.extend(nodes.iter().map(|node| node | UNREACHED));
+        if self.frontier.len() <= nodes.len() {
+            // Fresh zeros take no memory until they are used.
+            self.frontier = vec![0; (nodes.len() + 1).next_power_of_two()];
+            self.last_frontier = vec![0; self.frontier.len()];
         }
+        self.met = None;
         self.level = 0;
-        self.arrivals.iter_mut().for_each(Arrivals::clear);
-        self.contacts = [None; 3];
+        self.last_level = limit;
+        self.frontier_len = 0;
         self.steps = 0;
     }
 
-    /// For each node, its distance in the `nth` search, or at least [`UNREACHED`].
-    pub(crate) fn distances(&self, nth: usize) -> &[u32] {
-        &self.distances[nth * self.stride..][..self.node_count]
+    pub(crate) fn aim_at(&mut self, node: u32) {
+        self.distances[node as usize] |= TARGET;
     }
 
-    pub(crate) fn distances_mut(&mut self, nth: usize) -> &mut [u32] {
-        &mut self.distances[nth * self.stride..][..self.node_count]
+    pub(crate) fn aim_outside(&mut self, graph: &Graph) {
+        graph.border().iter().for_each(|&node| self.aim_at(node));
     }
 
-    pub(crate) fn aim_at(&mut self, nth: usize, node: u32) {
-        self.distances_mut(nth)[node as usize] |= TARGET;
-    }
-
-    pub(crate) fn aim_outside(&mut self, nth: usize, graph: &Graph) {
-        let distances = self.distances_mut(nth);
-        graph.border().iter().for_each(|&node| distances[node as usize] |= BORDER);
-    }
-
-    /// Lets the `nth` search start from `node` at the current level, unless that search is over.
-    pub(crate) fn start_at(&mut self, nth: usize, node: u32) {
-        if self.contacts[nth].is_none() {
-            self.arrivals[self.level as usize % 2].push((nth * self.stride) as u32 + node);
+    /// Starts from `node` at the current level, unless the search is over.
+    pub(crate) fn start_at(&mut self, graph: &Graph, node: u32) {
+        if self.level <= self.last_level {
+            let flags = self.enter(node);
+            self.attend_to(graph, node, flags);
         }
     }
 
-    /// Lets the `nth` search come in from outside. This finishes level 0, so other starts go first.
-    pub(crate) fn start_outside(&mut self, nth: usize, graph: &Graph) {
-        let border = graph.border().iter().copied();
-        let hubs = border.clone().filter(|&node| graph.is_hub(node));
-        border.filter(|&node| !graph.is_hub(node)).for_each(|node| self.start_at(nth, node));
-        self.run(graph, 1);
-        hubs.for_each(|node| self.start_at(nth, node));
+    /// Comes in from outside. A hub costs 1 there, so this goes on to level 1.
+    pub(crate) fn start_outside(&mut self, graph: &Graph) {
+        for are_hubs in [false, true] {
+            self.advance_to(graph, u32::from(are_hubs));
+            for &node in graph.border().iter().filter(|&&node| graph.is_hub(node) == are_hubs) {
+                self.start_at(graph, node);
+            }
+        }
     }
 
-    /// Finishes the levels below `until`.
-    pub(crate) fn run(&mut self, graph: &Graph, until: u32) {
-        dispatch!(graph.vectors.level(), _ => {
-            while self.level < until && !self.arrivals[self.level as usize % 2].items().is_empty() {
-                self.run_up_to_flags(graph, until);
-                self.attend_to_flags(graph);
+    /// Labels the nodes up to `level`, unless the search ends before.
+    pub(crate) fn advance_to(&mut self, graph: &Graph, level: u32) {
+        while self.frontier_len > 0 && self.level < level.min(self.last_level) {
+            self.follow_arcs(graph.edges.arcs());
+            while let Some((node, flags)) = self.flagged.pop() {
+                self.attend_to(graph, node, flags);
+            }
+        }
+        self.level = level;
+    }
+
+    /// Goes one level on.
+    ///
+    /// One loop takes the arcs of all nodes. No processor could predict whether an arc is the last
+    /// of its node, or whether it leads to a new one, so neither is a branch.
+    #[inline(always)]
+    fn follow_arcs(&mut self, arcs: &[Arc]) {
+        std::mem::swap(&mut self.frontier, &mut self.last_frontier);
+        self.level += 1;
+        self.steps += self.frontier_len;
+        let firsts = &self.last_frontier[..self.frontier_len + 1];
+        if arcs.len() > CACHED_ARCS {
+            fetch(arcs, firsts);
+        }
+
+        let level = self.level;
+        let distances = &mut self.distances[..];
+        let frontier = &mut self.frontier[..];
+        let later_firsts = &firsts[1..];
+        let mut arc = firsts[0];
+        let mut done = 0;
+        let mut added = 0;
+        while let Some(&next_first) = later_firsts.get(done) {
+            let Arc { to, next } = arcs[arc as usize];
+            let before = distances[to as usize];
+            distances[to as usize] = before.min(level);
+            frontier[added] = before & ARC_BITS;
+            arc = select_unpredictable(next == NO_ARC, next_first, next);
+            done += usize::from(next == NO_ARC);
+            if before < HUB {
+                added += (before / UNREACHED) as usize;
+            } else {
+                std::hint::cold_path();
+                added += 1;
+                self.flagged.push((to, before));
+            }
+        }
+        self.frontier_len = added;
+    }
+
+    /// Gives `node` the current level if it is new. Returns what it had in place of a distance.
+    #[inline(always)]
+    fn enter(&mut self, node: u32) -> u32 {
+        let before = self.distances[node as usize];
+        self.distances[node as usize] = before.min(self.level);
+        self.frontier[self.frontier_len] = before & ARC_BITS;
+        self.frontier_len += usize::from((before >= UNREACHED) & (before & ARC_BITS != NO_ARC));
+        before
+    }
+
+    #[inline(always)]
+    fn attend_to(&mut self, graph: &Graph, node: u32, flags: u32) {
+        self.note_if_target(node, flags);
+        if flags & HUB != 0 {
+            for (_, neighbour) in graph.edges.of(node) {
+                if self.distances[neighbour as usize] & (UNREACHED | HUB) == UNREACHED {
+                    let flags = self.enter(neighbour);
+                    self.note_if_target(neighbour, flags);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn note_if_target(&mut self, node: u32, flags: u32) {
+        if flags & TARGET != 0 && self.met.is_none() {
+            self.met = Some((self.level, node));
+            self.last_level = self.level;
+        }
+    }
+
+    /// Counts the steps since the last reset. A trace gets one on each door that it came to.
+    pub(crate) fn report(&self, graph: &Graph, grid: &Grid, steps: &impl Counter) {
+        steps.count(self.steps);
+        steps.note(|trace| {
+            for door in grid.points().filter(|&at| grid.is_door(at)) {
+                let node = graph.node_at(graph.map.sides_of_gate(door).map_or(door, |[near, _]| near));
+                if self.distances[node as usize] < UNREACHED {
+                    trace.work_on(door);
+                }
             }
         });
-        self.level = self.level.max(until);
-    }
-
-    /// Searches at least one level, and stops after one in which a node had flags.
-    #[inline(always)]
-    fn run_up_to_flags(&mut self, graph: &Graph, until: u32) {
-        let arcs = graph.edges.arcs();
-        let node_mask = self.stride as u32 - 1;
-        let distances = &mut self.distances[..];
-        let mut level = self.level;
-        let [even, odd] = &mut self.arrivals;
-        let (mut now, mut next) = if level.is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        loop {
-            let mut count = 0;
-            let mut is_new = |entry: u32| {
-                let before = distances[entry as usize];
-                distances[entry as usize] = before.min(level);
-                if before > UNREACHED {
-                    note_flags(&mut self.flagged, entry, before);
-                }
-                before >= UNREACHED
-            };
-            if now.items().len() <= FEW {
-                for &entry in now.items().iter().filter(|&&entry| is_new(entry)) {
-                    count = next.put_neighbours(count, arcs, entry, node_mask);
-                }
-            } else {
-                for arrivals in now.items().chunks(64) {
-                    let marks = arrivals.iter().rev().map(|&entry| u64::from(is_new(entry)));
-                    let mut new = marks.fold(0, |new, mark| 2 * new + mark);
-                    while new != 0 {
-                        let entry = arrivals[new.trailing_zeros() as usize];
-                        count = next.put_neighbours(count, arcs, entry, node_mask);
-                        new &= new - 1;
-                    }
-                }
-            }
-            self.steps += now.items().len();
-            now.clear();
-            next.set_len(count);
-            level += 1;
-            if count == 0 || level == until || !self.flagged.is_empty() {
-                self.level = level;
-                return;
-            }
-            std::mem::swap(&mut now, &mut next);
-        }
-    }
-
-    /// Enters the regions beside the last level's hubs, and ends each search that has met a target.
-    #[inline(never)]
-    fn attend_to_flags(&mut self, graph: &Graph) {
-        let shift = self.stride.ilog2();
-        let node_mask = self.stride as u32 - 1;
-        let level = self.level - 1;
-        let next = &mut self.arrivals[self.level as usize % 2];
-        let mut has_met = false;
-        let mut done = 0;
-        while let Some(&(entry, flags)) = self.flagged.get(done) {
-            done += 1;
-            let node = entry & node_mask;
-            let contact = &mut self.contacts[entry as usize >> shift];
-            if flags & (BORDER | TARGET) != 0 && contact.is_none() {
-                let outside = flags & TARGET == 0;
-                *contact = Some(Contact { distance: level, outside, spot: node });
-                has_met = true;
-            }
-            if flags & HUB == 0 {
-                continue;
-            }
-            for (_, region) in graph.edges.of(node).filter(|&(_, to)| !graph.is_hub(to)) {
-                let entry = entry - node + region;
-                let before = self.distances[entry as usize];
-                if before >= UNREACHED {
-                    self.distances[entry as usize] = level;
-                    next.push_neighbours(graph.edges.arcs(), entry, node_mask);
-                    self.flagged.extend((before > UNREACHED).then_some((entry, before)));
-                }
-            }
-        }
-        self.flagged.clear();
-        if has_met {
-            next.retain(|entry| self.contacts[entry as usize >> shift].is_none());
-        }
     }
 }
 
-#[cold]
-fn note_flags(flagged: &mut Vec<(u32, u32)>, entry: u32, flags: u32) {
-    flagged.push((entry, flags));
+/// A node's first arc was made last, and its other arcs lie shortly before that one.
+fn fetch(arcs: &[Arc], firsts: &[u32]) {
+    for &first in firsts {
+        let near = arcs.get((first as usize).saturating_sub(16)..).and_then(<[_]>::first_chunk::<24>);
+        near.inspect(|near| prefetch(*near));
+    }
 }

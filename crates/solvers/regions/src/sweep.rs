@@ -1,227 +1,171 @@
-//! One pass down the map that gives each run a label, and lists the edges between the labels.
+//! One pass down the strips that gives each run a label, and lists the edges between the labels.
 //!
-//! A run's label is kept in the column where the run starts. So a stacked run finds its label in
-//! place, and only corners and doors take any work. A top takes the label above its first corner,
-//! or a new one if it has no contact. At any other corner, two labels are united.
+//! A run's label is kept in the *slot* of the column where the run starts. So a stacked run finds
+//! its label in place, and only the events take any work.
 //!
 //! ```text
-//! the map              the labels in their columns
-//! * . . . * . . *      - 0 - - - 1 - -      two new labels
+//! the map              the slots in use
+//! * . . . * . . *      - 0 - - - 1 - -      two fresh labels
 //! * . . . * . . *      - 0 - - - 1 - -      nothing to do
-//! * . . . . . . *      - 0 - - - - - -      0 and 1 are united
+//! * . . . . . . *      - 0 - - - - - -      0 and 1 are merged
 //! * * * . . . . *      - - - 0 - - - -      0 is copied
-//! * * * * # * * *      - - - - 2 - - -      a gate: a new label, and an edge from 0 to 2
+//! * * * * # * * *      - - - - 0 - - -      0 is copied
+//! * . . . . . * *      - 2 - - - - - -      a fresh label, and an edge from 0 to 2
 //! ```
 //!
-//! Hubs are never united, so they need no column. They take the first labels, in reading order.
+//! The loop over the events only moves labels, and writes down what it saw. Merges and edges are
+//! read from those notes afterwards, so no loop has to ask what kind of event it has.
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::Simd;
-use jailbreak_core::Grid;
-use jailbreak_core::unstable::refill;
+use bytemuck::Zeroable;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
+use crate::batch::{BATCH, CellList, CellSet};
 use crate::edges::{Edges, Gap};
-use crate::formulas::{each_cell, next_stops, up_to_first};
-use crate::labels::{Batch, Labels};
-use crate::runs::Runs;
+use crate::events::{Roles, roles};
+use crate::formulas::{Cells, up_to};
+use crate::labels::Labels;
+use crate::map::Map;
+use crate::strips::{BLOCK, Spot};
+use crate::union_find::unite;
 
-/// The labels of the runs of one word. A run's slot is the number of cells after its start.
-///
-/// The last slot is spare. It is read, and then not used, where there is no run.
-type Slots = [u32; 65];
-
-/// The slot of the last run that starts among the cells `up_to`.
-#[inline(always)]
-fn slot(starts: u64, up_to: u64) -> usize {
-    (starts & up_to).leading_zeros() as usize
+/// What an event saw.
+#[derive(Clone, Copy, Zeroable)]
+struct Note {
+    own: u32,
+    above: u32,
 }
 
-/// The memory that a sweep works in.
-#[derive(Default)]
+/// The memory that a sweep works in. It holds one batch at a time.
+#[derive(Zeroable)]
 pub(crate) struct Sweep {
-    /// For each word of a row.
-    slots: Vec<Slots>,
-    batch: Option<Box<Batch>>,
+    /// The number of the batch's first word in the strips. Its spots count from there.
+    first: usize,
+    len: usize,
+    roles: Roles<CellSet>,
+    list: CellList,
+    /// By the number of cells after the run's start. The last is read where there is no run.
+    slots: [u32; 65],
+    /// For each word, the events of the batch that come before it.
+    events_before: [u32; BATCH],
+    notes: [Note; 64 * BATCH],
 }
 
 impl Sweep {
-    #[inline(always)]
-    pub(crate) fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &Grid,
-        runs: &Runs,
-        labels: &mut Labels,
-        all_edges: &mut Edges,
-    ) {
-        let words = grid.words();
-        let per_row = grid.words_per_row();
-        labels.reset(words.len(), runs.counts);
-        all_edges.reset(runs.counts.gates + 4 * runs.counts.hubs);
-        refill(&mut self.slots, per_row, [0; 65]);
-        let all_slots = &mut self.slots[..per_row];
-        let batch = &mut **self.batch.get_or_insert_with(Batch::new);
-        let [all_ground, all_starts, all_tops, all_corners] =
-            [&runs.ground.cells, &runs.starts, &runs.tops, &runs.corners]
-                .map(|plane| &plane.words()[..words.len()]);
-
-        let mut new_label = runs.counts.hubs as u32;
-        let mut records = 0;
-        let mut edges = 0;
-        let mut column = 0;
-        for index in 0..words.len() {
-            let slots = &mut all_slots[column];
-            let starts = all_starts[index];
-            let gates = words[index].door & all_ground[index];
-            let above = index.wrapping_sub(per_row);
-            let [ground_above, starts_above] =
-                if above < words.len() { [all_ground[above], all_starts[above]] } else { [0; 2] };
-            labels.begin_word(index, records);
-
-            let mut corners = all_corners[index];
-            let firsts = next_stops(all_tops[index] & !(gates & ground_above), corners);
-            while corners != 0 {
-                let up_to = up_to_first(corners);
-                let cell = corners & up_to;
-                let own_slot = slot(starts, up_to);
-                let is_new = cell & ground_above == 0;
-                let other =
-                    select_unpredictable(is_new, new_label, slots[slot(starts_above, up_to)]);
-                let own = select_unpredictable(cell & firsts != 0, other, slots[own_slot]);
-                new_label += u32::from(is_new);
-                slots[own_slot] = own;
-                batch.record(&mut records, own, other);
-                corners &= corners - 1;
-            }
-
-            // The near side of a word's first cell is in another word, which makes it irregular.
-            for cell in each_cell(gates & !ground_above & !1) {
-                let ends = [slots[slot(starts, cell - 1)], slots[slot(cell, !0)]];
-                batch.add_edge(&mut edges, ends, Gap::left_of(index, cell));
-            }
-            if runs.is_irregular(index) {
-                let word = Irregular { grid, runs, all_slots, index, column };
-                edges = word.link_on(simd, labels, batch, edges);
-            }
-
-            // Such a gate may take the slot of the run above it. So these come last, and from the right.
-            let slots = &mut all_slots[column];
-            let mut gates_in_columns = gates & ground_above;
-            while gates_in_columns != 0 {
-                let own_slot = gates_in_columns.leading_zeros();
-                let cell = 1 << 63 >> own_slot;
-                let near = slots[slot(starts_above, !0 >> own_slot)];
-                batch.add_edge(&mut edges, [near, new_label], Gap::above(index, cell));
-                slots[own_slot as usize] = new_label;
-                batch.record(&mut records, new_label, new_label);
-                new_label += 1;
-                gates_in_columns ^= cell;
-            }
-
-            if Batch::is_full(records, edges) {
-                labels.take_in(simd, batch, records, new_label);
-                batch.hand_over_edges(edges, all_edges);
-                [records, edges] = [0; 2];
-            }
-            column = if column + 1 == per_row { 0 } else { column + 1 };
+    pub(crate) fn run(&mut self, level: Level, map: &Map, labels: &mut Labels, edges: &mut Edges) {
+        labels.reset(map);
+        edges.reset(map.door_count + 3 * map.hub_count);
+        for first in (0..map.strips.word_count()).step_by(BATCH) {
+            self.first = first;
+            self.len = BATCH.min(map.strips.word_count() - first);
+            // Each step is a function of its own, so that its loop has all registers for itself.
+            dispatch!(level, simd => self.find_roles(simd, map));
+            dispatch!(level, simd => self.label_runs(simd, labels));
+            dispatch!(level, simd => self.merge_regions(simd, labels));
+            dispatch!(level, simd => self.add_edges(simd, map, labels, edges));
+            dispatch!(level, simd => self.list_hubs_and_exits(simd, map, labels));
         }
-        labels.take_in(simd, batch, records, new_label);
-        batch.hand_over_edges(edges, all_edges);
-    }
-}
-
-/// A word that touches a hub or the border, or whose first cell needs the word to its left.
-///
-/// Its runs have their labels, and the runs above it still have theirs.
-struct Irregular<'a> {
-    grid: &'a Grid,
-    runs: &'a Runs,
-    all_slots: &'a [Slots],
-    index: usize,
-    column: usize,
-}
-
-/// The cells of a word, by their kind. Off the map, all are empty.
-#[derive(Clone, Copy, Default)]
-struct Kinds {
-    floor: u64,
-    ground: u64,
-    starts: u64,
-    hubs: u64,
-}
-
-impl Irregular<'_> {
-    /// Kept apart from the sweep, which needs all registers for itself.
-    #[inline(never)]
-    fn link_on<S: Simd>(
-        self,
-        simd: S,
-        labels: &mut Labels,
-        batch: &mut Batch,
-        edges: usize,
-    ) -> usize {
-        simd.vectorize(
-            #[inline(always)]
-            || self.link(labels, batch, edges),
-        )
-    }
-
-    /// Adds what the sweep leaves out to a batch of so many `edges`, and returns their new number.
-    #[inline(always)]
-    fn link(&self, labels: &mut Labels, batch: &mut Batch, mut edges: usize) -> usize {
-        let Self { grid, index, column, .. } = *self;
-        let per_row = self.all_slots.len();
-        let up = index.checked_sub(per_row);
-        let here = self.kinds(Some(index));
-        let above = self.kinds(up);
-        let left = self.kinds((column > 0).then(|| index - 1));
-        let above_left = self.kinds(up.filter(|_| column > 0).map(|up| up - 1));
-
-        let hubs_before = labels.number_hubs(index, here.hubs);
-        let slots = &self.all_slots[column];
-        // The label of the last cell among `up_to`.
-        let label = |word: Kinds, hubs_before: u32, up_to: u64, is_hub: bool| {
-            let hub = (hubs_before + (word.hubs & up_to).count_ones()).wrapping_sub(1);
-            select_unpredictable(is_hub, hub, slots[slot(word.starts, up_to)])
-        };
-        let own = |cell: u64| label(here, hubs_before, up_to_first(cell), cell & here.hubs != 0);
-
-        let open = here.ground | here.hubs;
-        if open & left.ground >> 63 != 0 {
-            let ends = [self.all_slots[column - 1][slot(left.starts, !0)], own(1)];
-            if here.floor & 1 == 0 {
-                batch.add_edge(&mut edges, ends, Gap::left_of(index, 1));
-            } else if above.floor & above_left.ground >> 63 == 0 {
-                labels.unite_later(ends);
-            }
-        }
-        let hubs_left = here.hubs << 1 | left.hubs >> 63;
-        for cell in each_cell(open & hubs_left | here.hubs & here.ground << 1) {
-            let near = label(here, hubs_before, cell - 1, cell & hubs_left != 0);
-            batch.add_edge(&mut edges, [near, own(cell)], Gap::left_of(index, cell));
-        }
-        let hubs_before_above = up.map_or(0, |up| labels.hubs_before(up));
-        for cell in each_cell(open & above.hubs | here.hubs & above.ground) {
-            let near = label(above, hubs_before_above, up_to_first(cell), cell & above.hubs != 0);
-            batch.add_edge(&mut edges, [near, own(cell)], Gap::above(index, cell));
-        }
-
-        let last_cell = u64::from(column + 1 == per_row) << ((grid.width() - 1) % 64);
-        let on_border = match up.is_none() || index + per_row >= grid.words().len() {
-            true => here.starts | here.hubs,
-            false => open & (u64::from(column == 0) | last_cell),
-        };
-        each_cell(on_border).for_each(|cell| labels.border.push(own(cell)));
-        edges
     }
 
     #[inline(always)]
-    fn kinds(&self, index: Option<usize>) -> Kinds {
-        let Some(index) = index else { return Kinds::default() };
-        let word = self.grid.words()[index];
-        let ground = self.runs.ground.cells.words()[index];
-        let starts = self.runs.starts.words()[index];
-        Kinds { floor: word.floor, ground, starts, hubs: word.door & !ground }
+    fn find_roles<S: Simd>(&mut self, simd: S, map: &Map) {
+        // No stack goes on from the last batch, so the top of any stack is quick to find.
+        let mut may_stack = Cells::from_fn(simd, |word| if word == 0 { 0 } else { !0 });
+        let blocks = map.strips.blocks_from(simd, self.first);
+        for (nth, block) in (0..BATCH / BLOCK).zip(blocks) {
+            let found = roles(map, block, may_stack);
+            may_stack = Cells::splat(simd, !0);
+            self.roles.starts.set(nth, found.starts);
+            self.roles.starts_above.set(nth, found.starts_above);
+            self.roles.events.set(nth, found.events);
+            self.roles.fresh.set(nth, found.fresh);
+            self.roles.copies.set(nth, found.copies);
+            self.roles.merges.set(nth, found.merges);
+            self.roles.edges_up.set(nth, found.edges_up);
+            self.roles.edges_left.set(nth, found.edges_left);
+            self.roles.edges_across.set(nth, found.edges_across);
+            self.roles.joins.set(nth, found.joins);
+            self.roles.hubs.set(nth, found.hubs);
+            self.roles.exits.set(nth, found.exits);
+        }
     }
+
+    #[inline(always)]
+    fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
+        let Self { roles, list, slots, events_before, notes, .. } = self;
+        let note_before = |word: usize, count: usize| events_before[word] = count as u32;
+        let events = list.of(simd, &roles.events, self.len, note_before);
+        let notes = &mut notes[..events.len()];
+        let mut fresh_label = labels.count();
+        for (event, note) in events.zip(&mut *notes) {
+            let slot = |starts: &CellSet| (starts.0[event.word] & up_to(event.cell)).leading_zeros();
+            let above = slots[slot(&roles.starts_above) as usize];
+            let own = &mut slots[slot(&roles.starts) as usize];
+            let known = select_unpredictable(roles.copies.contains(event), above, *own);
+            let is_fresh = roles.fresh.contains(event);
+            *own = select_unpredictable(is_fresh, fresh_label, known);
+            fresh_label += u32::from(is_fresh);
+            *note = Note { own: *own, above };
+        }
+        let events = &roles.events.0[..self.len];
+        labels.take_in(self.first, events, &self.events_before, notes.iter().map(|note| note.own), fresh_label);
+    }
+
+    #[inline(always)]
+    fn merge_regions<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
+        let Self { roles, list, events_before, notes, .. } = self;
+        let parents = &mut labels.parents[..];
+        for merge in list.of(simd, &roles.merges, self.len, |_, _| {}) {
+            let note = notes[next_event(&roles.events, events_before, merge)];
+            unite(parents, [note.above, note.own]);
+        }
+        roles.joins.each_of_few(simd, self.len, #[inline(always)] |join| {
+            let sides = labels.on_both_sides(join.further(self.first));
+            unite(&mut labels.parents, sides);
+        });
+    }
+
+    #[inline(always)]
+    fn add_edges<S: Simd>(&mut self, simd: S, _map: &Map, labels: &Labels, edges: &mut Edges) {
+        let Self { roles, list, events_before, notes, first, len, .. } = self;
+        let spots = list.of(simd, &roles.edges_up, *len, |_, _| {});
+        edges.extend(spots.map(#[inline(always)] |spot| {
+            let note = notes[next_event(&roles.events, events_before, spot)];
+            [note.above, note.own]
+        }));
+        let spots = list.of(simd, &roles.edges_left, *len, |_, _| {});
+        edges.extend(spots.map(#[inline(always)] |spot| {
+            let event = next_event(&roles.events, events_before, spot);
+            [notes[event.wrapping_sub(1) % notes.len()].own, notes[event].own]
+        }));
+        if edges.keeps_gaps {
+            let spots = list.of(simd, &roles.edges_up, *len, |_, _| {});
+            edges.gaps.extend(spots.map(|spot| Gap::above(spot.further(*first))));
+            let spots = list.of(simd, &roles.edges_left, *len, |_, _| {});
+            edges.gaps.extend(spots.map(|spot| Gap::left_of(spot.further(*first))));
+        }
+        roles.edges_across.each_of_few(simd, *len, #[inline(always)] |spot| {
+            let spot = spot.further(*first);
+            edges.push(labels.on_both_sides(spot), Gap::left_of(spot));
+        });
+    }
+
+    #[inline(always)]
+    fn list_hubs_and_exits<S: Simd>(&mut self, simd: S, map: &Map, labels: &mut Labels) {
+        let Self { roles, events_before, notes, .. } = self;
+        roles.hubs.each_of_few(simd, self.len, #[inline(always)] |hub| {
+            labels.hubs.push(notes[next_event(&roles.events, events_before, hub)].own);
+        });
+        roles.exits.each_of_few(simd, self.len, #[inline(always)] |exit| {
+            labels.border.push(labels.at(map, exit.further(self.first)));
+        });
+    }
+}
+
+/// The number in its batch of the first event at or after `spot`.
+#[inline(always)]
+fn next_event(events: &CellSet, events_before: &[u32; BATCH], spot: Spot) -> usize {
+    (events_before[spot.word] + (events.0[spot.word] & (spot.cell - 1)).count_ones()) as usize % (64 * BATCH)
 }

@@ -1,44 +1,67 @@
 //! The three searches of a prison on its graph, and the ways back through it.
 
-use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u32x16};
 use jailbreak_core::unstable::{Contact, ThreeSearches};
-use jailbreak_core::{Grid, Mask, Place, Prison, UNREACHED};
+use jailbreak_core::{Counter, Mask, Place, Prison, UNREACHED};
 
+use crate::edges::HUB;
 use crate::graph::Graph;
-use crate::search::Searches;
+use crate::search::Search;
 
-/// The searches from each prisoner and from outside, which have all run already.
-pub(crate) struct GraphSearches<'a> {
-    grid: &'a Grid,
+pub(crate) struct GraphSearches<'a, C> {
+    prison: &'a Prison,
     graph: &'a Graph,
-    pub(crate) searches: &'a Searches,
-    /// How many of them the reduction has asked for.
-    asked: usize,
+    /// The nodes of the prisoners.
+    prisoners: [u32; 2],
+    searches: &'a mut [Search; 3],
+    grown: usize,
+    steps: &'a C,
 }
 
-impl<'a> GraphSearches<'a> {
-    /// Runs the three together, each up to the nearest other terminal.
-    pub(crate) fn run(prison: &'a Prison, graph: &'a Graph, searches: &'a mut Searches) -> Self {
-        let prisoners = prison.prisoners().map(|cell| graph.node_at(prison.grid(), cell));
-        searches.reset(graph, 3);
-        for nth in 0..2 {
-            searches.start_at(nth, prisoners[nth]);
-            searches.aim_at(nth, prisoners[1 - nth]);
-            searches.aim_outside(nth, graph);
-            searches.aim_at(2, prisoners[nth]);
-        }
-        searches.start_outside(2, graph);
-        searches.run(graph, UNREACHED);
-        Self { grid: prison.grid(), graph, searches, asked: 0 }
+impl<'a, C> GraphSearches<'a, C> {
+    pub(crate) fn new(
+        prison: &'a Prison,
+        graph: &'a Graph,
+        searches: &'a mut [Search; 3],
+        steps: &'a C,
+    ) -> Self {
+        let prisoners = prison.prisoners().map(|cell| graph.node_at(cell));
+        Self { prison, graph, prisoners, searches, grown: 0, steps }
+    }
+
+    /// The node of a terminal, unless that is the outside.
+    fn node_of(&self, terminal: Place) -> Option<u32> {
+        let nth = self.prison.prisoners().iter().position(|&cell| terminal == Place::At(cell))?;
+        Some(self.prisoners[nth])
     }
 }
 
-impl ThreeSearches for GraphSearches<'_> {
+impl<C: Counter> ThreeSearches for GraphSearches<'_, C> {
     type Spot = u32;
 
-    fn grow(&mut self, _: Place, _: [Place; 2], _: u32) -> Option<Contact<u32>> {
-        self.asked += 1;
-        self.searches.contacts[self.asked - 1]
+    fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<u32>> {
+        let graph = self.graph;
+        let source = self.node_of(source);
+        let targets = targets.map(|target| self.node_of(target));
+        let search = &mut self.searches[self.grown];
+        self.grown += 1;
+
+        search.reset(graph, limit);
+        for target in targets {
+            match target {
+                Some(node) => search.aim_at(node),
+                None => search.aim_outside(graph),
+            }
+        }
+        match source {
+            Some(node) => search.start_at(graph, node),
+            None => search.start_outside(graph),
+        }
+        search.advance_to(graph, UNREACHED);
+        search.report(graph, self.prison.grid(), self.steps);
+        let (distance, spot) = search.met?;
+        Some(Contact { distance, outside: !targets.contains(&Some(spot)), spot })
     }
 
     /// Finding out could only spare the third search.
@@ -48,28 +71,48 @@ impl ThreeSearches for GraphSearches<'_> {
 
     /// Three legs cannot meet on a gate, which has only two sides.
     fn meeting_below(&mut self, bound: u32) -> Option<(u32, u32)> {
-        let [a, b, c] = [0, 1, 2].map(|nth| self.searches.distances(nth));
-        let hubs = self.graph.hub_count() as u32;
-        dispatch!(self.graph.vectors.level(), _ => {
-            let sums = a.iter().zip(b).zip(c).map(|((a, b), c)| a + b + c);
-            let mut costs =
-                sums.zip(0..a.len() as u32).map(|(sum, node)| sum - 2 * u32::from(node < hubs));
-            let least = Some(costs.clone().fold(bound, u32::min)).filter(|&least| least < bound)?;
-            Some((least, costs.position(|cost| cost == least)? as u32))
+        dispatch!(self.graph.vectors.level(), simd => {
+            cheapest_meeting(simd, &self.graph.edges.nodes, self.searches, bound)
         })
     }
 
     fn mark_way_back(&self, nth: usize, mut node: u32, marks: &mut Mask) {
-        let Self { grid, graph, .. } = self;
-        let distances = self.searches.distances(nth);
+        let graph = self.graph;
+        let distances = &self.searches[nth].distances;
         while distances[node as usize] > 0 {
-            let is_before = |&(_, from): &(usize, u32)| {
+            let is_before = |&(_, from): &(u32, u32)| {
                 graph.comes_from(node, from, |node| distances[node as usize])
             };
             // Nothing comes before a hub on the border that was entered from outside.
             let Some((arc, from)) = graph.edges.of(node).find(is_before) else { return };
-            graph.edges.cells_of(grid, arc).into_iter().for_each(|cell| marks.insert(cell));
+            let (here, gate, there) = graph.edges.cells_of(&graph.map, arc);
+            marks.insert(here);
+            marks.insert(gate.unwrap_or(there));
             node = from;
         }
     }
+}
+
+/// The least cost below `bound` of three legs that meet on one of the `nodes`, and that node.
+#[inline(always)]
+fn cheapest_meeting<S: Simd>(
+    simd: S,
+    nodes: &[u32],
+    searches: &[Search; 3],
+    mut bound: u32,
+) -> Option<(u32, u32)> {
+    let mut best = None;
+    for (nth, flags) in nodes.as_chunks().0.iter().enumerate() {
+        // Each leg has paid for a hub that they meet on.
+        let mut costs = (u32x16::load_array_ref(simd, flags) & HUB) >> (HUB.ilog2() - 1);
+        costs = u32x16::splat(simd, 0) - costs;
+        for search in searches {
+            costs += u32x16::from_slice(simd, &search.distances[16 * nth..][..16]).min(UNREACHED);
+        }
+        if costs.simd_lt(bound).any_true() {
+            bound = costs.reduce_min();
+            best = Some((bound, 16 * nth as u32 + costs.simd_eq(bound).to_bitmask().trailing_zeros()));
+        }
+    }
+    best
 }
