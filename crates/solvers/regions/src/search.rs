@@ -26,10 +26,9 @@ pub(crate) struct Search {
     pub(crate) met: Option<(u32, u32)>,
     level: u32,
     last_level: u32,
-    /// The first arc of each node at `level`, and spare room.
-    frontier: Vec<u32>,
+    /// The first arc of each node at `level`, in the list for even levels or in that for odd ones.
+    frontiers: [Vec<u32>; 2],
     frontier_len: usize,
-    last_frontier: Vec<u32>,
     /// The nodes at `level` whose flags wait to be looked at, with those flags.
     flagged: Vec<(u32, u32)>,
     /// The nodes that it has gone on from.
@@ -59,11 +58,11 @@ impl Search {
         let nodes = &graph.edges.nodes;
         reserve(&mut self.distances, nodes.len());
         self.distances.extend(nodes.iter().map(|node| node | UNREACHED));
-        if self.frontier.len() <= nodes.len() {
+        if self.frontiers[0].len() <= nodes.len() {
             // Fresh zeros take no memory until they are used.
-            self.frontier = vec![0; (nodes.len() + 1).next_power_of_two()];
-            self.last_frontier = vec![0; self.frontier.len()];
+            self.frontiers = [(); 2].map(|()| vec![0; (nodes.len() + 1).next_power_of_two()]);
         }
+        self.flagged.reserve(nodes.len());
         self.met = None;
         self.level = 0;
         self.last_level = limit;
@@ -100,7 +99,7 @@ impl Search {
     /// Labels the nodes up to `level`, unless the search ends before.
     pub(crate) fn advance_to(&mut self, graph: &Graph, level: u32) {
         while self.frontier_len > 0 && self.level < level.min(self.last_level) {
-            self.follow_arcs(graph.edges.arcs());
+            self.follow_arcs(graph.edges.arcs(), level.min(self.last_level));
             while let Some((node, flags)) = self.flagged.pop() {
                 self.attend_to(graph, node, flags);
             }
@@ -112,39 +111,41 @@ impl Search {
     ///
     /// One loop takes the arcs of all nodes. No processor could predict whether an arc is the last
     /// of its node, or whether it leads to a new one, so neither is a branch.
-    #[inline(always)]
-    fn follow_arcs(&mut self, arcs: &[Arc]) {
-        std::mem::swap(&mut self.frontier, &mut self.last_frontier);
-        self.level += 1;
-        self.steps += self.frontier_len;
-        let firsts = &self.last_frontier[..self.frontier_len + 1];
-        if arcs.len() > CACHED_ARCS {
-            fetch(arcs, firsts);
-        }
-
-        let level = self.level;
+    #[inline(never)]
+    fn follow_arcs(&mut self, arcs: &[Arc], last_level: u32) {
         let distances = &mut self.distances[..];
-        let frontier = &mut self.frontier[..];
-        let later_firsts = &firsts[1..];
-        let mut arc = firsts[0];
-        let mut done = 0;
-        let mut added = 0;
-        while let Some(&next_first) = later_firsts.get(done) {
-            let Arc { to, next } = arcs[arc as usize];
-            let before = distances[to as usize];
-            distances[to as usize] = before.min(level);
-            frontier[added] = before & ARC_BITS;
-            arc = select_unpredictable(next == NO_ARC, next_first, next);
-            done += usize::from(next == NO_ARC);
-            if before < HUB {
-                added += (before / UNREACHED) as usize;
-            } else {
-                std::hint::cold_path();
-                added += 1;
-                self.flagged.push((to, before));
-            }
+        let [mut frontier, mut next_frontier] = self.frontiers.each_mut().map(|list| &mut list[..distances.len() + 1]);
+        if self.level % 2 == 1 {
+            std::mem::swap(&mut frontier, &mut next_frontier);
         }
-        self.frontier_len = added;
+        while self.frontier_len > 0 && self.level < last_level && self.flagged.is_empty() {
+            self.level += 1;
+            self.steps += self.frontier_len;
+            let level = self.level;
+            let later = &frontier[1..=self.frontier_len];
+            if arcs.len() > CACHED_ARCS {
+                fetch(arcs, &frontier[..self.frontier_len]);
+            }
+            let mut arc = frontier[0];
+            let mut done = 0;
+            let mut added = 0;
+            while let Some(&next_first) = later.get(done) {
+                let Arc { to, next } = arcs[arc as usize];
+                let before = distances[to as usize];
+                distances[to as usize] = before.min(level);
+                next_frontier[..distances.len()][added] = before & ARC_BITS;
+                arc = select_unpredictable(next < NO_ARC, next, next_first);
+                done += usize::from(next >= NO_ARC);
+                if before >= HUB {
+                    std::hint::cold_path();
+                    assert!(self.flagged.len() < self.flagged.capacity());
+                    self.flagged.push((to, before));
+                }
+                added += (before / UNREACHED % 2) as usize;
+            }
+            self.frontier_len = added;
+            std::mem::swap(&mut frontier, &mut next_frontier);
+        }
     }
 
     /// Gives `node` the current level if it is new. Returns what it had in place of a distance.
@@ -152,7 +153,7 @@ impl Search {
     fn enter(&mut self, node: u32) -> u32 {
         let before = self.distances[node as usize];
         self.distances[node as usize] = before.min(self.level);
-        self.frontier[self.frontier_len] = before & ARC_BITS;
+        self.frontiers[self.level as usize % 2][self.frontier_len] = before & ARC_BITS;
         self.frontier_len += usize::from((before >= UNREACHED) & (before & ARC_BITS != NO_ARC));
         before
     }
@@ -193,6 +194,7 @@ impl Search {
 }
 
 /// A node's first arc was made last, and its other arcs lie shortly before that one.
+#[inline(always)]
 fn fetch(arcs: &[Arc], firsts: &[u32]) {
     for &first in firsts {
         let near = arcs.get((first as usize).saturating_sub(16)..).and_then(<[_]>::first_chunk::<24>);
