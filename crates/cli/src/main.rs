@@ -46,11 +46,32 @@ or unreadable input.
 
 JAILBREAK_SIMD=baseline|avx2|avx512 caps the vector instructions used.";
 
+// Setting up the flags of all commands would be a fifth of the time of a small map.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Find the cheapest way from one place to another, on your own map
+    ///
+    /// Prints the fewest doors that a way must open, or -1 if there is no way. Of those ways it
+    /// takes one with the fewest steps. A door under the goal counts, and one under the start does
+    /// not. With costs or diagonal moves, it prints the least sum of the costs of the steps.
     Route(maps::route::Options),
+    /// Find the fewest doors, or the least cost, from a place to every cell, on your own map
+    ///
+    /// Prints the distances as CSV, a line for each row of the map, with -1 where there is no way.
+    /// With --door-cost, the only --limit that it takes is 0, which counts steps with the doors
+    /// shut.
     Field(maps::field::Options),
+    /// Find the fewest doors that connect several places, on your own map
+    ///
+    /// Prints the number of doors if it is proven to be the fewest. Otherwise it prints a range
+    /// such as 780..784: it has found 784 doors that connect the places, and no fewer than 780 can.
+    /// If walls cut some places off, it prints -1 and names them. A door under a place counts too.
+    /// Ways leave the map only if outside is one of the places.
     Join(maps::join::Options),
+    /// Print the answer to each case of Jailbreak or Algospot
+    ///
+    /// The input is in the judge's format. The answer is -1 where a prisoner cannot get out.
     Solve(solve::Options),
     /// Check that the solvers agree with each other and with the answer file
     ///
@@ -61,7 +82,12 @@ enum Command {
     /// Check inputs against the judge's exact format, limits and guarantees
     #[command(after_help = "Example:\n  jailbreak validate tests/")]
     Validate(verdicts::Paths),
+    /// Draw a case of either problem, with the doors to open and the routes
     Show(show::Options),
+    /// Check and time every solver on your own files, and write a page that says who wins and why
+    ///
+    /// The solvers answer a judge's input. On any other map, they do what --job says, at places all
+    /// over it. Speeds are given against deque, the textbook 0-1 BFS.
     Compare(compare::Options),
     #[command(flatten)]
     Programs(programs::Command),

@@ -15,7 +15,6 @@ use crate::paths::{self, STDOUT, extension};
 use crate::picture::Picture;
 use crate::{Status, counted, note, print};
 
-/// Draw a case of either problem, with the doors to open and the routes
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Options {

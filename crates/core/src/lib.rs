@@ -58,7 +58,7 @@ pub mod unstable {
     pub use crate::costs::check_costs_size;
     pub use crate::error::BUDGET_GIB;
     pub use crate::flood::{can_escape, flood};
-    pub use crate::grid::{Block, Plane, Stamp, Word, bits, check_size};
+    pub use crate::grid::{Stamp, Word, bits, check_size};
     pub use crate::query::Ends;
     pub use crate::reduction::three_searches::{Contact, ThreeSearches};
     pub use crate::route::{Move, RouteQuery, TightEdges, Walk, manhattan, off_line};
@@ -71,4 +71,10 @@ pub mod unstable {
     pub use crate::waves::Waves;
     pub use crate::way_back::way_back;
     pub use crate::work::{Meter, Spent};
+
+    /// A map in strips of 64 columns, for bit formulas and for walks along its columns.
+    pub mod strips {
+        pub use crate::grid::plane::{Around, Plane};
+        pub use crate::grid::strips::{BLOCK, Block, Cells, Spot, Strips};
+    }
 }

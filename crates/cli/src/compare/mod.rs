@@ -20,10 +20,6 @@ use crate::maps::terrain::RefusedFlags;
 use crate::solvers::algorithms;
 use crate::{Status, note, print};
 
-/// Check and time every solver on your own files, and write a page that says who wins and why
-///
-/// The solvers answer a judge's input. On any other map, they do what --job says, at places all
-/// over it. Speeds are given against deque, the textbook 0-1 BFS.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Options {

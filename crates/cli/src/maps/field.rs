@@ -19,10 +19,6 @@ use crate::paths::STDOUT;
 use crate::picture::Picture;
 use crate::solvers::SolverChoice;
 
-/// Find the fewest doors, or the least cost, from a place to every cell, on your own map
-///
-/// Prints the distances as CSV, a line for each row of the map, with -1 where there is no way. With
-/// --door-cost, the only --limit that it takes is 0, which counts steps with the doors shut.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {

@@ -16,12 +16,6 @@ use super::terrain::RefusedFlags;
 use super::{PLACES_HELP, Printing};
 use crate::{Status, note};
 
-/// Find the fewest doors that connect several places, on your own map
-///
-/// Prints the number of doors if it is proven to be the fewest. Otherwise it prints a range such as
-/// 780..784: it has found 784 doors that connect the places, and no fewer than 780 can. If walls
-/// cut some places off, it prints -1 and names them. A door under a place counts too. Ways leave the
-/// map only if outside is one of the places.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {

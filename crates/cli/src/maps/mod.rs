@@ -38,7 +38,7 @@ fn outputs<'a>(map: &'a MapFile, places: impl IntoIterator<Item = &'a Named>) ->
     Outputs::guarding(files.chain([map.path.as_path()]))
 }
 
-/// How `route` and `join` give their answer.
+// How `route` and `join` give their answer.
 #[derive(clap::Args)]
 struct Printing {
     /// Print a line of JSON, with the doors to open

@@ -17,11 +17,6 @@ use crate::paths::STDIN;
 use crate::solvers::SolverChoice;
 use crate::{Status, note};
 
-/// Find the cheapest way from one place to another, on your own map
-///
-/// Prints the fewest doors that a way must open, or -1 if there is no way. Of those ways it takes one
-/// with the fewest steps. A door under the goal counts, and one under the start does not. With costs
-/// or diagonal moves, it prints the least sum of the costs of the steps.
 #[derive(clap::Args)]
 #[command(after_help = format!("{PLACES_HELP}\n\n{EXAMPLES}"))]
 pub(crate) struct Options {

@@ -13,6 +13,7 @@ use jailbreak_output::{Progress, with_bar};
 use crate::{Status, note, print};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Find a small input on which your solution fails
     #[command(after_help = stress::AFTER_HELP)]

@@ -13,9 +13,6 @@ use crate::cases::cases_in;
 use crate::solvers::SolverChoice;
 use crate::{Status, paths, stream};
 
-/// Print the answer to each case of Jailbreak or Algospot
-///
-/// The input is in the judge's format. The answer is -1 where a prisoner cannot get out.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Options {

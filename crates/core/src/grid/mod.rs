@@ -1,11 +1,11 @@
 //! The map, stored as two bit planes: 64 cells of a row fit one [`Word`].
 
-mod plane;
+pub(crate) mod plane;
 mod stamp;
+pub(crate) mod strips;
 mod transpose;
 mod words;
 
-pub use self::plane::{Block, Plane};
 pub use self::stamp::Stamp;
 use self::stamp::Stamper;
 pub use self::words::{Word, bits};

@@ -1,139 +1,133 @@
-//! A set of cells that is read 512 at a time, from any of the four sides.
+//! A set of cells that is read 512 at a time, from any side.
 //!
 //! A rule such as "a door with walls above and below" is then one line of bit operations:
-//! `door & !(open.above(block) | open.below(block))`.
-
-use std::ops::Range;
+//! `doors.here & !(open.above | open.below)`.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
 
+use super::strips::{BLOCK, Block, Cells, Spot, Strips};
 use super::{Grid, Word};
+use crate::buffer::zeros;
 
-/// Eight words of a grid that follow each other. The last block runs past the end, into walls.
-#[derive(Clone, Copy, Debug)]
-pub struct Block<S> {
-    /// The vector level.
-    pub simd: S,
-    /// The number of its first word.
-    pub first: usize,
-}
+/// The empty words before and after the strips, which are read in place of those off the map.
+const MARGIN: usize = Plane::COLUMN;
 
-impl<S: Simd> Block<S> {
-    /// How many words it has.
-    pub const WORDS: usize = 8;
+/// A grid is copied so many rows at a time, which stay in the cache from one strip to the next.
+const BAND: usize = 128;
 
-    /// The blocks that cover `grid`.
-    #[inline(always)]
-    pub fn all(simd: S, grid: &Grid) -> impl Iterator<Item = Self> + use<S> {
-        Self::covering(simd, grid.words().len())
-    }
-
-    /// The blocks that cover so many words.
-    #[inline(always)]
-    pub fn covering(simd: S, words: usize) -> impl Iterator<Item = Self> + use<S> {
-        (0..words.div_ceil(Self::WORDS)).map(move |nth| Self { simd, first: nth * Self::WORDS })
-    }
-}
-
-/// One bit for each cell of a grid, in the order of its words.
+/// One bit for each cell of a map, in the order of its [`Strips`].
 #[derive(Debug, Default)]
 pub struct Plane {
-    /// A row comes before the cells, and a row and a block after them. Off the grid, they are empty.
+    strips: Strips,
     padded: Vec<u64>,
-    per_row: usize,
-    count: usize,
+}
+
+/// For each cell of a block, whether a plane holds the cell itself, the cell above it, and so on.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs)]
+pub struct Around<S: Simd> {
+    pub here: Cells<S>,
+    pub above: Cells<S>,
+    pub below: Cells<S>,
+    pub left: Cells<S>,
+    pub right: Cells<S>,
+    pub above_left: Cells<S>,
+    pub above_right: Cells<S>,
 }
 
 impl Plane {
-    /// Takes the shape of `grid`. What the cells hold is left to the caller.
-    #[inline(always)]
-    pub fn shape_like(&mut self, grid: &Grid) {
-        self.shape(grid.words_per_row(), grid.words().len());
-    }
+    /// The cells that [`column`](Self::column) reads.
+    pub const COLUMN: usize = 4 * BLOCK;
 
+    /// Takes the shape of `strips`. What the cells of the map hold is left to the caller.
     #[inline(always)]
-    fn shape(&mut self, per_row: usize, count: usize) {
-        if (per_row, count) != (self.per_row, self.count) {
-            self.padded.clear();
-            self.padded.resize(count + 2 * per_row + 8, 0);
-            (self.per_row, self.count) = (per_row, count);
+    pub fn reshape(&mut self, strips: Strips) {
+        if self.strips != strips {
+            *self = Self { strips, padded: zeros(strips.word_count() + 2 * MARGIN) };
         }
     }
 
-    /// Takes the `cells` of each word of `grid`.
+    /// Fills two planes with the `cells` of each word of `grid`.
     #[inline(always)]
-    pub fn load(&mut self, grid: &Grid, cells: impl Fn(Word) -> u64) {
-        self.load_part(grid, 0..grid.words().len(), cells);
+    pub fn load(mut planes: [&mut Self; 2], grid: &Grid, cells: impl Fn(Word) -> [u64; 2]) {
+        let strips = Strips::of(grid);
+        planes.iter_mut().for_each(|plane| plane.reshape(strips));
+        let per_row = grid.words_per_row();
+        for (nth, band) in grid.words().chunks(BAND * per_row).enumerate() {
+            for strip in 0..per_row {
+                let first = strip * strips.stride + nth * BAND;
+                let [one, other] = planes.each_mut().map(|plane| &mut plane.words_mut()[first..]);
+                for ((one, other), row) in one.iter_mut().zip(other).zip(band.chunks_exact(per_row)) {
+                    [*one, *other] = cells(row[strip]);
+                }
+            }
+        }
     }
 
-    /// Takes only the words in `part`, and their neighbours. Blocks then count from its start.
-    #[inline(always)]
-    pub fn load_part(&mut self, grid: &Grid, part: Range<usize>, cells: impl Fn(Word) -> u64) {
-        let (words, per_row) = (grid.words(), grid.words_per_row());
-        self.shape(per_row, part.len());
-        let above = per_row.min(part.start);
-        let words = &words[part.start - above..words.len().min(part.end + per_row)];
-        let (before, rest) = self.padded.split_at_mut(per_row - above);
-        let (own, after) = rest.split_at_mut(words.len());
-        before.fill(0);
-        own.iter_mut().zip(words).for_each(|(own, &word)| *own = cells(word));
-        after.fill(0);
-    }
-
-    /// The cells, word by word.
+    /// The cells, word by word. A few empty words follow the last strip.
     #[inline(always)]
     pub fn words(&self) -> &[u64] {
-        &self.padded[self.per_row..][..self.count]
+        &self.padded[MARGIN..]
     }
 
     /// The cells, word by word.
     #[inline(always)]
     pub fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.padded[self.per_row..][..self.count]
+        &mut self.padded[MARGIN..]
     }
 
-    /// Replaces the cells of `block`. Past the end of the grid, `cells` must be empty.
+    /// Whether it holds `spot`, which may lie off the strips.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, block: Block<S>, cells: u64x8<S>) {
-        let first = block.first + self.per_row;
-        cells.store_slice(&mut self.padded[first..first + Block::<S>::WORDS]);
+    pub fn contains(&self, Spot { word, cell }: Spot) -> bool {
+        self.padded.get(word.wrapping_add(MARGIN)).is_some_and(|cells| cells & cell != 0)
     }
 
-    /// The cells of `block` that are in the set.
+    /// Replaces the cells of `block`. Off the map, `cells` must be empty.
     #[inline(always)]
-    pub fn at<S: Simd>(&self, block: Block<S>) -> u64x8<S> {
-        self.read(block, self.per_row)
+    pub fn set<S: Simd>(&mut self, block: Block<S>, cells: Cells<S>) {
+        let first = MARGIN + block.first;
+        cells.store_slice(&mut self.padded[first..first + BLOCK]);
     }
 
-    /// The cells of `block` whose neighbour above is in the set.
+    /// The cells of `block` that it holds, and those whose neighbours it holds.
     #[inline(always)]
-    pub fn above<S: Simd>(&self, block: Block<S>) -> u64x8<S> {
-        self.read(block, 0)
+    pub fn around<S: Simd>(&self, block: Block<S>) -> Around<S> {
+        let [above, here, below] = self.three_rows(block.simd, Some(block.first));
+        let [left, right] = block.beside();
+        let [above_left, left, _] = self.three_rows(block.simd, left);
+        let [above_right, right, _] = self.three_rows(block.simd, right);
+        Around {
+            here,
+            above,
+            below,
+            left: here << 1 | left >> 63,
+            right: here >> 1 | right << 63,
+            above_left: above << 1 | above_left >> 63,
+            above_right: above >> 1 | above_right << 63,
+        }
     }
 
-    /// The cells of `block` whose neighbour below is in the set.
+    /// The block of words from `first` on, between the blocks one word before and one word after.
     #[inline(always)]
-    pub fn below<S: Simd>(&self, block: Block<S>) -> u64x8<S> {
-        self.read(block, 2 * self.per_row)
+    fn three_rows<S: Simd>(&self, simd: S, first: Option<usize>) -> [Cells<S>; 3] {
+        let above = first.map_or(0, |first| MARGIN + first - 1);
+        let words = &self.padded[above..above + BLOCK + 2];
+        [
+            Cells::from_slice(simd, &words[..BLOCK]),
+            Cells::from_slice(simd, &words[1..][..BLOCK]),
+            Cells::from_slice(simd, &words[2..]),
+        ]
     }
 
-    /// The cells of `block` whose left neighbour is in the set. Where a row fills its last word,
-    /// the first column takes the end of the row above for its neighbour.
+    /// A bit for each of the cells from `top` down, which may lie that far above the first strip.
     #[inline(always)]
-    pub fn left<S: Simd>(&self, block: Block<S>) -> u64x8<S> {
-        self.at(block) << 1 | self.read(block, self.per_row - 1) >> 63
-    }
-
-    /// The mirror image of [`left`](Self::left).
-    #[inline(always)]
-    pub fn right<S: Simd>(&self, block: Block<S>) -> u64x8<S> {
-        self.at(block) >> 1 | self.read(block, self.per_row + 1) << 63
-    }
-
-    #[inline(always)]
-    fn read<S: Simd>(&self, block: Block<S>, offset: usize) -> u64x8<S> {
-        let first = block.first + offset;
-        u64x8::from_slice(block.simd, &self.padded[first..first + Block::<S>::WORDS])
+    pub fn column<S: Simd>(&self, simd: S, top: Spot) -> u64 {
+        let words = &self.padded[top.word.wrapping_add(MARGIN)..][..Self::COLUMN];
+        let mut column = 0;
+        for words in words.chunks_exact(S::u64s::LEN).rev() {
+            let signs: S::i64s = (S::u64s::from_slice(simd, words) << top.cell.leading_zeros()).bitcast();
+            column = column << S::u64s::LEN | signs.simd_lt(0).to_bitmask();
+        }
+        column
     }
 }

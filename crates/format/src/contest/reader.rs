@@ -8,7 +8,7 @@ use std::io::Read;
 use fearless_simd::dispatch;
 use jailbreak_core::unstable::{Vectors, check_size};
 use jailbreak_core::words::counted;
-use jailbreak_core::{Case, Grid, Problem};
+use jailbreak_core::{Case, Problem};
 
 use super::rows::{Fault, Rows};
 use super::sides::{clean_sides, is_mistyped_number, is_sides};
@@ -197,7 +197,6 @@ impl<'a> Reader<'a> {
             self.untidy_row(&mut rows, row_limit(width))?;
             check_size(rows.done, width).map_err(|error| self.header.error(error))?;
         }
-        rows.height = rows.done;
         self.finish(rows)
     }
 
@@ -250,16 +249,16 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(&mut self, rows: Rows) -> Result<Case, ReadError> {
-        if rows.problem == PRISON && rows.prisoner_count != 2 {
+        if rows.problem == PRISON && rows.prisoners.count != 2 {
             return Err(self.header.error(format_args!(
                 "case {} has {} ($); it needs exactly two prisoners",
                 self.cases_read + 1,
-                if rows.prisoner_count == 0 { "no prisoner" } else { "only one prisoner" },
+                if rows.prisoners.count == 0 { "no prisoner" } else { "only one prisoner" },
             )));
         }
         self.cases_read += 1;
-        let grid = Grid::from_words(rows.height, rows.width, rows.words);
-        Case::assemble(rows.problem, grid, rows.prisoners).map_err(|error| self.header.error(error))
+        let Rows { problem, prisoners, .. } = rows;
+        Case::assemble(problem, rows.into_grid(), prisoners.cells).map_err(|error| self.header.error(error))
     }
 
     fn untidy_row(&mut self, rows: &mut Rows, limit: usize) -> Result<(), ReadError> {

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 use jailbreak_core::unstable::{Rules, Vectors, Word};
 use jailbreak_core::words::counted;
-use jailbreak_core::{Cell, Point, Problem};
+use jailbreak_core::{Cell, Grid, Point, Problem};
 
 use crate::error::visible;
 use crate::text::lines::{SLACK, end_mark};
@@ -17,10 +17,27 @@ pub(crate) struct Rows {
     pub(crate) height: usize,
     pub(crate) width: usize,
     pub(crate) done: usize,
-    pub(crate) words: Vec<Word>,
-    pub(crate) prisoners: [Point; 2],
-    pub(crate) prisoner_count: usize,
+    /// Those of the rows that are done, and perhaps room for more.
+    words: Vec<Word>,
+    pub(crate) prisoners: Prisoners,
     squeezed: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Prisoners {
+    pub(crate) cells: [Point; 2],
+    pub(crate) count: usize,
+}
+
+impl Prisoners {
+    /// Whether there was room for one more.
+    #[inline(always)]
+    fn add(&mut self, cell: Point) -> bool {
+        let Some(slot) = self.cells.get_mut(self.count) else { return false };
+        *slot = cell;
+        self.count += 1;
+        true
+    }
 }
 
 /// Why a line is not the next row.
@@ -33,64 +50,64 @@ pub(crate) enum Fault {
 
 impl Rows {
     pub(crate) fn new(problem: Problem, height: usize, width: usize) -> Self {
-        let words = Vec::with_capacity(height.saturating_mul(width.div_ceil(64)).min(1024));
-        Self {
-            problem,
-            height,
-            width,
-            done: 0,
-            words,
-            prisoners: [(0, 0); 2],
-            prisoner_count: 0,
-            squeezed: Vec::new(),
-        }
+        let prisoners = Prisoners::default();
+        Self { problem, height, width, done: 0, words: Vec::new(), prisoners, squeezed: Vec::new() }
+    }
+
+    pub(crate) fn into_grid(mut self) -> Grid {
+        self.words.truncate(self.done * self.width.div_ceil(64));
+        Grid::from_words(self.done, self.width, self.words)
     }
 
     /// Takes rows from the first `length` bytes of `window` for as long as they are exactly as the
     /// judge writes them, but for their line ends. Returns the bytes used.
     #[inline(always)]
     pub(crate) fn take_clean<S: Simd>(&mut self, simd: S, window: &[u8], length: usize) -> usize {
-        let &Rules { floor, door, wall, prisoner, .. } = self.problem.rules();
-        let wall = wall.unwrap_or(door);
-        let (width, mut used) = (self.width, 0);
-        while self.done < self.height && used + width < length {
-            let row = &window[used..];
-            let mark = match row[width] {
-                b'\n' => 1,
+        let rules = self.problem.rules();
+        let width = self.width;
+        let per_row = width.div_ceil(64);
+        let rows = (length / (width + 1)).min(self.height - self.done);
+        let last_cells = !0 >> (64 * per_row - width);
+        self.make_room(rows);
+        let room = &mut self.words[self.done * per_row..][..rows * per_row];
+        let mut used = 0;
+        for words in room.chunks_exact_mut(per_row) {
+            let mark = match window[..length].get(used + width..) {
+                Some([b'\n', ..]) => 1,
                 // The LF of a CR may be yet to come.
-                b'\r' if used + width + 1 == length => break,
-                _ => match end_mark(&row[width..length - used]) {
+                Some([b'\r']) | None => break,
+                Some(rest) => match end_mark(rest) {
                     Some(mark) => mark,
                     None => break,
                 },
             };
-            let before = (self.words.len(), self.prisoner_count);
-            let mut column = 0;
-            while column < width {
-                let bytes = u8x64::from_slice(simd, &row[column..column + 64]);
-                let cells = !0 >> 64_usize.saturating_sub(width - column);
-                let mut word = Word {
-                    floor: bytes.simd_eq(floor).to_bitmask() & cells,
-                    door: bytes.simd_eq(door).to_bitmask() & cells,
-                };
-                let mut others = cells & !(word.open() | bytes.simd_eq(wall).to_bitmask());
+            let row = &window[used..used + 64 * per_row];
+            let prisoners_before = self.prisoners.count;
+            for (nth, (word, bytes)) in words.iter_mut().zip(row.as_chunks().0).enumerate() {
+                let cells = if nth + 1 == per_row { last_cells } else { !0 };
+                let mut others;
+                (*word, others) = sort_bytes(simd, rules, bytes, cells);
                 while others != 0 {
+                    std::hint::cold_path();
                     let bit = others.trailing_zeros() as usize;
-                    if Some(row[column + bit]) != prisoner || !self.add_prisoner(column + bit) {
-                        self.words.truncate(before.0);
-                        self.prisoner_count = before.1;
+                    if Some(bytes[bit]) != rules.prisoner || !self.prisoners.add((self.done, 64 * nth + bit)) {
+                        self.prisoners.count = prisoners_before;
                         return used;
                     }
                     word.floor |= 1 << bit;
                     others &= others - 1;
                 }
-                self.words.push(word);
-                column += 64;
             }
             self.done += 1;
             used += width + mark;
         }
         used
+    }
+
+    /// Sees to it that there are words for so many more rows.
+    fn make_room(&mut self, rows: usize) {
+        let len = (self.done + rows) * self.width.div_ceil(64);
+        self.words.resize(self.words.len().max(len), Word::default());
     }
 
     /// Takes any line that tidies into a row.
@@ -111,8 +128,10 @@ impl Rows {
 
     fn take_untidy(&mut self, line: &[u8]) -> Result<(), Fault> {
         let rules = self.problem.rules();
-        let first_word = self.words.len();
-        self.words.resize(first_word + self.width.div_ceil(64), Word::default());
+        let per_row = self.width.div_ceil(64);
+        let first_word = self.done * per_row;
+        self.make_room(1);
+        self.words[first_word..][..per_row].fill(Word::default());
         let (mut column, mut after_gap) = (0, false);
         // Where the first two cells with a gap between them are, and the first two with none.
         let (mut apart, mut joined) = (None, None);
@@ -125,7 +144,7 @@ impl Rows {
             let Some(cell) = byte.and_then(|byte| rules.cell(byte)) else {
                 return Err(Fault::At(offset, unknown_cell(self.problem, character)));
             };
-            if byte == rules.prisoner && !self.add_prisoner(column) {
+            if byte == rules.prisoner && !self.prisoners.add((self.done, column)) {
                 let cause = "a third prisoner: a case has exactly two prisoners";
                 return Err(Fault::At(offset, cause.to_owned()));
             }
@@ -175,14 +194,16 @@ impl Rows {
         );
         Some(Fault::At(offset, cause))
     }
+}
 
-    #[inline(always)]
-    fn add_prisoner(&mut self, column: usize) -> bool {
-        let Some(slot) = self.prisoners.get_mut(self.prisoner_count) else { return false };
-        *slot = (self.done, column);
-        self.prisoner_count += 1;
-        true
-    }
+/// The floor and the doors among these `cells` of `bytes`, and the cells that are no walls either.
+#[inline(always)]
+fn sort_bytes<S: Simd>(simd: S, rules: &Rules, bytes: &[u8; 64], cells: u64) -> (Word, u64) {
+    let bytes = u8x64::load_array_ref(simd, bytes);
+    let floor = bytes.simd_eq(rules.floor).to_bitmask() & cells;
+    let door = bytes.simd_eq(rules.door).to_bitmask() & cells;
+    let walls = bytes.simd_eq(rules.wall.unwrap_or(rules.door)).to_bitmask();
+    (Word { floor, door }, cells & !(floor | door | walls))
 }
 
 pub(crate) fn unknown_cell(problem: Problem, character: char) -> String {

@@ -7,7 +7,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 use jailbreak_core::Grid;
-use jailbreak_core::unstable::{Block, Plane, Vectors};
+use jailbreak_core::unstable::Vectors;
+
+use crate::plane::{Block, Plane};
 
 /// A large map is counted in parts of so many words, since touching fresh memory is slow.
 const PART: usize = 1 << 12;

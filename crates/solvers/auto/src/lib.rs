@@ -12,6 +12,7 @@ mod costs;
 mod history;
 mod method;
 mod narrow;
+mod plane;
 mod solvers;
 mod strategy;
 

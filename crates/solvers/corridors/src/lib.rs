@@ -20,7 +20,7 @@ use jailbreak_core::{
     UNREACHED,
 };
 
-use crate::search::{Memory, Slides};
+use crate::search::{FAR, Memory, Slides};
 
 /// Sliding along corridors, named `corridors`.
 pub const ALGORITHM: Algorithm = Algorithm::new("corridors", driver)
@@ -61,7 +61,7 @@ impl Solver for Corridors {
         let (waves, mut targets) = (Waves::new(grid, query), Mask::new(grid));
         query.targets(grid).for_each(|cell| targets.insert(cell));
         let terminals = waves.starts().map(|(cell, _)| cell).chain(query.targets.cells(grid));
-        let mut until = query.limit.saturating_add(1).min(UNREACHED);
+        let mut until = query.limit.saturating_add(1).min(FAR);
         field.reset(grid);
         dispatch!(self.vectors.level(), simd => {
             let mut slides = self.slides(simd, grid, terminals, pops);
@@ -75,7 +75,7 @@ impl Solver for Corridors {
     }
 
     fn load(&mut self, grid: &Grid) {
-        dispatch!(self.vectors.level(), _ => self.memory.stops.load(grid));
+        dispatch!(self.vectors.level(), simd => self.memory.stops.load(simd, grid));
     }
 
     fn jailbreak(&mut self, prison: &Prison, pops: &impl Counter) -> Shortcut<Option<u32>> {

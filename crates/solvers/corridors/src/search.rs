@@ -4,10 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fearless_simd::Simd;
-use jailbreak_core::unstable::{Contact, ThreeSearches, bits};
+use jailbreak_core::unstable::strips::Spot;
+use jailbreak_core::unstable::{Contact, ThreeSearches};
 use jailbreak_core::{Counter, Field, Grid, Mask, Place, Point, UNREACHED};
 
 use crate::stops::{Heading, Stops};
+
+/// The distance of a stop that has none.
+pub(crate) const FAR: u32 = UNREACHED - 1;
 
 /// A stop's distance and the heading that leads back from it, in one number that is 0 for none.
 /// Fresh memory is zeros, so stops that no search comes to cost nothing.
@@ -17,17 +21,17 @@ struct Label(u32);
 impl Label {
     #[inline(always)]
     fn new(distance: u32, back: Option<Heading>) -> Self {
-        Self((UNREACHED - distance) * 5 + back.map_or(4, |heading| heading as u32))
+        Self((FAR - distance) * 8 + back.map_or(4, |heading| heading as u32))
     }
 
     #[inline(always)]
     fn distance(self) -> u32 {
-        UNREACHED - self.0 / 5
+        FAR - self.0 / 8
     }
 
     #[inline(always)]
     fn back(self) -> Option<Heading> {
-        Heading::ALL.get(self.0 as usize % 5).copied()
+        Heading::ALL.get(self.0 as usize % 8).copied()
     }
 }
 
@@ -36,8 +40,8 @@ pub(crate) struct Memory {
     pub(crate) stops: Stops,
     /// For each stop, its [`Label`] in each search.
     labels: Vec<[u32; 3]>,
-    /// Distance, row and column.
-    heap: BinaryHeap<Reverse<(u64, u32)>>,
+    /// A distance in the high half, and the number of a stop's spot in the low half.
+    heap: BinaryHeap<Reverse<u64>>,
 }
 
 pub(crate) struct Slides<'a, S, C> {
@@ -46,7 +50,7 @@ pub(crate) struct Slides<'a, S, C> {
     grid: &'a Grid,
     searches: usize,
     /// After each search, the least sum of the distances so far at one stop, its door paid once.
-    meetings: [(u32, Point); 3],
+    meetings: [(u32, Spot); 3],
     pops: &'a C,
 }
 
@@ -55,7 +59,7 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
     #[inline(always)]
     pub(crate) fn new(simd: S, memory: &'a mut Memory, grid: &'a Grid, pops: &'a C) -> Self {
         memory.labels = vec![[0; 3]; memory.stops.count];
-        Self { simd, memory, grid, searches: 0, meetings: [(UNREACHED, (0, 0)); 3], pops }
+        Self { simd, memory, grid, searches: 0, meetings: [(FAR, Spot::numbered(0)); 3], pops }
     }
 
     /// Begins the next search.
@@ -65,7 +69,7 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
         self.memory.heap.clear();
         starts.for_each(
             #[inline(always)]
-            |(point, distance)| self.offer(point, distance, None),
+            |(point, distance)| self.offer(self.memory.stops.strips.spot(point), distance, None),
         );
     }
 
@@ -78,64 +82,59 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
         is_target: impl Fn(Point) -> bool,
     ) -> Option<(u32, Point)> {
         loop {
-            let &Reverse((key, column)) = self.memory.heap.peek()?;
-            let (distance, at) = ((key >> 32) as u32, (key as u32 as usize, column as usize));
+            let &Reverse(key) = self.memory.heap.peek()?;
+            let distance = (key >> 32) as u32;
+            let stop = Spot::numbered(key as u32);
+            let point = self.memory.stops.strips.point(stop);
             if distance >= until || self.pops.is_spent() {
                 return None;
             }
-            if is_target(at) {
-                return Some((distance, at));
+            if is_target(point) {
+                return Some((distance, point));
             }
             self.memory.heap.pop();
-            self.pops.step_on(|| at);
-            let label = self.label(self.searches - 1, at);
+            self.pops.step_on(|| point);
+            let label = self.label(self.searches - 1, stop);
             if distance == label.distance() {
-                let is_onward = |heading: Heading| {
-                    self.grid.is_open(heading.step(at)) & (Some(heading) != label.back())
-                };
-                let mut onward = 0;
-                for heading in Heading::ALL {
-                    onward |= u64::from(is_onward(heading)) << heading as u32;
-                }
-                for heading in bits(onward).map(|nth| Heading::ALL[nth as usize % 4]) {
-                    let (stop, doors) = self.memory.stops.slide(at, heading);
-                    self.offer(stop, distance + doors, Some(heading.opposite()));
+                for heading in self.memory.stops.ways_on(stop, label.back()) {
+                    let (next, doors) = self.memory.stops.slide(self.simd, stop, heading);
+                    self.offer(next, distance + doors, Some(heading.opposite()));
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn label(&self, nth: usize, stop: Point) -> Label {
+    fn label(&self, nth: usize, stop: Spot) -> Label {
         Label(self.memory.labels[self.memory.stops.number(stop)][nth])
     }
 
     #[inline(always)]
-    fn offer(&mut self, stop: Point, distance: u32, back: Option<Heading>) {
-        let (nth, labels) =
-            (self.searches - 1, &mut self.memory.labels[self.memory.stops.number(stop)]);
+    fn offer(&mut self, stop: Spot, distance: u32, back: Option<Heading>) {
+        let nth = self.searches - 1;
+        let labels = &mut self.memory.labels[self.memory.stops.number(stop)];
         if distance < Label(labels[nth]).distance() {
-            labels[nth] = Label::new(distance, back).0;
             // A label that is not final is still the cost of some way, so its sum is no underestimate.
-            let sum: u32 = labels[..=nth].iter().map(|&label| Label(label).distance()).sum();
-            let cost = sum - nth as u32 * u32::from(self.grid.is_door(stop));
+            let door = u32::from(self.memory.stops.doors.contains(stop));
+            let earlier = |search: usize| if search < nth { Label(labels[search]).distance().wrapping_sub(door) } else { 0 };
+            let cost = distance.wrapping_add(earlier(0)).wrapping_add(earlier(1));
             if cost < self.meetings[nth].0 {
                 self.meetings[nth] = (cost, stop);
             }
-            self.memory
-                .heap
-                .push(Reverse((u64::from(distance) << 32 | stop.0 as u64, stop.1 as u32)));
+            labels[nth] = Label::new(distance, back).0;
+            self.memory.heap.push(Reverse(u64::from(distance) << 32 | u64::from(stop.number())));
         }
     }
 
     /// Hands `each` the cells from the stop `at` back to a start of the `nth` search.
     #[inline(always)]
-    fn way_back(&self, nth: usize, mut at: Point, mut each: impl FnMut(Point)) {
+    fn way_back(&self, nth: usize, mut at: Spot, mut each: impl FnMut(Spot)) {
+        let stops = &self.memory.stops;
         each(at);
         while let Some(heading) = self.label(nth, at).back() {
-            let (stop, _) = self.memory.stops.slide(at, heading);
-            for _ in 0..at.0.abs_diff(stop.0) + at.1.abs_diff(stop.1) {
-                at = heading.step(at);
+            let (stop, _) = stops.slide(self.simd, at, heading);
+            while at != stop {
+                at = stops.step(at, heading);
                 each(at);
             }
         }
@@ -148,23 +147,29 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
         if self.pops.is_spent() {
             return;
         }
-        let (grid, stops) = (self.grid, &self.memory.stops);
-        for (stop, labels) in stops.points().zip(&self.memory.labels) {
+        let stops = &self.memory.stops;
+        let stride = field.stride() as isize;
+        for (stop, labels) in stops.all().zip(&self.memory.labels) {
             let distance = Label(labels[0]).distance();
             if distance >= until {
                 continue;
             }
-            field.set(stop, distance);
-            for heading in Heading::ALL {
-                let (mut at, mut distance) = (heading.step(stop), distance);
-                while grid.is_open(at) && !stops.contains(at) {
-                    distance += u32::from(grid.is_door(at));
+            let start = field.index(stops.strips.point(stop));
+            let cells = field.labels_mut();
+            cells[start] = distance;
+            for (heading, offset) in Heading::ALL.into_iter().zip([-stride, -1, 1, stride]) {
+                let mut at = stops.step(stop, heading);
+                let mut index = start.wrapping_add_signed(offset);
+                let mut distance = distance;
+                while stops.open.contains(at) && !stops.cells.contains(at) {
+                    distance += u32::from(stops.doors.contains(at));
                     // The walk from the other end is the cheaper one from here on.
-                    if distance >= field.get(at).unwrap_or(until) {
+                    if distance >= cells[index].min(until) {
                         break;
                     }
-                    field.set(at, distance);
-                    at = heading.step(at);
+                    cells[index] = distance;
+                    at = stops.step(at, heading);
+                    index = index.wrapping_add_signed(offset);
                 }
             }
         }
@@ -188,16 +193,18 @@ impl<S: Simd, C: Counter> ThreeSearches for Slides<'_, S, C> {
     }
 
     fn overlap(&self) -> bool {
-        self.meetings[self.searches - 1].0 < UNREACHED
+        self.meetings[self.searches - 1].0 < FAR - 2
     }
 
     /// Three legs can meet only on a stop.
     fn meeting_below(&mut self, bound: u32) -> Option<(u32, Point)> {
-        Some(self.meetings[2]).filter(|&(cost, _)| cost < bound)
+        let (cost, stop) = self.meetings[2];
+        (cost < bound).then(|| (cost, self.memory.stops.strips.point(stop)))
     }
 
     #[inline(always)]
     fn mark_way_back(&self, nth: usize, spot: Point, marks: &mut Mask) {
-        self.way_back(nth, spot, |cell| marks.insert(cell));
+        let strips = self.memory.stops.strips;
+        self.way_back(nth, strips.spot(spot), |cell| marks.insert(strips.point(cell)));
     }
 }

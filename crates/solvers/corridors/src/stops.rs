@@ -1,9 +1,13 @@
 //! Finds and numbers the *stops*: open cells that are not the inside of a straight corridor.
 
-use jailbreak_core::unstable::bits;
+use std::hint::select_unpredictable;
+
+use fearless_simd::Simd;
+use jailbreak_core::unstable::strips::{Plane, Spot, Strips};
+use jailbreak_core::unstable::{bits, reserve};
 use jailbreak_core::{Grid, Point};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Heading {
     Up,
     Left,
@@ -18,141 +22,153 @@ impl Heading {
     pub(crate) fn opposite(self) -> Self {
         Self::ALL[3 - self as usize]
     }
-
-    /// The next point, which may be off the map.
-    #[inline(always)]
-    pub(crate) fn step(self, (row, column): Point) -> Point {
-        static OFFSETS: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
-        let (down, right) = OFFSETS[self as usize];
-        (row.wrapping_add_signed(down), column.wrapping_add_signed(right))
-    }
-}
-
-/// 64 cells of a row.
-#[derive(Clone, Copy, Default)]
-struct Span {
-    stops: u64,
-    doors: u64,
-    stops_before: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct Stops {
-    /// Stored by columns of words, so that sliding up or down reads memory in order.
-    spans: Vec<Span>,
-    height: usize,
-    /// The cells that are stops only for the current question, as bits of the spans.
+    pub(crate) strips: Strips,
+    pub(crate) open: Plane,
+    pub(crate) doors: Plane,
+    pub(crate) cells: Plane,
+    /// For each word, the stops in earlier words. It is empty until they are numbered.
+    before: Vec<u32>,
+    /// The cells that are stops only for the current question, by their numbers.
     pinned: Vec<u32>,
-    is_numbered: bool,
     pub(crate) count: usize,
 }
 
 impl Stops {
     /// Every open cell on the border is a stop too. They are numbered by [`pin`](Self::pin).
     #[inline(always)]
-    pub(crate) fn load(&mut self, grid: &Grid) {
-        let (words, height, per_row) = (grid.words(), grid.height(), grid.words_per_row());
-        (self.height, self.is_numbered) = (height, false);
+    pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
+        self.strips = Strips::of(grid);
         self.pinned.clear();
-        self.spans.resize(words.len(), Span::default());
-        for (column, spans) in self.spans.chunks_exact_mut(height).enumerate() {
-            let is_last = column == per_row - 1;
-            let border = u64::from(column == 0) | u64::from(is_last) << ((grid.width() - 1) % 64);
-            for (row, span) in spans.iter_mut().enumerate() {
-                let index = row * per_row + column;
-                let (word, mut straight) = (words[index], 0);
-                if row > 0 && row < height - 1 {
-                    // At a row's ends these two read the next row, but only for border cells.
-                    let left = word.open() << 1 | words[index - 1].open() >> 63;
-                    let right = word.open() >> 1 | words[index + 1].open() << 63;
-                    let (up, down) = (words[index - per_row].open(), words[index + per_row].open());
-                    straight = !((left ^ right) | (up ^ down)) & (left ^ up) & !border;
-                }
-                (span.stops, span.doors) = (word.open() & !straight, word.door);
-            }
+        self.before.clear();
+        Plane::load([&mut self.open, &mut self.doors], grid, |word| [word.open(), word.door]);
+        self.cells.reshape(self.strips);
+        for block in self.strips.blocks_from(simd, 0) {
+            let open = self.open.around(block);
+            let in_row = open.left & open.right & !(open.above | open.below);
+            let in_column = open.above & open.below & !(open.left | open.right);
+            let border = block.outer_rows() | block.outer_columns();
+            self.cells.set(block, open.here & (border | !(in_row | in_column)));
         }
     }
 
     /// Makes the open cells `terminals` stops, in place of the last question's.
     #[inline(always)]
     pub(crate) fn pin(&mut self, terminals: impl Iterator<Item = Point>) {
-        let before = std::mem::take(&mut self.pinned);
-        before.iter().for_each(|&cell| self.spans[cell as usize / 64].stops ^= 1 << (cell % 64));
-        for terminal in terminals {
-            if !self.contains(terminal) {
-                let (index, bit) = (self.index(terminal), terminal.1 % 64);
-                self.spans[index].stops |= 1 << bit;
-                self.pinned.push((64 * index + bit) as u32);
+        let words = &mut self.cells.words_mut()[..self.strips.word_count()];
+        let last_pinned = std::mem::take(&mut self.pinned);
+        for Spot { word, cell } in last_pinned.iter().copied().map(Spot::numbered) {
+            words[word] ^= cell;
+        }
+        for spot @ Spot { word, cell } in terminals.map(|terminal| self.strips.spot(terminal)) {
+            if words[word] & cell == 0 {
+                words[word] |= cell;
+                self.pinned.push(spot.number());
             }
         }
-        if std::mem::replace(&mut self.is_numbered, true) && self.pinned == before {
-            return;
+        if self.before.is_empty() || self.pinned != last_pinned {
+            let mut count = 0;
+            reserve(&mut self.before, words.len());
+            self.before.extend(words.iter().map(|word| {
+                count += word.count_ones();
+                count - word.count_ones()
+            }));
+            self.count = count as usize;
         }
-        let mut count = 0;
-        for span in &mut self.spans {
-            span.stops_before = count;
-            count += span.stops.count_ones();
-        }
-        self.count = count as usize;
-    }
-
-    #[inline(always)]
-    fn index(&self, (row, column): Point) -> usize {
-        column / 64 * self.height + row
     }
 
     /// Every stop, in the order of their numbers.
     #[inline(always)]
-    pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
-        self.spans.iter().enumerate().flat_map(move |(index, span)| {
-            bits(span.stops)
-                .map(move |bit| (index % self.height, index / self.height * 64 + bit as usize))
-        })
+    pub(crate) fn all(&self) -> impl Iterator<Item = Spot> {
+        let words = self.cells.words().iter().enumerate();
+        words.flat_map(|(word, &cells)| bits(cells).map(move |bit| Spot { word, cell: 1 << bit }))
     }
 
     #[inline(always)]
-    pub(crate) fn contains(&self, point: Point) -> bool {
-        self.spans[self.index(point)].stops >> (point.1 % 64) & 1 != 0
+    pub(crate) fn number(&self, Spot { word, cell }: Spot) -> usize {
+        (self.before[word] + (self.cells.words()[word] & (cell - 1)).count_ones()) as usize
     }
 
+    /// The next cell, which may be off the map.
     #[inline(always)]
-    pub(crate) fn number(&self, stop: Point) -> usize {
-        let (span, bit) = (&self.spans[self.index(stop)], 1 << (stop.1 % 64));
-        (span.stops_before + (span.stops & (bit - 1)).count_ones()) as usize
+    pub(crate) fn step(&self, Spot { word, cell }: Spot, heading: Heading) -> Spot {
+        let across_from = |end: u64| select_unpredictable(cell == end, self.strips.stride, 0);
+        match heading {
+            Heading::Up => Spot { word: word.wrapping_sub(1), cell },
+            Heading::Down => Spot { word: word + 1, cell },
+            Heading::Left => {
+                Spot { word: word.wrapping_sub(across_from(1)), cell: cell.rotate_right(1) }
+            }
+            Heading::Right => Spot { word: word + across_from(1 << 63), cell: cell.rotate_left(1) },
+        }
+    }
+
+    /// The headings from `stop` to an open cell, apart from the way `back`.
+    #[inline(always)]
+    pub(crate) fn ways_on(&self, stop: Spot, back: Option<Heading>) -> impl Iterator<Item = Heading> + use<> {
+        let mut ways = 0;
+        for heading in Heading::ALL {
+            ways |= u64::from(self.open.contains(self.step(stop, heading))) << heading as u32;
+        }
+        bits(ways & !back.map_or(0, |back| 1 << back as u32)).map(|nth| Heading::ALL[nth as usize % 4])
     }
 
     /// Goes from `from`, whose next cell must be open, straight on to the first stop.
     /// Returns that stop, and the doors entered on the way.
     #[inline(always)]
-    pub(crate) fn slide(&self, from: Point, heading: Heading) -> (Point, u32) {
-        let (mut at, mut doors) = (heading.step(from), 0);
-        let (column, bit) = (&self.spans[self.index((0, at.1))..], 1 << (at.1 % 64));
-        let is_stop = |span: &Span| {
-            doors += u32::from(span.doors & bit != 0);
-            span.stops & bit != 0
-        };
-        let stop_row = match heading {
-            Heading::Up => column[..=at.0].iter().rposition(is_stop),
-            Heading::Down => column[at.0..].iter().position(is_stop).map(|steps| at.0 + steps),
-            _ => None,
-        };
-        if let Some(row) = stop_row {
-            return ((row, at.1), doors);
-        }
+    pub(crate) fn slide<S: Simd>(&self, simd: S, from: Spot, heading: Heading) -> (Spot, u32) {
+        const BOTTOM: usize = Plane::COLUMN - 1;
+        let mut at = from;
+        let mut doors = 0;
         loop {
-            let (span, bit) = (&self.spans[self.index(at)], at.1 as u32 % 64);
-            // The last bit to pass in this word: a stop's, or else the word's own.
-            let last = match heading {
-                Heading::Right => (span.stops & !0 << bit).trailing_zeros().min(63),
-                _ => (span.stops & !0 >> (63 - bit) | 1).ilog2(),
+            at = self.step(at, heading);
+            // The cells ahead are bits of a word of the row, or of a piece of the column.
+            let row = |plane: &Plane| plane.words()[at.word];
+            let (last, doors_passed) = match heading {
+                Heading::Right => {
+                    let (last, doors) = rising(at.cell, 1 << 63, row(&self.cells), row(&self.doors));
+                    (Spot { cell: last, ..at }, doors)
+                }
+                Heading::Left => {
+                    let (last, doors) = falling(at.cell, row(&self.cells), row(&self.doors));
+                    (Spot { cell: last, ..at }, doors)
+                }
+                Heading::Down => {
+                    let stops = self.cells.column(simd, at);
+                    let (last, doors) = rising(1, 1 << BOTTOM, stops, self.doors.column(simd, at));
+                    (at.further(last.trailing_zeros() as usize), doors)
+                }
+                Heading::Up => {
+                    let top = Spot { word: at.word.wrapping_sub(BOTTOM), ..at };
+                    let stops = self.cells.column(simd, top);
+                    let (last, doors) = falling(1 << BOTTOM, stops, self.doors.column(simd, top));
+                    (Spot { word: top.word.wrapping_add(last.trailing_zeros() as usize), ..at }, doors)
+                }
             };
-            let (low, high) = (bit.min(last), bit.max(last));
-            doors += (span.doors >> low << (63 - high + low)).count_ones();
-            at.1 = at.1 - bit as usize + last as usize;
-            if span.stops >> last & 1 != 0 {
+            at = last;
+            doors += doors_passed;
+            if self.cells.contains(at) {
                 return (at, doors);
             }
-            at = heading.step(at);
         }
     }
+}
+
+/// Goes up from the bit `first` to the next of `stops`, or else to the bit `end`.
+/// Returns that last bit, and how many `doors` lie from the first to the last.
+#[inline(always)]
+fn rising(first: u64, end: u64, stops: u64, doors: u64) -> (u64, u32) {
+    let ahead = (stops | end) & !(first - 1);
+    let last = ahead & ahead.wrapping_neg();
+    (last, (doors & (last | (last - first))).count_ones())
+}
+
+/// The same downwards, where the end is bit 0.
+#[inline(always)]
+fn falling(first: u64, stops: u64, doors: u64) -> (u64, u32) {
+    let last = 1 << (stops & (first | (first - 1)) | 1).ilog2();
+    (last, (doors & (first | (first - last))).count_ones())
 }

@@ -7,7 +7,7 @@ use jailbreak_core::unstable::{refill, reserve};
 
 use crate::labels::Labels;
 use crate::map::Map;
-use crate::strips::Spot;
+use jailbreak_core::unstable::strips::Spot;
 
 /// The bits that number an arc. A map has at most four arcs for each of its 2²⁶ cells.
 pub(crate) const ARC_BITS: u32 = UNREACHED - 1;
@@ -22,8 +22,8 @@ pub(crate) struct Gap(u32);
 
 impl Gap {
     #[inline(always)]
-    pub(crate) fn left_of(Spot { word, cell }: Spot) -> Self {
-        Self((64 * word as u32 + cell.trailing_zeros()) << 1)
+    pub(crate) fn left_of(spot: Spot) -> Self {
+        Self(spot.number() << 1)
     }
 
     #[inline(always)]
@@ -108,9 +108,9 @@ impl Edges {
     /// The cell that an arc leaves, the gate that it passes if any, and the cell that it enters.
     #[inline(always)]
     pub(crate) fn cells_of(&self, map: &Map, arc: u32) -> (Point, Option<Point>, Point) {
-        let gap = self.gaps[arc as usize / 2].0 as usize;
-        let far = map.strips.point(Spot { word: gap / 128, cell: 1 << (gap / 2 % 64) });
-        let up = gap % 2;
+        let Gap(gap) = self.gaps[arc as usize / 2];
+        let far = map.strips.point(Spot::numbered(gap / 2));
+        let up = gap as usize % 2;
         let back = |(row, column): Point| (row - up, column - (1 - up));
         let gate = Some(back(far)).filter(|&cell| map.is_gate(cell));
         let near = back(gate.unwrap_or(far));

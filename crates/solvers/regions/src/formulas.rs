@@ -3,10 +3,8 @@
 //! In the pictures, as in the words, the leftmost cell is bit 0. So `x << 1` moves a set one cell to
 //! the right, and the carry of an addition runs to the right as well.
 
-use fearless_simd::{Simd, u64x8};
-
-/// A set of cells in each of eight words.
-pub(crate) type Cells<S> = u64x8<S>;
+use fearless_simd::Simd;
+use jailbreak_core::unstable::strips::Cells;
 
 /// The first cell of each stretch of `cells`.
 ///

@@ -7,7 +7,7 @@ use jailbreak_core::{Grid, Point};
 use crate::edges::{Edges, HUB};
 use crate::labels::Labels;
 use crate::map::Map;
-use crate::strips::Spot;
+use jailbreak_core::unstable::strips::Spot;
 use crate::sweep::Sweep;
 use crate::union_find::number_sets;
 

@@ -6,7 +6,7 @@ use jailbreak_core::unstable::reserve;
 
 use crate::formulas::stretch_around;
 use crate::map::Map;
-use crate::strips::{Spot, Strips};
+use jailbreak_core::unstable::strips::{Spot, Strips};
 
 #[derive(Default)]
 pub(crate) struct Labels {

@@ -22,7 +22,6 @@ mod map;
 mod paint;
 mod route;
 mod search;
-mod strips;
 mod sweep;
 mod three_searches;
 mod union_find;

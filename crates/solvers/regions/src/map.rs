@@ -13,11 +13,8 @@
 use fearless_simd::prelude::*;
 use jailbreak_core::{Grid, Point};
 
-use crate::formulas::Cells;
-use crate::strips::{Block, Plane, Strips};
-
-/// The strips are copied so many rows at a time, which stay in the cache from one strip to the next.
-const BAND: usize = 128;
+use jailbreak_core::unstable::strips::Cells;
+use jailbreak_core::unstable::strips::{Block, Plane, Strips};
 
 #[derive(Default)]
 pub(crate) struct Map {
@@ -32,7 +29,9 @@ pub(crate) struct Map {
 impl Map {
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&mut self, simd: S, grid: &Grid) {
-        self.copy_strips(grid);
+        self.strips = Strips::of(grid);
+        Plane::load([&mut self.floor, &mut self.doors], grid, |word| [word.floor, word.door]);
+        self.hubs.reshape(self.strips);
         let mut door_counts = Cells::splat(simd, 0);
         let mut hub_counts = Cells::splat(simd, 0);
         for block in self.strips.blocks_from(simd, 0) {
@@ -44,30 +43,6 @@ impl Map {
         }
         self.door_count = door_counts.reduce_sum() as usize;
         self.hub_count = hub_counts.reduce_sum() as usize;
-    }
-
-    #[inline(always)]
-    fn copy_strips(&mut self, grid: &Grid) {
-        let strips = Strips::of(grid);
-        if std::mem::replace(&mut self.strips, strips) != strips {
-            for plane in [&mut self.floor, &mut self.doors, &mut self.hubs] {
-                *plane = Plane::empty(strips);
-            }
-        }
-        let per_row = grid.words_per_row();
-        for (nth, band) in grid.words().chunks(BAND * per_row).enumerate() {
-            for strip in 0..per_row {
-                let first = strip * strips.stride + nth * BAND;
-                let floor = &mut self.floor.words_mut()[first..];
-                let doors = &mut self.doors.words_mut()[first..];
-                for ((floor, doors), row) in
-                    floor.iter_mut().zip(doors).zip(band.chunks_exact(per_row))
-                {
-                    *floor = row[strip].floor;
-                    *doors = row[strip].door;
-                }
-            }
-        }
     }
 
     /// The cells where a door would be a gate. One on the border has the outside for a third side.

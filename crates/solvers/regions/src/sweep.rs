@@ -25,10 +25,11 @@ use fearless_simd::{Level, dispatch};
 use crate::batch::{BATCH, CellList, CellSet};
 use crate::edges::{Edges, Gap};
 use crate::events::{Roles, roles};
-use crate::formulas::{Cells, up_to};
+use jailbreak_core::unstable::strips::Cells;
+use crate::formulas::{up_to};
 use crate::labels::Labels;
 use crate::map::Map;
-use crate::strips::{BLOCK, Spot};
+use jailbreak_core::unstable::strips::{BLOCK, Spot};
 use crate::union_find::unite;
 
 /// What an event saw.

@@ -59,7 +59,7 @@ impl TerrainFlags {
     }
 }
 
-/// They are hidden. Clap would call them unknown, which does not tell what to do.
+// They are hidden. Clap would call them unknown, which does not tell what to do.
 #[derive(clap::Args)]
 pub(crate) struct RefusedFlags {
     #[arg(long, hide = true)]
