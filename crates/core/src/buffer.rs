@@ -90,22 +90,32 @@ impl<T: Pod> DerefMut for Zeroed<T> {
     }
 }
 
-/// Has the processor start to fetch `item` into its cache.
+/// Has the processor start to fetch an item into its cache. No `index` is wrong, so none is checked.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    for offset in (0..size_of::<T>()).step_by(LINE) {
+        prefetch_line(items.as_ptr().wrapping_add(index).wrapping_byte_add(offset));
+    }
+}
+
+/// The same for only the first cache line of the item.
+#[inline(always)]
+pub fn prefetch_head<T>(items: &[T], index: usize) {
+    prefetch_line(items.as_ptr().wrapping_add(index));
+}
+
 #[cfg(target_arch = "x86_64")]
 #[expect(unsafe_code)]
 #[inline(always)]
-pub fn prefetch<T>(item: &T) {
+fn prefetch_line<T>(address: *const T) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    for offset in (0..size_of::<T>()).step_by(LINE) {
-        let line = std::ptr::from_ref(item).wrapping_byte_add(offset);
-        // SAFETY: Every x86-64 processor has this instruction, and it is only a hint.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.cast()) };
-    }
+    // SAFETY: Every x86-64 processor has this instruction. It is only a hint, at any address.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
 }
 
 /// Stable Rust has no such hint for this processor.
 #[cfg(not(target_arch = "x86_64"))]
-pub fn prefetch<T>(_: &T) {}
+fn prefetch_line<T>(_: *const T) {}
 
 /// Has the system back the untouched parts of `memory` with huge pages.
 #[cfg(target_os = "linux")]

@@ -76,6 +76,12 @@ impl Strips {
         self.width.div_ceil(64) * self.stride
     }
 
+    /// The words of a row, from left to right.
+    #[inline(always)]
+    pub fn words_of(self, row: usize) -> impl Iterator<Item = usize> {
+        (0..self.width.div_ceil(64)).map(move |strip| strip * self.stride + row)
+    }
+
     /// Where a point of the map lies.
     #[inline(always)]
     pub fn spot(self, (row, column): Point) -> Spot {

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use jailbreak_core::unstable::square::{
     Cells, Square, across, any, beside, beside_in_halves, on_rim, run_on, union,
 };
-use jailbreak_core::unstable::{Ends, TileSet, Tiling, prefetch};
+use jailbreak_core::unstable::{Ends, TileSet, Tiling, prefetch, prefetch_head};
 use jailbreak_core::{Counter, Grid};
 
 use crate::tile::Tile;
@@ -41,6 +41,10 @@ pub(crate) trait Observer {
     ) -> Option<Cells<S>> {
         None
     }
+
+    /// Has the processor fetch what [`visited`](Self::visited) will need for a tile.
+    #[inline(always)]
+    fn fetch(&self, _index: usize) {}
 
     /// Returns whether the search should stop at once.
     fn visited<S: Simd>(&mut self, tiles: &[Tile], visit: Visit<S>) -> bool;
@@ -174,6 +178,7 @@ impl Flood {
                     && let Some(later) = now.ahead(VISITS_AHEAD)
                 {
                     fetch(tiles, tiling, later);
+                    observer.fetch(later);
                 }
                 touches.touch(simd, grid, tiles, index);
                 let waiting = tiles[index].waiting[parity].load(simd);
@@ -223,9 +228,9 @@ impl Flood {
 /// A visit needs all of its tile, and the first cache line of those round it.
 #[inline(always)]
 fn fetch(tiles: &[Tile], tiling: Tiling, index: usize) {
-    prefetch(&tiles[index]);
+    prefetch(tiles, index);
     for index in tiling.around(index) {
-        prefetch(&tiles[index].unseen);
+        prefetch_head(tiles, index);
     }
 }
 

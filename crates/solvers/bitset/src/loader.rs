@@ -90,6 +90,6 @@ fn load<S: Simd>(simd: S, grid: &Grid, (top, left): Point, tiles: &mut [Tile]) {
         let open = floor | upper[GROUP + lane].combine(lower[GROUP + lane]);
         tile.floor.store(floor);
         tile.open.store(open);
-        tile.unseen.store(open);
+        tile.forget_search();
     }
 }

@@ -9,14 +9,17 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u16x8, u32x8};
-use jailbreak_core::Field;
+use jailbreak_core::{Field, UNREACHED};
 use jailbreak_core::unstable::square::{Cells, SIDE, Square, any, transposed};
-use jailbreak_core::unstable::{Tiling, Zeroed};
+use jailbreak_core::unstable::{Tiling, Zeroed, prefetch};
 
 use crate::flood::Visit;
 use crate::search::Keeper;
 use crate::tile::Tile;
 use crate::tiles::Touches;
+
+/// The rows of a tile lie far apart in the field, so they are fetched so many tiles before their turn.
+const TILES_AHEAD: usize = 4;
 
 /// 0 for a cell that has no level on this page, and else its level less the tile's base, plus 1.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -28,29 +31,35 @@ struct Page([Square; 8]);
 pub(crate) struct Pages {
     pages: Zeroed<Page>,
     bases: Vec<u32>,
+    /// Whether the page was full once, so that the field holds some of its tile's levels.
+    are_begun: Vec<bool>,
 }
 
 pub(crate) struct Painter<'a> {
     pages: &'a mut [Page],
     bases: &'a mut [u32],
+    are_begun: &'a mut [bool],
     field: &'a mut Field,
     tiling: Tiling,
 }
 
 impl<'a> Painter<'a> {
-    /// `field` must be reset to the shape of the map.
+    /// `field` must have the shape of the map. The tiles that the search touches are written whole.
     #[inline(always)]
     pub(crate) fn new(
-        Pages { pages, bases }: &'a mut Pages,
+        Pages { pages, bases, are_begun }: &'a mut Pages,
         tiling: Tiling,
         field: &'a mut Field,
     ) -> Self {
         if bases.len() < tiling.count() {
-            (*pages, *bases) = (Zeroed::new(tiling.count()), vec![0; tiling.count()]);
+            *pages = Zeroed::new(tiling.count());
+            *bases = vec![0; tiling.count()];
+            *are_begun = vec![false; tiling.count()];
         }
         Self {
             pages: &mut pages[..tiling.count()],
             bases: &mut bases[..tiling.count()],
+            are_begun,
             field,
             tiling,
         }
@@ -65,6 +74,7 @@ impl<'a> Painter<'a> {
             |index| {
                 self.copy_out(simd, index);
                 self.bases[index] = 0;
+                self.are_begun[index] = false;
             },
         );
     }
@@ -76,6 +86,11 @@ impl<'a> Painter<'a> {
         let stride = self.field.stride();
         let rows = self.field.height() - corner.0;
         let base = self.bases[index].wrapping_sub(1);
+        // A tile may reach past the end of its rows, into the next ones.
+        let is_begun = std::mem::replace(&mut self.are_begun[index], true);
+        let stale_columns = if is_begun { 0 } else { self.field.width() - corner.1 };
+        let columns = u32x8::from_fn(simd, |column| column as u32);
+        let stale = [columns, columns + 8].map(|columns| columns.simd_lt(stale_columns as u32));
         let page = &mut self.pages[index];
         let labels = self.field.labels_mut();
         for top in [0, 8] {
@@ -84,12 +99,15 @@ impl<'a> Painter<'a> {
                 *line = u16x8::from_slice(simd, &square.0[top..top + 8]);
             }
             for (row, pairs) in (top..rows).zip(transposed(lines)) {
-                let labels = &mut labels[origin + row * stride..][..SIDE];
+                let first = origin + row * stride;
+                prefetch(labels, first + TILES_AHEAD * SIDE);
                 let (left, right) = pairs.widen();
                 let pairs = left.combine(right);
-                for (labels, bytes) in labels.chunks_exact_mut(8).zip([pairs & 0xff, pairs >> 8]) {
-                    let before = u32x8::from_slice(simd, labels);
-                    bytes.simd_eq(0).select(before, bytes + base).store_slice(labels);
+                let halves = labels[first..first + SIDE].as_chunks_mut().0.iter_mut();
+                for ((labels, bytes), stale) in halves.zip([pairs & 0xff, pairs >> 8]).zip(stale) {
+                    let before = u32x8::load_array_ref(simd, labels);
+                    let before = stale.select(u32x8::splat(simd, UNREACHED), before);
+                    bytes.simd_eq(0).select(before, bytes + base).store_array(labels);
                 }
             }
         }
@@ -99,6 +117,11 @@ impl<'a> Painter<'a> {
 
 impl Keeper for Painter<'_> {
     const FINISH_LEVEL: bool = true;
+
+    #[inline(always)]
+    fn fetch(&self, index: usize) {
+        prefetch(self.pages, index);
+    }
 
     #[inline(always)]
     fn keep<S: Simd>(&mut self, _: &[Tile], Visit { index, level, walked, .. }: Visit<S>) {
@@ -111,11 +134,10 @@ impl Keeper for Painter<'_> {
             self.bases[index] = level;
         }
         let byte = i8x32::splat(simd, (level - self.bases[index] + 1) as i8);
-        let none = i8x32::splat(simd, 0);
         // Each column in turn is shifted into the sign of its byte.
         let mut signs: i8x32<S> = walked.bitcast();
         for line in self.pages[index].0.iter_mut().rev() {
-            line.insert(signs.simd_lt(none).select(byte, none).bitcast());
+            line.store(signs.simd_lt(0).select(byte, line.load(simd).bitcast()).bitcast());
             signs += signs;
         }
     }

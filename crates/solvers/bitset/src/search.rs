@@ -14,6 +14,10 @@ pub(crate) trait Keeper {
     /// Whether the search must go on to the end of the level in which it meets a target.
     const FINISH_LEVEL: bool = false;
 
+    /// As for an [`Observer`].
+    #[inline(always)]
+    fn fetch(&self, _index: usize) {}
+
     #[inline(always)]
     fn keep<S: Simd>(&mut self, _tiles: &[Tile], _visit: Visit<S>) {}
 }
@@ -28,6 +32,11 @@ struct Lookout<'a, K> {
 }
 
 impl<K: Keeper> Observer for Lookout<'_, K> {
+    #[inline(always)]
+    fn fetch(&self, index: usize) {
+        self.keeper.fetch(index);
+    }
+
     #[inline(always)]
     fn visited<S: Simd>(&mut self, tiles: &[Tile], visit: Visit<S>) -> bool {
         self.keeper.keep(tiles, visit);

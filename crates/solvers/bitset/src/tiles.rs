@@ -38,12 +38,16 @@ impl Tiles {
     /// Clears what the last search wrote, and sets the targets of the next one.
     #[inline(always)]
     pub(crate) fn reset<S: Simd>(&mut self, simd: S, grid: &Grid, targets: Ends, is_whole: bool) {
-        let all = &mut self.all[..];
-        self.touches.each(
-            self.tiling,
-            #[inline(always)]
-            |index| all[index].forget_search(),
-        );
+        let everywhere = is_whole || Tiling::of(grid).count() <= FEW;
+        // Loading a tile clears it too.
+        if self.holds_map || !everywhere {
+            let all = &mut self.all[..];
+            self.touches.each(
+                self.tiling,
+                #[inline(always)]
+                |index| all[index].forget_search(),
+            );
+        }
         self.touches.touched.clear(|_| {});
         if !self.holds_map {
             self.turn_to(grid);
@@ -52,7 +56,7 @@ impl Tiles {
         let all = &mut self.all[..];
         let tiling = self.tiling;
         let touches = &mut self.touches;
-        touches.everywhere = is_whole || tiling.count() <= FEW;
+        touches.everywhere = everywhere;
         touches.aims_outside = targets.has_outside();
         if touches.everywhere {
             touches.loader.load_all(simd, grid, all);

@@ -60,7 +60,7 @@ impl Totals {
     #[inline(always)]
     pub(crate) fn fetch(&self, tile: usize) {
         if let Some(page) = self.low.page(tile) {
-            prefetch(page);
+            prefetch(std::slice::from_ref(page), 0);
         }
     }
 

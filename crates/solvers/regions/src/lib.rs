@@ -36,6 +36,7 @@ use jailbreak_core::{
 };
 
 use crate::graph::Graph;
+use crate::paint::Painter;
 use crate::route::Crossings;
 use crate::search::Search;
 use crate::three_searches::GraphSearches;
@@ -68,6 +69,7 @@ struct Regions {
     /// What the graph holds, if it is that of the loaded map.
     built: Option<Detail>,
     searches: [Search; 3],
+    painter: Painter,
     crossings: Crossings,
 }
 
@@ -117,9 +119,7 @@ impl Regions {
 impl Solver for Regions {
     fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter) {
         if self.search_nodes(grid, query, steps).is_ok() {
-            field.reshape(grid);
-            paint::paint(&self.graph, &self.searches[0].distances, field);
-            paint::starts_on_gates(&self.graph, grid, query, field);
+            self.painter.paint(&self.graph, &self.searches[0].distances, grid, query, field);
         } else {
             field.reset(grid);
         }

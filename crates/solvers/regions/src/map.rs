@@ -57,6 +57,13 @@ impl Map {
         (in_row | in_column) & !(block.outer_rows() | block.outer_columns())
     }
 
+    /// The doors of a word, and the first cell of each stretch of its floor.
+    #[inline(always)]
+    pub(crate) fn starts(&self, word: usize) -> u64 {
+        let floor = self.floor.words()[word];
+        floor & !(floor << 1) | self.doors.words()[word]
+    }
+
     #[inline(always)]
     pub(crate) fn is_gate(&self, point: Point) -> bool {
         let spot = self.strips.spot(point);

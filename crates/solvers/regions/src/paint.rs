@@ -1,15 +1,19 @@
 //! Copies the distances of one search from the nodes back to the cells.
 //!
-//! As in the sweep, a run's distance is kept in the column where the run starts, and only the tops
+//! As in the sweep, a run's distance is kept in the column where the run starts, and only the events
 //! change it. Vectors spread it from there along the row.
+
+use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask32x8, u8x32, u32x8};
-use jailbreak_core::unstable::Waves;
+use jailbreak_core::unstable::strips::Spot;
+use jailbreak_core::unstable::{Waves, reserve};
 use jailbreak_core::{Field, Grid, Query, UNREACHED};
 
 use crate::formulas::{each_cell, up_to};
 use crate::graph::Graph;
+use crate::map::Map;
 
 /// Entry `n` lets each of eight cells take the distance of the last cell up to it whose bit is set
 /// in `n`, or else that of the first. It holds the numbers of the bytes to take.
@@ -43,63 +47,86 @@ fn spread<S: Simd>(simd: S, distances: &[u32; 8], starts: u8) -> u32x8<S> {
     }
 }
 
-/// `field` must have the shape of the map.
-pub(crate) fn paint(graph: &Graph, by_node: &[u32], field: &mut Field) {
-    dispatch!(graph.vectors.level(), simd => paint_strips(simd, graph, by_node, field));
+#[derive(Default)]
+pub(crate) struct Painter {
+    /// For each label, its distance.
+    by_label: Vec<u32>,
+    /// For each strip, the distance of the run that last started in each column.
+    columns: Vec<[u32; 64]>,
 }
 
-#[inline(always)]
-fn paint_strips<S: Simd>(simd: S, graph: &Graph, by_node: &[u32], field: &mut Field) {
-    let Graph { map, labels, .. } = graph;
-    let strips = map.strips;
-    let distance_of = |label: u32| by_node[graph.node_of(label) as usize].min(UNREACHED);
-    let origin = field.index((0, 0));
-    let stride = field.stride();
-    let cells = field.labels_mut();
-    let mut columns = [UNREACHED; 64];
-    for strip in (0..strips.width.div_ceil(64)).rev() {
-        let count = (strips.width - 64 * strip).min(64).next_multiple_of(8);
-        let mut records = labels.by_event[labels.next_event(strips.spot((0, 64 * strip)))..].iter();
-        for row in 0..strips.height {
-            let word = strip * strips.stride + row;
-            let floor = map.floor.words()[word];
-            let events = labels.events[word];
-            let starts = floor & !(floor << 1) | map.doors.words()[word];
-            let floor = floor | map.hubs.words()[word];
-            for (event, &label) in each_cell(events).zip(records.by_ref()) {
-                columns[(starts & up_to(event) | 1).ilog2() as usize] = distance_of(label);
+impl Painter {
+    /// `by_node` holds the distances that a search for `query` has found.
+    pub(crate) fn paint(&mut self, graph: &Graph, by_node: &[u32], grid: &Grid, query: &Query, field: &mut Field) {
+        let nodes = &graph.labels.parents;
+        reserve(&mut self.by_label, nodes.len());
+        self.by_label.extend(nodes.iter().map(|&node| by_node[node as usize].min(UNREACHED)));
+        self.columns.resize(grid.words_per_row(), [UNREACHED; 64]);
+        field.reshape(grid);
+        let level = graph.vectors.level();
+        for row in 0..grid.height() {
+            dispatch!(level, _ => self.move_down_to(row, graph));
+            dispatch!(level, simd => self.paint_runs(simd, row, &graph.map, field));
+            if let Some(above) = row.checked_sub(1) {
+                dispatch!(level, _ => paint_gates(above, &graph.map, field));
             }
+        }
+
+        // A start is not charged for its own cell.
+        for (start, distance) in Waves::apart_from_outside(grid, query).starts() {
+            if graph.map.is_gate(start) && field.get(start).is_some_and(|found| distance < found) {
+                field.set(start, distance);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn move_down_to(&mut self, row: usize, graph: &Graph) {
+        let Graph { map, labels, .. } = graph;
+        let by_label = &self.by_label[..];
+        for (columns, word) in self.columns.iter_mut().zip(map.strips.words_of(row)) {
+            let starts = map.starts(word);
+            let event_labels = &labels.by_event[labels.next_event(Spot { word, cell: 1 })..];
+            for (event, &label) in each_cell(labels.events[word]).zip(event_labels) {
+                columns[(starts & up_to(event) | 1).ilog2() as usize] = by_label[label as usize];
+            }
+            // A run that goes on into the next eight cells needs its distance there too.
             for column in (8..64).step_by(8) {
-                columns[column] = columns[(starts & !0 >> (63 - column) | 1).ilog2() as usize];
+                columns[column] = columns[(starts & up_to(1 << column) | 1).ilog2() as usize];
             }
-            let first = origin + row * stride + 64 * strip;
-            let eights = cells[first..first + count].as_chunks_mut().0.iter_mut();
-            for ((cells, distances), bit) in eights.zip(columns.as_chunks().0).zip((0..).step_by(8))
-            {
-                mask32x8::from_bitmask(simd, floor >> bit & 0xff)
-                    .select(spread(simd, distances, (starts >> bit) as u8), u32x8::splat(simd, UNREACHED))
+        }
+    }
+
+    #[inline(always)]
+    fn paint_runs<S: Simd>(&self, simd: S, row: usize, map: &Map, field: &mut Field) {
+        let first = field.index((row, 0));
+        // Cells past the end of the row are walls, and the next row writes over them.
+        let cells = &mut field.labels_mut()[first..][..map.strips.width.next_multiple_of(8)];
+        let strips = cells.as_chunks_mut().0.chunks_mut(8).zip(&self.columns);
+        for ((eights, columns), word) in strips.zip(map.strips.words_of(row)) {
+            let starts = map.starts(word).to_le_bytes();
+            let painted = (map.floor.words()[word] | map.hubs.words()[word]).to_le_bytes();
+            for (nth, cells) in eights.iter_mut().enumerate().take(8) {
+                let distances = spread(simd, &columns.as_chunks().0[nth], starts[nth]);
+                mask32x8::from_bitmask(simd, painted[nth].into())
+                    .select(distances, u32x8::splat(simd, UNREACHED))
                     .store_array(cells);
             }
         }
     }
-    for strip in 0..strips.width.div_ceil(64) {
-        for row in 0..strips.height {
-            let word = strip * strips.stride + row;
-            let at = |cell: u64| origin + row * stride + 64 * strip + cell.trailing_zeros() as usize;
-            let hubs = map.hubs.words()[word];
-            for at in each_cell(map.doors.words()[word] & !hubs).map(at) {
-                let nearer = cells[at - 1].min(cells[at + 1]).min(cells[at - stride]).min(cells[at + stride]);
-                cells[at] = (nearer + 1).min(UNREACHED);
-            }
-        }
-    }
 }
 
-/// A start is not charged for its own cell.
-pub(crate) fn starts_on_gates(graph: &Graph, grid: &Grid, query: &Query, field: &mut Field) {
-    for (start, distance) in Waves::apart_from_outside(grid, query).starts() {
-        if graph.map.is_gate(start) && field.get(start).is_some_and(|painted| distance < painted) {
-            field.set(start, distance);
+/// A gate is entered from the nearer of its two sides, so the next row must be painted.
+#[inline(always)]
+fn paint_gates(row: usize, map: &Map, field: &mut Field) {
+    let first = field.index((row, 0));
+    let stride = field.stride();
+    let cells = field.labels_mut();
+    for (word, first) in map.strips.words_of(row).zip((first..).step_by(64)) {
+        for gate in each_cell(map.doors.words()[word] & !map.hubs.words()[word]) {
+            let at = first + gate.trailing_zeros() as usize;
+            let step = select_unpredictable(map.floor.words()[word + 1] & gate != 0, stride, 1);
+            cells[at] = (cells[at - step].min(cells[at + step]) + 1).min(UNREACHED);
         }
     }
 }

@@ -197,7 +197,8 @@ impl Search {
 #[inline(always)]
 fn fetch(arcs: &[Arc], firsts: &[u32]) {
     for &first in firsts {
-        let near = arcs.get((first as usize).saturating_sub(16)..).and_then(<[_]>::first_chunk::<24>);
-        near.inspect(|near| prefetch(*near));
+        for back in [0, 8, 16] {
+            prefetch(arcs, (first as usize).wrapping_sub(back));
+        }
     }
 }
