@@ -54,7 +54,9 @@ pub use work::Counter;
 /// Anything here may change in any release.
 pub mod unstable {
     pub use crate::branches::doors_passed;
-    pub use crate::buffer::{Zeroed, ask_for_huge_pages, prefetch, prefetch_head, refill, reserve, zeros};
+    pub use crate::buffer::{
+        Zeroed, ask_for_huge_pages, prefetch, prefetch_head, refill, reserve, zeros,
+    };
     pub use crate::costs::check_costs_size;
     pub use crate::error::BUDGET_GIB;
     pub use crate::flood::{can_escape, flood};

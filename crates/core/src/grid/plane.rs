@@ -57,7 +57,8 @@ impl Plane {
             for strip in 0..per_row {
                 let first = strip * strips.stride + nth * BAND;
                 let [one, other] = planes.each_mut().map(|plane| &mut plane.words_mut()[first..]);
-                for ((one, other), row) in one.iter_mut().zip(other).zip(band.chunks_exact(per_row)) {
+                for ((one, other), row) in one.iter_mut().zip(other).zip(band.chunks_exact(per_row))
+                {
                     [*one, *other] = cells(row[strip]);
                 }
             }
@@ -125,7 +126,8 @@ impl Plane {
         let words = &self.padded[top.word.wrapping_add(MARGIN)..][..Self::COLUMN];
         let mut column = 0;
         for words in words.chunks_exact(S::u64s::LEN).rev() {
-            let signs: S::i64s = (S::u64s::from_slice(simd, words) << top.cell.leading_zeros()).bitcast();
+            let signs: S::i64s =
+                (S::u64s::from_slice(simd, words) << top.cell.leading_zeros()).bitcast();
             column = column << S::u64s::LEN | signs.simd_lt(0).to_bitmask();
         }
         column

@@ -258,7 +258,8 @@ impl<'a> Reader<'a> {
         }
         self.cases_read += 1;
         let Rows { problem, prisoners, .. } = rows;
-        Case::assemble(problem, rows.into_grid(), prisoners.cells).map_err(|error| self.header.error(error))
+        Case::assemble(problem, rows.into_grid(), prisoners.cells)
+            .map_err(|error| self.header.error(error))
     }
 
     fn untidy_row(&mut self, rows: &mut Rows, limit: usize) -> Result<(), ReadError> {

@@ -90,7 +90,9 @@ impl Rows {
                 while others != 0 {
                     std::hint::cold_path();
                     let bit = others.trailing_zeros() as usize;
-                    if Some(bytes[bit]) != rules.prisoner || !self.prisoners.add((self.done, 64 * nth + bit)) {
+                    if Some(bytes[bit]) != rules.prisoner
+                        || !self.prisoners.add((self.done, 64 * nth + bit))
+                    {
                         self.prisoners.count = prisoners_before;
                         return used;
                     }

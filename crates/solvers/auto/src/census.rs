@@ -4,12 +4,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x8};
 use jailbreak_core::Grid;
 use jailbreak_core::unstable::Vectors;
-
-use crate::plane::{Block, Plane};
+use jailbreak_core::unstable::strips::{BLOCK, Cells};
 
 /// A large map is counted in parts of so many words, since touching fresh memory is slow.
 const PART: usize = 1 << 12;
@@ -25,7 +24,7 @@ pub(crate) struct Census {
     /// Stretches of floor within a row that do not start where an open stretch above starts.
     /// `regions` has about as many corners.
     pub(crate) corners: u64,
-    /// Doors inside straight corridors.
+    /// Doors inside straight corridors, with floor before and behind them.
     pub(crate) gates: u64,
     /// All other doors.
     pub(crate) hubs: u64,
@@ -33,44 +32,56 @@ pub(crate) struct Census {
     pub(crate) saved_by_sliding: u64,
 }
 
-/// Memory that a census works in.
+/// A part of a map in the order of its words, between a row before it and a row and a block after it.
 #[derive(Default)]
 pub(crate) struct Planes {
-    open: Plane,
-    door: Plane,
-}
-
-/// Cells that are open to the left and the right and only there, and those that are open above and
-/// below and only there.
-///
-/// ```text
-/// * * *      * . *
-/// . x .      * x *
-/// * * *      * . *
-/// ```
-#[inline(always)]
-fn in_corridors<S: Simd>(open: &Plane, block: Block<S>) -> [u64x8<S>; 2] {
-    let left = open.left(block);
-    let right = open.right(block);
-    let up = open.above(block);
-    let down = open.below(block);
-    [left & right & !(up | down), up & down & !(left | right)]
+    open: Vec<u64>,
+    doors: Vec<u64>,
+    per_row: usize,
 }
 
 impl Planes {
-    /// The figures of a [`Census`] from `open` on, for each word of `block`.
     #[inline(always)]
-    fn counts<S: Simd>(&self, block: Block<S>) -> [u64x8<S>; 6] {
-        let open = self.open.at(block);
-        let door = self.door.at(block);
-        let [in_row, in_column] = in_corridors(&self.open, block);
+    fn load(&mut self, grid: &Grid, part: Range<usize>) {
+        self.per_row = grid.words_per_row();
+        let above = self.per_row.min(part.start);
+        let end = grid.words().len().min(part.end + self.per_row);
+        let words = &grid.words()[part.start - above..end];
+        for plane in [&mut self.open, &mut self.doors] {
+            plane.clear();
+            plane.resize(part.len() + 2 * self.per_row + BLOCK, 0);
+        }
+        let planes = self.open.iter_mut().zip(&mut self.doors).skip(self.per_row - above);
+        for ((open, doors), word) in planes.zip(words) {
+            *open = word.open();
+            *doors = word.door;
+        }
+    }
+
+    /// The cells of a block that are in `plane`, and those whose neighbours are: to the left, to the
+    /// right, above and below. Where a row fills its last word, its ends touch the next rows.
+    #[inline(always)]
+    fn around<S: Simd>(&self, simd: S, plane: &[u64], first: usize) -> [Cells<S>; 5] {
+        let read = |offset: usize| Cells::from_slice(simd, &plane[first + offset..][..BLOCK]);
+        let here = read(self.per_row);
+        let left = here << 1 | read(self.per_row - 1) >> 63;
+        let right = here >> 1 | read(self.per_row + 1) << 63;
+        [here, left, right, read(0), read(2 * self.per_row)]
+    }
+
+    /// The figures of a [`Census`] from `open` on, for each word of the block from `first` on.
+    #[inline(always)]
+    fn counts<S: Simd>(&self, simd: S, first: usize) -> [Cells<S>; 6] {
+        let [open, left, right, above, below] = self.around(simd, &self.open, first);
+        let [door, door_left, door_right, door_above, door_below] =
+            self.around(simd, &self.doors, first);
+        let in_row = left & right & !(above | below);
+        let in_column = above & below & !(left | right);
         let floor = open & !door;
         let straight = in_row | in_column;
         let stops = (open & !straight).count_ones();
-        let above = self.open.above(block);
         let corners = (floor & !(floor << 1) & !(above & !(above << 1))).count_ones();
-        let gates = (door & straight).count_ones();
-        let hubs = (door & !straight).count_ones();
+        let gates = door & straight & !(door_left | door_right | door_above | door_below);
         // A slide gains nothing on the cell just below a stop, which is in another word.
         let slid = in_row | (in_column & !(above << 1 | above >> 1));
         let flooding =
@@ -79,8 +90,8 @@ impl Planes {
             open.count_ones(),
             stops,
             corners,
-            gates,
-            hubs,
+            gates.count_ones(),
+            (door & !gates).count_ones(),
             flooding.saturating_sub(stops * Census::STOP),
         ]
     }
@@ -91,7 +102,7 @@ impl Census {
     /// Floor there costs 1.
     const DOOR_IN_CORRIDOR: u64 = 16;
     /// Those of `corridors` for a stop. Most are searched once or twice.
-    pub(crate) const STOP: u64 = 64;
+    pub(crate) const STOP: u64 = 48;
 
     pub(crate) fn of(vectors: Vectors, grid: &Grid, planes: &mut Planes) -> Self {
         Self::of_words(vectors, grid, 0..grid.words().len(), planes)
@@ -110,12 +121,11 @@ impl Census {
 
     #[inline(always)]
     fn count<S: Simd>(simd: S, grid: &Grid, words: Range<usize>, planes: &mut Planes) -> Self {
-        let mut totals = [u64x8::splat(simd, 0); 6];
+        let mut totals = [Cells::splat(simd, 0); 6];
         for part in words.clone().step_by(PART).map(|first| first..words.end.min(first + PART)) {
-            planes.open.load_part(grid, part.clone(), |word| word.open());
-            planes.door.load_part(grid, part.clone(), |word| word.door);
-            for block in Block::covering(simd, part.len()) {
-                for (total, count) in totals.iter_mut().zip(planes.counts(block)) {
+            planes.load(grid, part.clone());
+            for first in (0..part.len()).step_by(BLOCK) {
+                for (total, count) in totals.iter_mut().zip(planes.counts(simd, first)) {
                     *total += count;
                 }
             }
@@ -151,8 +161,9 @@ mod tests {
                 let starts_above =
                     is_open_above(column) && !(column > first && is_open_above(column - 1));
                 census.corners += u64::from(!is_door && !follows_floor && !starts_above);
-                census.gates += u64::from(is_door && is_straight);
-                census.hubs += u64::from(is_door && !is_straight);
+                let is_gate = is_straight && !around.iter().any(|&at| grid.is_door(at));
+                census.gates += u64::from(is_door && is_gate);
+                census.hubs += u64::from(is_door && !is_gate);
                 let is_below_a_stop = in_column
                     && grid
                         .neighbours((row - 1, column))

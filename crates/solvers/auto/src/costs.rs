@@ -9,7 +9,7 @@ use crate::narrow;
 /// Reading a word of the map and loading it into tiles, which no choice of solver can spare.
 const WORD: u64 = 25;
 /// Writing one cell's distance by itself, as `corridors` does.
-const PAINTED_CELL: u64 = 4;
+const PAINTED_CELL: u64 = 3;
 /// What `regions` loses on any route, since its search for steps costs more a tile.
 const LEAST_ROUTE: u64 = 5_000;
 
@@ -17,7 +17,7 @@ const LEAST_ROUTE: u64 = 5_000;
 /// lies in memory that was never touched. Its cost counts one and a half times against tiles.
 const UNCACHED_GRAPH: u64 = 500_000;
 /// A graph of more nodes is slow to search and takes far more memory than tiles. So its cost counts
-/// two and a half times against them.
+/// three times against them.
 const LARGE_GRAPH: u64 = 1_500_000;
 /// `regions` takes about 50 bytes a node, which must leave a map of any size within 1 GiB.
 const MAX_NODES: u64 = 1 << 23;
@@ -27,7 +27,9 @@ const MAX_NODES: u64 = 1 << 23;
 pub(crate) enum Output {
     /// A number, or the doors behind it.
     Doors,
+    /// Distances up to a target or a limit.
     Field,
+    WholeField,
 }
 
 /// The solver that may take over from `bitset`, and the budgets that follow from its cost.
@@ -53,13 +55,14 @@ impl Estimate {
         let Census { open, stops, corners, gates, hubs, saved_by_sliding, .. } = census;
         let words = narrow::words_at_best(grid) as u64;
         let straight = open - stops;
-        let is_field = output == Output::Field;
+        let is_field = output != Output::Doors;
         let painting = if is_field { PAINTED_CELL * open } else { 0 };
-        let by_corridors = 15 * words + Census::STOP * stops + painting;
-        let by_regions = 18 * words + 4 * corners + 16 * gates + 40 * hubs;
+        let by_corridors = 8 * words + Census::STOP * stops + painting;
+        let by_regions =
+            15 * words + 6 * corners + if is_field { 16 } else { 10 } * gates + 35 * hubs;
         let by_bitset = match output {
             Output::Doors => 14 * words + 2 * straight + 32 * gates + hubs,
-            Output::Field => 10 * words + 5 * straight + saved_by_sliding,
+            Output::Field | Output::WholeField => 10 * words + 5 * straight + saved_by_sliding,
         };
 
         let nodes = corners / 3 + gates + 2 * hubs;
@@ -68,13 +71,14 @@ impl Estimate {
             false => (Method::Corridors, by_corridors),
         };
         let at_size = match fallback {
-            Method::Regions if nodes > LARGE_GRAPH => 5 * by_fallback / 2,
+            Method::Regions if nodes > LARGE_GRAPH => 3 * by_fallback,
             Method::Regions if nodes > UNCACHED_GRAPH => 3 * by_fallback / 2,
             _ => by_fallback,
         };
         // The estimates leave out the writing of a field, but the steps of `bitset` include it.
         let overhead = if is_field { 3 * reading(grid) } else { reading(grid) };
         let full_budget = (by_bitset <= at_size).then_some(at_size + at_size / 2 + overhead);
+        let unavoidable = if output == Output::WholeField { overhead } else { reading(grid) };
         let may_slide = fallback != Method::Corridors
             && output == Output::Doors
             && saved_by_sliding > 2 * reading(grid);
@@ -84,7 +88,7 @@ impl Estimate {
             fallback,
             by_fallback,
             full_budget,
-            short_budget: (by_fallback / 2).saturating_sub(reading(grid)),
+            short_budget: (by_fallback / 2).saturating_sub(unavoidable),
             may_slide,
             next_route: 2 * gates + 10 * hubs + LEAST_ROUTE,
         }

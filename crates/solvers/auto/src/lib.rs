@@ -12,7 +12,6 @@ mod costs;
 mod history;
 mod method;
 mod narrow;
-mod plane;
 mod solvers;
 mod strategy;
 
@@ -51,8 +50,9 @@ impl Auto {
 
 impl Solver for Auto {
     fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter) {
+        let output = if query.is_whole() { Output::WholeField } else { Output::Field };
         self.counted(steps, |auto| {
-            auto.answer(grid, Output::Field, &mut |_, solver| solver.search(grid, query, field));
+            auto.answer(grid, output, &mut |_, solver| solver.search(grid, query, field));
         });
     }
 

@@ -25,7 +25,7 @@ impl Method {
         match self {
             Self::Bitset => 18,
             Self::Regions => 6,
-            Self::Corridors => 44,
+            Self::Corridors => 36,
         }
     }
 }

@@ -70,7 +70,11 @@ impl Bitset {
     fn paint(&mut self, grid: &Grid, query: &Query, field: &mut Field, counter: &dyn Counter) {
         let Self { vectors, flood, pages, .. } = self;
         // A search that cannot stop early writes every tile.
-        if query.is_whole() { field.reshape(grid) } else { field.reset(grid) }
+        if query.is_whole() {
+            field.reshape(grid)
+        } else {
+            field.reset(grid)
+        }
         dispatch!(vectors.level(), simd => {
             let mut painter = Painter::new(pages, Tiling::of(grid), field);
             search(simd, flood, (grid, query), &mut painter, &mut (), counter);

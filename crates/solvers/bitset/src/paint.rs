@@ -9,9 +9,9 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u16x8, u32x8};
-use jailbreak_core::{Field, UNREACHED};
 use jailbreak_core::unstable::square::{Cells, SIDE, Square, any, transposed};
 use jailbreak_core::unstable::{Tiling, Zeroed, prefetch};
+use jailbreak_core::{Field, UNREACHED};
 
 use crate::flood::Visit;
 use crate::search::Keeper;

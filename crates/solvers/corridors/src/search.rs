@@ -116,7 +116,9 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
         if distance < Label(labels[nth]).distance() {
             // A label that is not final is still the cost of some way, so its sum is no underestimate.
             let door = u32::from(self.memory.stops.doors.contains(stop));
-            let earlier = |search: usize| if search < nth { Label(labels[search]).distance().wrapping_sub(door) } else { 0 };
+            let earlier = |search: usize| {
+                if search < nth { Label(labels[search]).distance().wrapping_sub(door) } else { 0 }
+            };
             let cost = distance.wrapping_add(earlier(0)).wrapping_add(earlier(1));
             if cost < self.meetings[nth].0 {
                 self.meetings[nth] = (cost, stop);

@@ -108,12 +108,17 @@ impl Stops {
 
     /// The headings from `stop` to an open cell, apart from the way `back`.
     #[inline(always)]
-    pub(crate) fn ways_on(&self, stop: Spot, back: Option<Heading>) -> impl Iterator<Item = Heading> + use<> {
+    pub(crate) fn ways_on(
+        &self,
+        stop: Spot,
+        back: Option<Heading>,
+    ) -> impl Iterator<Item = Heading> + use<> {
         let mut ways = 0;
         for heading in Heading::ALL {
             ways |= u64::from(self.open.contains(self.step(stop, heading))) << heading as u32;
         }
-        bits(ways & !back.map_or(0, |back| 1 << back as u32)).map(|nth| Heading::ALL[nth as usize % 4])
+        bits(ways & !back.map_or(0, |back| 1 << back as u32))
+            .map(|nth| Heading::ALL[nth as usize % 4])
     }
 
     /// Goes from `from`, whose next cell must be open, straight on to the first stop.
@@ -129,7 +134,8 @@ impl Stops {
             let row = |plane: &Plane| plane.words()[at.word];
             let (last, doors_passed) = match heading {
                 Heading::Right => {
-                    let (last, doors) = rising(at.cell, 1 << 63, row(&self.cells), row(&self.doors));
+                    let (last, doors) =
+                        rising(at.cell, 1 << 63, row(&self.cells), row(&self.doors));
                     (Spot { cell: last, ..at }, doors)
                 }
                 Heading::Left => {
@@ -145,7 +151,10 @@ impl Stops {
                     let top = Spot { word: at.word.wrapping_sub(BOTTOM), ..at };
                     let stops = self.cells.column(simd, top);
                     let (last, doors) = falling(1 << BOTTOM, stops, self.doors.column(simd, top));
-                    (Spot { word: top.word.wrapping_add(last.trailing_zeros() as usize), ..at }, doors)
+                    (
+                        Spot { word: top.word.wrapping_add(last.trailing_zeros() as usize), ..at },
+                        doors,
+                    )
                 }
             };
             at = last;

@@ -10,8 +10,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 use jailbreak_core::unstable::bits;
 
+use crate::formulas::each_cell;
 use jailbreak_core::unstable::strips::Cells;
-use crate::formulas::{each_cell};
 use jailbreak_core::unstable::strips::{BLOCK, Spot};
 
 /// The most words of a batch. A byte can number them, and so needs no check of its bounds.

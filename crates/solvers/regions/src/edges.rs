@@ -2,8 +2,8 @@
 
 use std::mem::replace;
 
-use jailbreak_core::{Point, UNREACHED};
 use jailbreak_core::unstable::{refill, reserve};
+use jailbreak_core::{Point, UNREACHED};
 
 use crate::labels::Labels;
 use crate::map::Map;

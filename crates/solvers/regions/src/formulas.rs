@@ -57,6 +57,13 @@ pub(crate) fn up_to(cell: u64) -> u64 {
     cell | (cell - 1)
 }
 
+/// The *slot* of the last of `starts` up to the one `cell`: the number of cells after that start.
+/// It is 64 if there is no such start.
+#[inline(always)]
+pub(crate) fn slot(starts: u64, cell: u64) -> usize {
+    (starts & up_to(cell)).leading_zeros() as usize
+}
+
 /// The stretch of `cells` that holds the one `cell`, if there is such a stretch.
 ///
 /// ```text

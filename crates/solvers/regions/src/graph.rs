@@ -1,15 +1,15 @@
 //! Builds the graph: runs that touch become one region, and doors become edges or hub nodes.
 
 use fearless_simd::dispatch;
-use jailbreak_core::unstable::{Trace, Vectors};
-use jailbreak_core::{Grid, Point};
+use jailbreak_core::unstable::{Spent, Trace, Vectors};
+use jailbreak_core::{Counter, Grid, Point};
 
 use crate::edges::{Edges, HUB};
 use crate::labels::Labels;
 use crate::map::Map;
-use jailbreak_core::unstable::strips::Spot;
 use crate::sweep::Sweep;
 use crate::union_find::number_sets;
+use jailbreak_core::unstable::strips::Spot;
 
 /// Its nodes are the regions and the hubs.
 #[derive(Default)]
@@ -22,17 +22,18 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// The quick first part of building it, which tells how many doors there are.
-    pub(crate) fn survey(&mut self, grid: &Grid) {
-        dispatch!(self.vectors.level(), simd => self.map.load(simd, grid));
-    }
-
-    pub(crate) fn build(&mut self) {
+    /// Each door and each event is one of the `steps`. It gives up once they are over their budget.
+    pub(crate) fn build(&mut self, grid: &Grid, steps: &dyn Counter) -> Result<(), Spent> {
         let Self { vectors, map, sweep, labels, edges } = self;
-        sweep.get_or_insert_with(bytemuck::zeroed_box).run(vectors.level(), map, labels, edges);
+        dispatch!(vectors.level(), simd => map.load(simd, grid));
+        steps.count(map.door_count);
+        steps.check()?;
+        let sweep = sweep.get_or_insert_with(bytemuck::zeroed_box);
+        sweep.run(vectors.level(), map, labels, edges, steps)?;
         let node_count = number_sets(&mut labels.parents);
         labels.border.iter_mut().for_each(|label| *label = labels.parents[*label as usize]);
         edges.link(labels, node_count);
+        Ok(())
     }
 
     /// Tells a trace of the cells at which building it took a step.
@@ -69,7 +70,11 @@ impl Graph {
     /// The nodes of some open cells. A gate stands for the floor on both its sides.
     ///
     /// Floor that follows other floor of the list is left out.
-    pub(crate) fn each_node_at(&self, cells: impl Iterator<Item = Point>, mut each: impl FnMut(u32)) {
+    pub(crate) fn each_node_at(
+        &self,
+        cells: impl Iterator<Item = Point>,
+        mut each: impl FnMut(u32),
+    ) {
         let mut next_floor = None;
         for at @ (row, column) in cells {
             let is_floor = self.map.floor.contains(self.map.strips.spot(at));

@@ -52,7 +52,8 @@ impl Labels {
         let earlier = self.by_event.len();
         self.events.extend_from_slice(events);
         self.events_before.truncate(first);
-        self.events_before.extend(events_before[..events.len()].iter().map(|count| earlier as u32 + count));
+        self.events_before
+            .extend(events_before[..events.len()].iter().map(|count| earlier as u32 + count));
         self.events_before.push((earlier + by_event.len()) as u32);
 
         let parts = self.strips.word_count().div_ceil(self.events.len());
@@ -74,7 +75,8 @@ impl Labels {
         let next = self.next_event(spot);
         let after_left_word = (spot.word + 1).saturating_sub(self.strips.stride);
         let is_first = next == self.events_before[spot.word] as usize;
-        let after_last = select_unpredictable(is_first, self.events_before[after_left_word] as usize, next);
+        let after_last =
+            select_unpredictable(is_first, self.events_before[after_left_word] as usize, next);
         [self.by_event[after_last - 1], self.by_event[next]]
     }
 

@@ -80,12 +80,8 @@ impl Regions {
             return Ok(());
         }
         self.built = None;
-        self.graph.survey(grid);
-        steps.count(self.graph.map.door_count);
-        steps.check()?;
         self.graph.edges.keeps_gaps = detail == Detail::Gaps;
-        self.graph.build();
-        steps.count(self.graph.labels.by_event.len());
+        self.graph.build(grid, steps)?;
         self.built = Some(detail);
         steps.note(|trace| self.graph.describe(grid, trace));
         Ok(())
@@ -155,7 +151,8 @@ impl Solver for Regions {
         let Self { graph, searches: [search, ..], crossings, .. } = self;
         let doors = crossings.find(graph, grid, ends, query.limit, search);
         search.report(graph, grid, steps);
-        let tight = &mut |corner| dispatch!(graph.vectors.level(), _ => crossings.tight(grid, corner));
+        let tight =
+            &mut |corner| dispatch!(graph.vectors.level(), _ => crossings.tight(grid, corner));
         Ok(doors.and_then(|doors| route.along(doors, tight)))
     }
 

@@ -57,13 +57,6 @@ impl Map {
         (in_row | in_column) & !(block.outer_rows() | block.outer_columns())
     }
 
-    /// The doors of a word, and the first cell of each stretch of its floor.
-    #[inline(always)]
-    pub(crate) fn starts(&self, word: usize) -> u64 {
-        let floor = self.floor.words()[word];
-        floor & !(floor << 1) | self.doors.words()[word]
-    }
-
     #[inline(always)]
     pub(crate) fn is_gate(&self, point: Point) -> bool {
         let spot = self.strips.spot(point);
@@ -73,9 +66,11 @@ impl Map {
     /// The floor before and behind `point`, if that is a gate.
     #[inline(always)]
     pub(crate) fn sides_of_gate(&self, point @ (row, column): Point) -> Option<[Point; 2]> {
-        self.is_gate(point).then(|| match self.floor.contains(self.strips.spot((row - 1, column))) {
-            true => [(row - 1, column), (row + 1, column)],
-            false => [(row, column - 1), (row, column + 1)],
+        self.is_gate(point).then(|| {
+            match self.floor.contains(self.strips.spot((row - 1, column))) {
+                true => [(row - 1, column), (row + 1, column)],
+                false => [(row, column - 1), (row, column + 1)],
+            }
         })
     }
 }

@@ -1,26 +1,29 @@
 //! Copies the distances of one search from the nodes back to the cells.
 //!
-//! As in the sweep, a run's distance is kept in the column where the run starts, and only the events
-//! change it. Vectors spread it from there along the row.
+//! As in the sweep, a run's distance is kept in the slot of the column where the run starts, and only
+//! the events change it. Vectors spread it from there along the row.
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, mask32x8, u8x32, u32x8};
-use jailbreak_core::unstable::strips::Spot;
-use jailbreak_core::unstable::{Waves, reserve};
+use fearless_simd::{dispatch, u8x32, u32x8};
+use jailbreak_core::unstable::strips::{BLOCK, Plane};
+use jailbreak_core::unstable::{Waves, prefetch, reserve};
 use jailbreak_core::{Field, Grid, Query, UNREACHED};
 
-use crate::formulas::{each_cell, up_to};
+use crate::formulas::{each_cell, slot};
 use crate::graph::Graph;
 use crate::map::Map;
 
-/// Entry `n` lets each of eight cells take the distance of the last cell up to it whose bit is set
-/// in `n`, or else that of the first. It holds the numbers of the bytes to take.
+/// The field is fetched so many cells before they are painted.
+const AHEAD: usize = 128;
+
+/// Entry `n` lets each of eight cells take the slot of the last cell up to it whose bit is set in `n`,
+/// or else that of the first. It holds the numbers of the bytes to take. Slots count from the right.
 ///
 /// ```text
 /// n         - 0 1 0 0 1 1 0
-/// cell      0 0 2 2 2 5 6 6
+/// slot      7 7 5 5 5 2 1 1
 /// ```
 static SPREAD: [[u8; 32]; 256] = {
     let mut table = [[0; 32]; 256];
@@ -28,22 +31,22 @@ static SPREAD: [[u8; 32]; 256] = {
     while index < 256 * 32 {
         let starts: usize = index / 32;
         let byte = index % 32;
-        let source = (starts & ((2 << (byte / 4)) - 1) | 1).ilog2() as usize;
-        table[starts][byte] = (4 * source + byte % 4) as u8;
+        let slot = 7 - (starts & ((2 << (byte / 4)) - 1) | 1).ilog2() as usize;
+        table[starts][byte] = (4 * slot + byte % 4) as u8;
         index += 1;
     }
     table
 };
 
-/// Spreads the `distances` of eight columns from these `starts` to the right.
+/// Spreads the distances in eight `slots` from these `starts` to the right.
 #[inline(always)]
-fn spread<S: Simd>(simd: S, distances: &[u32; 8], starts: u8) -> u32x8<S> {
+fn spread<S: Simd>(simd: S, slots: &[u32; 8], starts: u8) -> u32x8<S> {
     let bytes = &SPREAD[usize::from(starts)];
     // Narrow vectors have no shuffle of this width, and would move each byte by itself.
-    if size_of::<S::u8s>() < size_of_val(distances) {
-        u32x8::from_fn(simd, |cell| distances[usize::from(bytes[4 * cell]) / 4 % 8])
+    if size_of::<S::u8s>() < size_of_val(slots) {
+        u32x8::from_fn(simd, |cell| slots[usize::from(bytes[4 * cell]) / 4 % 8])
     } else {
-        u32x8::load_array_ref(simd, distances).swizzle_dyn(u8x32::load_array_ref(simd, bytes))
+        u32x8::load_array_ref(simd, slots).swizzle_dyn(u8x32::load_array_ref(simd, bytes))
     }
 }
 
@@ -51,24 +54,33 @@ fn spread<S: Simd>(simd: S, distances: &[u32; 8], starts: u8) -> u32x8<S> {
 pub(crate) struct Painter {
     /// For each label, its distance.
     by_label: Vec<u32>,
-    /// For each strip, the distance of the run that last started in each column.
-    columns: Vec<[u32; 64]>,
+    /// For each strip.
+    slots: Vec<[u32; 65]>,
 }
 
 impl Painter {
     /// `by_node` holds the distances that a search for `query` has found.
-    pub(crate) fn paint(&mut self, graph: &Graph, by_node: &[u32], grid: &Grid, query: &Query, field: &mut Field) {
+    pub(crate) fn paint(
+        &mut self,
+        graph: &Graph,
+        by_node: &[u32],
+        grid: &Grid,
+        query: &Query,
+        field: &mut Field,
+    ) {
         let nodes = &graph.labels.parents;
         reserve(&mut self.by_label, nodes.len());
         self.by_label.extend(nodes.iter().map(|&node| by_node[node as usize].min(UNREACHED)));
-        self.columns.resize(grid.words_per_row(), [UNREACHED; 64]);
+        self.slots.resize(grid.words_per_row(), [UNREACHED; 65]);
         field.reshape(grid);
+
+        // A few rows at a time go right across the map, since the field lies in memory by rows.
         let level = graph.vectors.level();
-        for row in 0..grid.height() {
-            dispatch!(level, _ => self.move_down_to(row, graph));
-            dispatch!(level, simd => self.paint_runs(simd, row, &graph.map, field));
-            if let Some(above) = row.checked_sub(1) {
-                dispatch!(level, _ => paint_gates(above, &graph.map, field));
+        for top in (0..grid.height()).step_by(BLOCK) {
+            dispatch!(level, simd => self.paint_runs(simd, top, graph, field));
+            // A gate needs the row below it.
+            for row in top.saturating_sub(1)..grid.height().min(top + BLOCK - 1) {
+                dispatch!(level, _ => paint_gates(row, &graph.map, field));
             }
         }
 
@@ -80,52 +92,68 @@ impl Painter {
         }
     }
 
+    /// Paints the floor and the hubs in the block of rows from `top` on.
     #[inline(always)]
-    fn move_down_to(&mut self, row: usize, graph: &Graph) {
+    fn paint_runs<S: Simd>(&mut self, simd: S, top: usize, graph: &Graph, field: &mut Field) {
         let Graph { map, labels, .. } = graph;
         let by_label = &self.by_label[..];
-        for (columns, word) in self.columns.iter_mut().zip(map.strips.words_of(row)) {
-            let starts = map.starts(word);
-            let event_labels = &labels.by_event[labels.next_event(Spot { word, cell: 1 })..];
-            for (event, &label) in each_cell(labels.events[word]).zip(event_labels) {
-                columns[(starts & up_to(event) | 1).ilog2() as usize] = by_label[label as usize];
-            }
-            // A run that goes on into the next eight cells needs its distance there too.
-            for column in (8..64).step_by(8) {
-                columns[column] = columns[(starts & up_to(1 << column) | 1).ilog2() as usize];
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn paint_runs<S: Simd>(&self, simd: S, row: usize, map: &Map, field: &mut Field) {
-        let first = field.index((row, 0));
-        // Cells past the end of the row are walls, and the next row writes over them.
-        let cells = &mut field.labels_mut()[first..][..map.strips.width.next_multiple_of(8)];
-        let strips = cells.as_chunks_mut().0.chunks_mut(8).zip(&self.columns);
-        for ((eights, columns), word) in strips.zip(map.strips.words_of(row)) {
-            let starts = map.starts(word).to_le_bytes();
-            let painted = (map.floor.words()[word] | map.hubs.words()[word]).to_le_bytes();
-            for (nth, cells) in eights.iter_mut().enumerate().take(8) {
-                let distances = spread(simd, &columns.as_chunks().0[nth], starts[nth]);
-                mask32x8::from_bitmask(simd, painted[nth].into())
-                    .select(distances, u32x8::splat(simd, UNREACHED))
-                    .store_array(cells);
+        let rows = (map.strips.height - top).min(BLOCK);
+        // The last strip goes first. It may write past the end of its rows, into the first strip.
+        for strip in [self.slots.len() - 1].into_iter().chain(0..self.slots.len() - 1) {
+            let slots = &mut self.slots[strip];
+            let first = map.strips.spot((top, 64 * strip));
+            let block =
+                |words: &[u64]| *words[first.word..].first_chunk::<BLOCK>().expect("whole blocks");
+            let [floor, doors, hubs] =
+                [&map.floor, &map.doors, &map.hubs].map(Plane::words).map(block);
+            let events = block(&labels.events);
+            let mut event_labels = labels.by_event[labels.next_event(first)..].iter();
+            let width = (map.strips.width - 64 * strip).min(64).next_multiple_of(8);
+            for row in 0..rows {
+                let starts = floor[row] & !(floor[row] << 1) | doors[row];
+                for (event, &label) in each_cell(events[row]).zip(&mut event_labels) {
+                    slots[slot(starts, event)] = by_label[label as usize];
+                }
+                // A run that goes on into the next eight cells needs its distance there too.
+                for column in (8..64).step_by(8) {
+                    slots[63 - column] = slots[slot(starts, 1 << column)];
+                }
+                let first_cell = field.index((top + row, 64 * strip));
+                for later in (AHEAD..AHEAD + 64).step_by(16) {
+                    prefetch(field.labels(), first_cell + later);
+                }
+                let cells = &mut field.labels_mut()[first_cell..][..width];
+                paint_word(simd, slots, starts, floor[row] | hubs[row], cells);
             }
         }
     }
 }
 
-/// A gate is entered from the nearer of its two sides, so the next row must be painted.
+/// Gives each of `cells` that is among `runs` the distance of its run, and the others none.
+#[inline(always)]
+fn paint_word<S: Simd>(simd: S, slots: &[u32; 65], starts: u64, runs: u64, cells: &mut [u32]) {
+    let eights = cells.as_chunks_mut().0;
+    for nth in 0..8 {
+        let Some(cells) = eights.get_mut(nth) else { break };
+        let distances = spread(simd, &slots.as_chunks().0[7 - nth], (starts >> (8 * nth)) as u8);
+        let half = u32x8::splat(simd, (runs >> (nth / 4 * 32)) as u32);
+        let is_in_run = (half & u32x8::from_fn(simd, |cell| 1 << (nth % 4 * 8 + cell))).simd_ne(0);
+        is_in_run.select(distances, u32x8::splat(simd, UNREACHED)).store_array(cells);
+    }
+}
+
+/// A gate is entered from the nearer of its two sides.
 #[inline(always)]
 fn paint_gates(row: usize, map: &Map, field: &mut Field) {
     let first = field.index((row, 0));
     let stride = field.stride();
     let cells = field.labels_mut();
+    let [floor, doors, hubs] = [&map.floor, &map.doors, &map.hubs].map(Plane::words);
     for (word, first) in map.strips.words_of(row).zip((first..).step_by(64)) {
-        for gate in each_cell(map.doors.words()[word] & !map.hubs.words()[word]) {
+        let floor_below = floor[word + 1];
+        for gate in each_cell(doors[word] & !hubs[word]) {
             let at = first + gate.trailing_zeros() as usize;
-            let step = select_unpredictable(map.floor.words()[word + 1] & gate != 0, stride, 1);
+            let step = select_unpredictable(floor_below & gate != 0, stride, 1);
             cells[at] = (cells[at - step].min(cells[at + step]) + 1).min(UNREACHED);
         }
     }

@@ -114,7 +114,8 @@ impl Search {
     #[inline(never)]
     fn follow_arcs(&mut self, arcs: &[Arc], last_level: u32) {
         let distances = &mut self.distances[..];
-        let [mut frontier, mut next_frontier] = self.frontiers.each_mut().map(|list| &mut list[..distances.len() + 1]);
+        let [mut frontier, mut next_frontier] =
+            self.frontiers.each_mut().map(|list| &mut list[..distances.len() + 1]);
         if self.level % 2 == 1 {
             std::mem::swap(&mut frontier, &mut next_frontier);
         }
@@ -184,7 +185,8 @@ impl Search {
         steps.count(self.steps);
         steps.note(|trace| {
             for door in grid.points().filter(|&at| grid.is_door(at)) {
-                let node = graph.node_at(graph.map.sides_of_gate(door).map_or(door, |[near, _]| near));
+                let node =
+                    graph.node_at(graph.map.sides_of_gate(door).map_or(door, |[near, _]| near));
                 if self.distances[node as usize] < UNREACHED {
                     trace.work_on(door);
                 }

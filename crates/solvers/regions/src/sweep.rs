@@ -21,16 +21,18 @@ use std::hint::select_unpredictable;
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use jailbreak_core::Counter;
+use jailbreak_core::unstable::Spent;
 
 use crate::batch::{BATCH, CellList, CellSet};
 use crate::edges::{Edges, Gap};
 use crate::events::{Roles, roles};
-use jailbreak_core::unstable::strips::Cells;
-use crate::formulas::{up_to};
+use crate::formulas::slot;
 use crate::labels::Labels;
 use crate::map::Map;
-use jailbreak_core::unstable::strips::{BLOCK, Spot};
 use crate::union_find::unite;
+use jailbreak_core::unstable::strips::Cells;
+use jailbreak_core::unstable::strips::{BLOCK, Spot};
 
 /// What an event saw.
 #[derive(Clone, Copy, Zeroable)]
@@ -55,7 +57,15 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    pub(crate) fn run(&mut self, level: Level, map: &Map, labels: &mut Labels, edges: &mut Edges) {
+    /// Each event is one of the `steps`.
+    pub(crate) fn run(
+        &mut self,
+        level: Level,
+        map: &Map,
+        labels: &mut Labels,
+        edges: &mut Edges,
+        steps: &dyn Counter,
+    ) -> Result<(), Spent> {
         labels.reset(map);
         edges.reset(map.door_count + 3 * map.hub_count);
         for first in (0..map.strips.word_count()).step_by(BATCH) {
@@ -63,11 +73,13 @@ impl Sweep {
             self.len = BATCH.min(map.strips.word_count() - first);
             // Each step is a function of its own, so that its loop has all registers for itself.
             dispatch!(level, simd => self.find_roles(simd, map));
-            dispatch!(level, simd => self.label_runs(simd, labels));
+            steps.count(dispatch!(level, simd => self.label_runs(simd, labels)));
+            steps.check()?;
             dispatch!(level, simd => self.merge_regions(simd, labels));
-            dispatch!(level, simd => self.add_edges(simd, map, labels, edges));
+            dispatch!(level, simd => self.add_edges(simd, labels, edges));
             dispatch!(level, simd => self.list_hubs_and_exits(simd, map, labels));
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -93,17 +105,17 @@ impl Sweep {
         }
     }
 
+    /// Returns the number of events.
     #[inline(always)]
-    fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
+    fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) -> usize {
         let Self { roles, list, slots, events_before, notes, .. } = self;
         let note_before = |word: usize, count: usize| events_before[word] = count as u32;
         let events = list.of(simd, &roles.events, self.len, note_before);
         let notes = &mut notes[..events.len()];
         let mut fresh_label = labels.count();
         for (event, note) in events.zip(&mut *notes) {
-            let slot = |starts: &CellSet| (starts.0[event.word] & up_to(event.cell)).leading_zeros();
-            let above = slots[slot(&roles.starts_above) as usize];
-            let own = &mut slots[slot(&roles.starts) as usize];
+            let above = slots[slot(roles.starts_above.0[event.word], event.cell)];
+            let own = &mut slots[slot(roles.starts.0[event.word], event.cell)];
             let known = select_unpredictable(roles.copies.contains(event), above, *own);
             let is_fresh = roles.fresh.contains(event);
             *own = select_unpredictable(is_fresh, fresh_label, known);
@@ -111,7 +123,14 @@ impl Sweep {
             *note = Note { own: *own, above };
         }
         let events = &roles.events.0[..self.len];
-        labels.take_in(self.first, events, &self.events_before, notes.iter().map(|note| note.own), fresh_label);
+        labels.take_in(
+            self.first,
+            events,
+            &self.events_before,
+            notes.iter().map(|note| note.own),
+            fresh_label,
+        );
+        notes.len()
     }
 
     #[inline(always)]
@@ -122,51 +141,78 @@ impl Sweep {
             let note = notes[next_event(&roles.events, events_before, merge)];
             unite(parents, [note.above, note.own]);
         }
-        roles.joins.each_of_few(simd, self.len, #[inline(always)] |join| {
-            let sides = labels.on_both_sides(join.further(self.first));
-            unite(&mut labels.parents, sides);
-        });
+        roles.joins.each_of_few(
+            simd,
+            self.len,
+            #[inline(always)]
+            |join| {
+                let sides = labels.on_both_sides(join.further(self.first));
+                unite(&mut labels.parents, sides);
+            },
+        );
     }
 
     #[inline(always)]
-    fn add_edges<S: Simd>(&mut self, simd: S, _map: &Map, labels: &Labels, edges: &mut Edges) {
+    fn add_edges<S: Simd>(&mut self, simd: S, labels: &Labels, edges: &mut Edges) {
         let Self { roles, list, events_before, notes, first, len, .. } = self;
         let spots = list.of(simd, &roles.edges_up, *len, |_, _| {});
-        edges.extend(spots.map(#[inline(always)] |spot| {
-            let note = notes[next_event(&roles.events, events_before, spot)];
-            [note.above, note.own]
-        }));
+        edges.extend(spots.map(
+            #[inline(always)]
+            |spot| {
+                let note = notes[next_event(&roles.events, events_before, spot)];
+                [note.above, note.own]
+            },
+        ));
         let spots = list.of(simd, &roles.edges_left, *len, |_, _| {});
-        edges.extend(spots.map(#[inline(always)] |spot| {
-            let event = next_event(&roles.events, events_before, spot);
-            [notes[event.wrapping_sub(1) % notes.len()].own, notes[event].own]
-        }));
+        edges.extend(spots.map(
+            #[inline(always)]
+            |spot| {
+                let event = next_event(&roles.events, events_before, spot);
+                [notes[event.wrapping_sub(1) % notes.len()].own, notes[event].own]
+            },
+        ));
         if edges.keeps_gaps {
             let spots = list.of(simd, &roles.edges_up, *len, |_, _| {});
             edges.gaps.extend(spots.map(|spot| Gap::above(spot.further(*first))));
             let spots = list.of(simd, &roles.edges_left, *len, |_, _| {});
             edges.gaps.extend(spots.map(|spot| Gap::left_of(spot.further(*first))));
         }
-        roles.edges_across.each_of_few(simd, *len, #[inline(always)] |spot| {
-            let spot = spot.further(*first);
-            edges.push(labels.on_both_sides(spot), Gap::left_of(spot));
-        });
+        roles.edges_across.each_of_few(
+            simd,
+            *len,
+            #[inline(always)]
+            |spot| {
+                let spot = spot.further(*first);
+                edges.push(labels.on_both_sides(spot), Gap::left_of(spot));
+            },
+        );
     }
 
     #[inline(always)]
     fn list_hubs_and_exits<S: Simd>(&mut self, simd: S, map: &Map, labels: &mut Labels) {
         let Self { roles, events_before, notes, .. } = self;
-        roles.hubs.each_of_few(simd, self.len, #[inline(always)] |hub| {
-            labels.hubs.push(notes[next_event(&roles.events, events_before, hub)].own);
-        });
-        roles.exits.each_of_few(simd, self.len, #[inline(always)] |exit| {
-            labels.border.push(labels.at(map, exit.further(self.first)));
-        });
+        roles.hubs.each_of_few(
+            simd,
+            self.len,
+            #[inline(always)]
+            |hub| {
+                labels.hubs.push(notes[next_event(&roles.events, events_before, hub)].own);
+            },
+        );
+        roles.exits.each_of_few(
+            simd,
+            self.len,
+            #[inline(always)]
+            |exit| {
+                labels.border.push(labels.at(map, exit.further(self.first)));
+            },
+        );
     }
 }
 
 /// The number in its batch of the first event at or after `spot`.
 #[inline(always)]
 fn next_event(events: &CellSet, events_before: &[u32; BATCH], spot: Spot) -> usize {
-    (events_before[spot.word] + (events.0[spot.word] & (spot.cell - 1)).count_ones()) as usize % (64 * BATCH)
+    (events_before[spot.word] + (events.0[spot.word] & (spot.cell - 1)).count_ones()) as usize
+        % (64 * BATCH)
 }

@@ -111,7 +111,8 @@ fn cheapest_meeting<S: Simd>(
         }
         if costs.simd_lt(bound).any_true() {
             bound = costs.reduce_min();
-            best = Some((bound, 16 * nth as u32 + costs.simd_eq(bound).to_bitmask().trailing_zeros()));
+            best =
+                Some((bound, 16 * nth as u32 + costs.simd_eq(bound).to_bitmask().trailing_zeros()));
         }
     }
     best
