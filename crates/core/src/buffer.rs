@@ -16,8 +16,8 @@ const HUGE_PAGE: usize = 2 << 20;
 #[inline]
 pub fn reserve<T>(buffer: &mut Vec<T>, count: usize) {
     buffer.clear();
-    if count > buffer.capacity() && count * size_of::<T>() >= 2 * HUGE_PAGE {
-        *buffer = Vec::with_capacity(count);
+    if count > buffer.capacity() && count * size_of::<T>() >= HUGE_PAGE {
+        *buffer = Vec::with_capacity(with_spare_page::<T>(count));
         ask_for_huge_pages(buffer.spare_capacity_mut());
     }
     buffer.reserve(count);
@@ -32,11 +32,18 @@ pub fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {
 
 /// So many zeros of a plain number. A large list costs only the pages that are used.
 pub fn zeros<T: Pod>(count: usize) -> Vec<T> {
-    let mut numbers = vec![T::zeroed(); count];
-    if count * size_of::<T>() >= 2 * HUGE_PAGE {
-        ask_for_huge_pages(&mut numbers);
+    if count * size_of::<T>() < HUGE_PAGE {
+        return vec![T::zeroed(); count];
     }
+    let mut numbers = vec![T::zeroed(); with_spare_page::<T>(count)];
+    ask_for_huge_pages(&mut numbers);
+    numbers.truncate(count);
     numbers
+}
+
+/// A huge page must lie wholly within its buffer, so the last items get one only with this room.
+fn with_spare_page<T>(count: usize) -> usize {
+    count + HUGE_PAGE / size_of::<T>()
 }
 
 /// A slice of zeros. A large one costs only the pages that are used, since the system hands out zeros.

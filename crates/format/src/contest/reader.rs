@@ -10,7 +10,7 @@ use jailbreak_core::unstable::{Vectors, check_size};
 use jailbreak_core::words::counted;
 use jailbreak_core::{Case, Problem};
 
-use super::rows::{Fault, Rows};
+use super::rows::{Fault, Rows, UNKNOWN_HEIGHT};
 use super::sides::{clean_sides, is_mistyped_number, is_sides};
 use crate::ReadError;
 use crate::text::heading::{Alphabet, Heading, Opening};
@@ -22,7 +22,6 @@ use crate::text::tidy;
 const MAX_BYTES_PER_CELL: usize = 8;
 
 const PRISON: Problem = Problem::Jailbreak;
-const UNKNOWN_HEIGHT: usize = usize::MAX;
 const SECOND_CASE: &str = "a second case: put the number of cases on the first line";
 const EXPECTED_OPENING: &str = "expected the number of cases, or the two sides of one map";
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
-use jailbreak_core::unstable::{Rules, Vectors, Word};
+use jailbreak_core::unstable::{Rules, Vectors, Word, reserve};
 use jailbreak_core::words::counted;
 use jailbreak_core::{Cell, Grid, Point, Problem};
 
@@ -11,7 +11,10 @@ use crate::text::lines::{SLACK, end_mark};
 use crate::text::squeeze::squeeze;
 use crate::text::tidy;
 
-/// The rows of one case, as far as they have been read. Memory grows only with them.
+/// The height of rows that no sides announce.
+pub(crate) const UNKNOWN_HEIGHT: usize = usize::MAX;
+
+/// The rows of one case, as far as they have been read. The memory in use grows only with them.
 pub(crate) struct Rows {
     pub(crate) problem: Problem,
     pub(crate) height: usize,
@@ -50,8 +53,12 @@ pub(crate) enum Fault {
 
 impl Rows {
     pub(crate) fn new(problem: Problem, height: usize, width: usize) -> Self {
+        let mut words = Vec::new();
+        if height != UNKNOWN_HEIGHT {
+            reserve(&mut words, height * width.div_ceil(64));
+        }
         let prisoners = Prisoners::default();
-        Self { problem, height, width, done: 0, words: Vec::new(), prisoners, squeezed: Vec::new() }
+        Self { problem, height, width, done: 0, words, prisoners, squeezed: Vec::new() }
     }
 
     pub(crate) fn into_grid(mut self) -> Grid {
