@@ -199,6 +199,23 @@ fn many_cases_keep_their_order_on_any_number_of_threads() {
     }
 }
 
+/// The doc comment of a group of flags would take the place of its command's description.
+#[test]
+fn each_command_has_the_description_that_the_list_of_commands_gives_it() {
+    let stdout = |arguments: &str| {
+        let text = String::from_utf8(piped(arguments, "").success().get_output().stdout.clone());
+        text.unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let list = stdout("--help");
+    for command in
+        "route field join solve check validate show compare stress judge statement".split(' ')
+    {
+        let help = stdout(&format!("{command} -h"));
+        let (description, _) = help.split_once(" Usage:").unwrap();
+        assert!(list.contains(&format!("{command} {description}")), "{command}: {description}");
+    }
+}
+
 #[test]
 fn help_gives_an_example_of_each_command() {
     for command in ["route", "field", "join", "solve", "check", "validate", "show"] {

@@ -133,3 +133,60 @@ impl Plane {
         column
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::vectors::Vectors;
+    use crate::{Cell, Point};
+
+    #[inline(always)]
+    fn check<S: Simd>(simd: S, grid: &Grid, doors: &Plane) {
+        let strips = Strips::of(grid);
+        let blocks: Vec<_> = strips.blocks_from(simd, 0).collect();
+        for at @ (row, column) in grid.points() {
+            let spot = strips.spot(at);
+            assert_eq!(strips.point(Spot::numbered(spot.number())), at);
+            assert_eq!(strips.words_of(row).nth(column / 64), Some(spot.word));
+            assert_eq!(doors.contains(spot), grid.is_door(at));
+
+            let block = blocks[spot.word / BLOCK];
+            let has = |cells: Cells<S>| cells[spot.word % BLOCK] & spot.cell != 0;
+            assert_eq!(has(block.outer_rows() | block.outer_columns()), grid.on_border(at));
+            let around = doors.around(block);
+            for (cells, down, right) in [
+                (around.here, 0, 0),
+                (around.above, -1, 0),
+                (around.below, 1, 0),
+                (around.left, 0, -1),
+                (around.right, 0, 1),
+                (around.above_left, -1, -1),
+                (around.above_right, -1, 1),
+            ] {
+                let there = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
+                assert_eq!(has(cells), grid.is_door(there), "{at:?} and {there:?}");
+            }
+            let below = doors.column(simd, spot);
+            for down in 0..Plane::COLUMN.min(grid.height() - row) {
+                assert_eq!(below >> down & 1 == 1, grid.is_door((row + down, column)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_plane_is_read_from_every_side_cell_by_cell() {
+        let cell = |(row, column): Point| {
+            [Cell::Floor, Cell::Door][(row * 131 + column).pow(3) % 1009 % 2]
+        };
+        let [mut floor, mut doors] = [Plane::default(), Plane::default()];
+        for (height, width) in [(1, 1), (7, 64), (8, 65), (BAND + 3, 63), (40, 192), (40, 130)] {
+            let grid = Grid::from_fn(height, width, cell).unwrap();
+            Plane::load([&mut floor, &mut doors], &grid, |word| [word.floor, word.door]);
+            for vectors in Vectors::available() {
+                dispatch!(vectors.level(), simd => check(simd, &grid, &doors));
+            }
+        }
+    }
+}

@@ -12,6 +12,8 @@ use crate::stops::{Heading, Stops};
 
 /// The distance of a stop that has none.
 pub(crate) const FAR: u32 = UNREACHED - 1;
+/// Above the cost of three legs that meet, and below that of any where one is [`FAR`].
+const NO_MEETING: u32 = FAR / 2;
 
 /// A stop's distance and the heading that leads back from it, in one number that is 0 for none.
 /// Fresh memory is zeros, so stops that no search comes to cost nothing.
@@ -59,7 +61,14 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
     #[inline(always)]
     pub(crate) fn new(simd: S, memory: &'a mut Memory, grid: &'a Grid, pops: &'a C) -> Self {
         memory.labels = vec![[0; 3]; memory.stops.count];
-        Self { simd, memory, grid, searches: 0, meetings: [(FAR, Spot::numbered(0)); 3], pops }
+        Self {
+            simd,
+            memory,
+            grid,
+            searches: 0,
+            meetings: [(NO_MEETING, Spot::numbered(0)); 3],
+            pops,
+        }
     }
 
     /// Begins the next search.
@@ -114,16 +123,14 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
         let nth = self.searches - 1;
         let labels = &mut self.memory.labels[self.memory.stops.number(stop)];
         if distance < Label(labels[nth]).distance() {
+            labels[nth] = Label::new(distance, back).0;
             // A label that is not final is still the cost of some way, so its sum is no underestimate.
-            let door = u32::from(self.memory.stops.doors.contains(stop));
-            let earlier = |search: usize| {
-                if search < nth { Label(labels[search]).distance().wrapping_sub(door) } else { 0 }
-            };
-            let cost = distance.wrapping_add(earlier(0)).wrapping_add(earlier(1));
+            let [first, second, third] = labels.map(|label| Label(label).distance());
+            let sum = [first, first + second, first + second + third][nth];
+            let cost = sum - nth as u32 * u32::from(self.memory.stops.doors.contains(stop));
             if cost < self.meetings[nth].0 {
                 self.meetings[nth] = (cost, stop);
             }
-            labels[nth] = Label::new(distance, back).0;
             self.memory.heap.push(Reverse(u64::from(distance) << 32 | u64::from(stop.number())));
         }
     }
@@ -195,7 +202,7 @@ impl<S: Simd, C: Counter> ThreeSearches for Slides<'_, S, C> {
     }
 
     fn overlap(&self) -> bool {
-        self.meetings[self.searches - 1].0 < FAR - 2
+        self.meetings[self.searches - 1].0 < NO_MEETING
     }
 
     /// Three legs can meet only on a stop.

@@ -181,3 +181,43 @@ fn falling(first: u64, stops: u64, doors: u64) -> (u64, u32) {
     let last = 1 << (stops & (first | (first - 1)) | 1).ilog2();
     (last, (doors & (first | (first - last))).count_ones())
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use jailbreak_core::Cell;
+    use jailbreak_core::unstable::Vectors;
+
+    use super::*;
+
+    #[test]
+    fn a_slide_of_any_length_ends_on_the_next_stop_with_the_doors_that_it_entered() {
+        // A ring round a block of walls, which lies across the ends of words.
+        for side in (3..70).chain([127, 128, 129, 200]) {
+            let (near, far) = (30, 29 + side);
+            let cell = |(row, column): Point| match [row.min(column), row.max(column)] {
+                [least, most] if least < near || least > near && most < far => Cell::Wall,
+                _ if (row + 2 * column).pow(2) % 7 < 2 => Cell::Door,
+                _ => Cell::Floor,
+            };
+            let grid = Grid::from_fn(far + 1, far + 1, cell).unwrap();
+            let line = |column| (near..=far).map(move |row| (row, column));
+            let down: Vec<_> = line(near).collect();
+            let right: Vec<_> = line(near).map(|(row, column)| (column, row)).collect();
+            for (mut cells, heading) in [(down, Heading::Down), (right, Heading::Right)] {
+                for heading in [heading, heading.opposite()] {
+                    let doors = cells[1..].iter().filter(|&&at| grid.is_door(at)).count() as u32;
+                    for vectors in Vectors::available() {
+                        let mut stops = Stops::default();
+                        let (stop, entered) = dispatch!(vectors.level(), simd => {
+                            stops.load(simd, &grid);
+                            stops.slide(simd, stops.strips.spot(cells[0]), heading)
+                        });
+                        assert_eq!((stops.strips.point(stop), entered), (cells[side - 1], doors));
+                    }
+                    cells.reverse();
+                }
+            }
+        }
+    }
+}

@@ -2,12 +2,12 @@
 
 use std::mem::replace;
 
+use jailbreak_core::unstable::strips::Spot;
 use jailbreak_core::unstable::{refill, reserve};
 use jailbreak_core::{Point, UNREACHED};
 
 use crate::labels::Labels;
 use crate::map::Map;
-use jailbreak_core::unstable::strips::Spot;
 
 /// The bits that number an arc. A map has at most four arcs for each of its 2²⁶ cells.
 pub(crate) const ARC_BITS: u32 = UNREACHED - 1;
@@ -21,14 +21,10 @@ pub(crate) const HUB: u32 = 2 * UNREACHED;
 pub(crate) struct Gap(u32);
 
 impl Gap {
+    /// Above `spot`, or else to its left.
     #[inline(always)]
-    pub(crate) fn left_of(spot: Spot) -> Self {
-        Self(spot.number() << 1)
-    }
-
-    #[inline(always)]
-    pub(crate) fn above(spot: Spot) -> Self {
-        Self(Self::left_of(spot).0 | 1)
+    pub(crate) fn new(spot: Spot, is_above: bool) -> Self {
+        Self(2 * spot.number() + u32::from(is_above))
     }
 }
 
@@ -65,14 +61,7 @@ impl Edges {
         self.pairs.extend(ends.map(|ends| ends.map(|to| Arc { to, next: 0 })));
     }
 
-    #[inline(always)]
-    pub(crate) fn push(&mut self, ends: [u32; 2], gap: Gap) {
-        self.extend(std::iter::once(ends));
-        self.gaps.extend(self.keeps_gaps.then_some(gap));
-    }
-
     /// Turns each label into its node, and puts each arc on the list of the node that it leaves.
-    #[inline(never)]
     pub(crate) fn link(&mut self, labels: &Labels, node_count: usize) {
         let node_of = &labels.parents[..];
         // A few nodes without arcs let vectors take them 16 at a time.

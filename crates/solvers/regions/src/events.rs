@@ -17,11 +17,10 @@
 //! ```
 
 use fearless_simd::prelude::*;
+use jailbreak_core::unstable::strips::{Block, Cells};
 
 use crate::formulas::{chains_from, next_stops, stretch_heads};
 use crate::map::Map;
-use jailbreak_core::unstable::strips::Block;
-use jailbreak_core::unstable::strips::Cells;
 
 const FIRST_COLUMN: u64 = 1;
 const LAST_COLUMN: u64 = 1 << 63;

@@ -53,7 +53,7 @@ pub(crate) fn next_stops<S: Simd>(heads: Cells<S>, stops: Cells<S>) -> Cells<S> 
 /// result   x x x . . . . .
 /// ```
 #[inline(always)]
-pub(crate) fn up_to(cell: u64) -> u64 {
+fn up_to(cell: u64) -> u64 {
     cell | (cell - 1)
 }
 
@@ -129,10 +129,16 @@ mod tests {
         let stops: Vec<_> = (0..64).filter(|&cell| has(b, cell)).map(stop_of).collect();
         if stops.windows(2).all(|pair| pair[0] != pair[1]) {
             let expected = cells_where(|cell| stops.contains(&Some(cell)));
-            assert_eq!([next_stops(b, a), all_next_stops(all(b), all(a))[7]], [expected; 2]);
+            assert_eq!(next_stops(all(b), all(a))[7], expected);
         }
 
-        assert_eq!(up_to_first(a), cells_where(|cell| cell <= a.trailing_zeros()));
+        for one in (0..64).filter(|&cell| has(b, cell)) {
+            assert_eq!(up_to(1 << one), cells_where(|cell| cell <= one));
+            let last_start = (0..=one).rev().find(|&cell| has(a, cell));
+            assert_eq!(slot(a, 1 << one), last_start.map_or(64, |start| 63 - start as usize));
+            let is_beside = |cell| has(a, one) && has(a, cell) && head(a, cell) == head(a, one);
+            assert_eq!(stretch_around(1 << one, a), cells_where(is_beside));
+        }
         assert!(each_cell(a).eq((0..64).filter(|&cell| has(a, cell)).map(|cell| 1 << cell)));
     }
 

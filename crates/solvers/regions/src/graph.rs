@@ -1,6 +1,7 @@
 //! Builds the graph: runs that touch become one region, and doors become edges or hub nodes.
 
 use fearless_simd::dispatch;
+use jailbreak_core::unstable::strips::Spot;
 use jailbreak_core::unstable::{Spent, Trace, Vectors};
 use jailbreak_core::{Counter, Grid, Point};
 
@@ -9,7 +10,6 @@ use crate::labels::Labels;
 use crate::map::Map;
 use crate::sweep::Sweep;
 use crate::union_find::number_sets;
-use jailbreak_core::unstable::strips::Spot;
 
 /// Its nodes are the regions and the hubs.
 #[derive(Default)]
@@ -57,14 +57,9 @@ impl Graph {
         &self.labels.border
     }
 
-    #[inline(always)]
-    pub(crate) fn node_of(&self, label: u32) -> u32 {
-        self.labels.parents[label as usize]
-    }
-
     /// The node of floor or of a hub.
     pub(crate) fn node_at(&self, point: Point) -> u32 {
-        self.node_of(self.labels.at(&self.map, self.map.strips.spot(point)))
+        self.labels.parents[self.labels.at(&self.map, self.map.strips.spot(point)) as usize]
     }
 
     /// The nodes of some open cells. A gate stands for the floor on both its sides.

@@ -3,15 +3,16 @@
 use std::hint::select_unpredictable;
 
 use jailbreak_core::unstable::reserve;
+use jailbreak_core::unstable::strips::{Spot, Strips};
 
 use crate::formulas::stretch_around;
 use crate::map::Map;
-use jailbreak_core::unstable::strips::{Spot, Strips};
 
 #[derive(Default)]
 pub(crate) struct Labels {
     /// For each label, its parent in the union-find, and in the end its node.
     pub(crate) parents: Vec<u32>,
+    /// The labels of the hubs.
     pub(crate) hubs: Vec<u32>,
     /// The labels that touch the outside, some more than once. In the end, their nodes.
     pub(crate) border: Vec<u32>,
@@ -40,27 +41,30 @@ impl Labels {
         self.parents.len() as u32
     }
 
+    /// Takes the `events` of the words from `first` on, and the number of those before each word.
     #[inline(always)]
-    pub(crate) fn take_in(
-        &mut self,
-        first: usize,
-        events: &[u64],
-        events_before: &[u32],
-        by_event: impl ExactSizeIterator<Item = u32>,
-        label_count: u32,
-    ) {
-        let earlier = self.by_event.len();
+    pub(crate) fn add_words(&mut self, first: usize, events: &[u64], events_before: &[u32]) {
+        let earlier = self.by_event.len() as u32;
         self.events.extend_from_slice(events);
         self.events_before.truncate(first);
         self.events_before
-            .extend(events_before[..events.len()].iter().map(|count| earlier as u32 + count));
-        self.events_before.push((earlier + by_event.len()) as u32);
+            .extend(events_before[..events.len()].iter().map(|count| earlier + count));
+    }
 
+    /// Takes the label of each of those events. All labels are below `label_count`.
+    #[inline(always)]
+    pub(crate) fn add_events(
+        &mut self,
+        labels: impl ExactSizeIterator<Item = u32>,
+        label_count: u32,
+    ) {
+        let event_count = self.by_event.len() + labels.len();
         let parts = self.strips.word_count().div_ceil(self.events.len());
-        make_room(&mut self.by_event, earlier + by_event.len(), parts);
+        make_room(&mut self.by_event, event_count, parts);
         make_room(&mut self.parents, label_count as usize, parts);
-        self.by_event.extend(by_event);
+        self.by_event.extend(labels);
         self.parents.extend(self.count()..label_count);
+        self.events_before.push(event_count as u32);
     }
 
     /// The number of the first event at or after `spot`.
@@ -94,7 +98,7 @@ impl Labels {
     }
 }
 
-/// Gives `list` room for `count` items, and for as many again in each of the other `parts` of the map.
+/// Gives `list` room for the `count` items of one of so many `parts` of the map, and for all the others.
 ///
 /// So a large list is seldom moved, and the room that stays unused takes no memory.
 fn make_room(list: &mut Vec<u32>, count: usize, parts: usize) {

@@ -10,7 +10,7 @@
 //! . * . . .      a * c c c
 //! ```
 //!
-//! The modules to read, in order: `ground`, `runs`, `sweep`, `labels`, `graph` and `search`.
+//! The modules to read, in order: `map`, `events`, `sweep`, `graph`, `edges` and `search`.
 
 mod batch;
 mod edges;
@@ -23,6 +23,8 @@ mod paint;
 mod route;
 mod search;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod three_searches;
 mod union_find;
 
@@ -46,9 +48,10 @@ pub const ALGORITHM: Algorithm = Algorithm::new("regions", driver)
     .described(
         "Turns each connected area of floor into one node, and searches the small graph of \
          areas and doors. It builds that graph for the whole map, once for all searches, and \
-         takes a step at each door and each corner of the floor. A search takes one for each edge.",
+         takes a step at each door and each corner of the floor. A search takes one for each \
+         node that it goes on from.",
     )
-    .counting("corners, doors and edges")
+    .counting("corners, doors and nodes")
     .risking(Hazard::Memory);
 
 fn driver() -> Driver {

@@ -11,10 +11,8 @@
 //! ```
 
 use fearless_simd::prelude::*;
+use jailbreak_core::unstable::strips::{Block, Cells, Plane, Strips};
 use jailbreak_core::{Grid, Point};
-
-use jailbreak_core::unstable::strips::Cells;
-use jailbreak_core::unstable::strips::{Block, Plane, Strips};
 
 #[derive(Default)]
 pub(crate) struct Map {

@@ -35,7 +35,7 @@ pub(crate) struct Crossings {
 impl Crossings {
     /// Finds those between two different cells. Returns the fewest doors, if they are within `limit`.
     ///
-    /// An end on a gate stands for the nodes on both its sides, so no door needs to be pinned.
+    /// An end on a gate stands for the nodes on both its sides.
     pub(crate) fn find(
         &mut self,
         graph: &Graph,

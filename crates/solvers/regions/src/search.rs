@@ -107,45 +107,25 @@ impl Search {
         self.level = level;
     }
 
-    /// Goes one level on.
-    ///
-    /// One loop takes the arcs of all nodes. No processor could predict whether an arc is the last
-    /// of its node, or whether it leads to a new one, so neither is a branch.
+    /// Goes on level by level, and stops after `last_level` or one in which a node had flags.
     #[inline(never)]
     fn follow_arcs(&mut self, arcs: &[Arc], last_level: u32) {
         let distances = &mut self.distances[..];
-        let [mut frontier, mut next_frontier] =
+        let [mut frontier, mut next] =
             self.frontiers.each_mut().map(|list| &mut list[..distances.len() + 1]);
         if self.level % 2 == 1 {
-            std::mem::swap(&mut frontier, &mut next_frontier);
+            std::mem::swap(&mut frontier, &mut next);
         }
         while self.frontier_len > 0 && self.level < last_level && self.flagged.is_empty() {
             self.level += 1;
             self.steps += self.frontier_len;
-            let level = self.level;
-            let later = &frontier[1..=self.frontier_len];
+            let firsts = &frontier[..=self.frontier_len];
             if arcs.len() > CACHED_ARCS {
-                fetch(arcs, &frontier[..self.frontier_len]);
+                fetch(arcs, firsts);
             }
-            let mut arc = frontier[0];
-            let mut done = 0;
-            let mut added = 0;
-            while let Some(&next_first) = later.get(done) {
-                let Arc { to, next } = arcs[arc as usize];
-                let before = distances[to as usize];
-                distances[to as usize] = before.min(level);
-                next_frontier[..distances.len()][added] = before & ARC_BITS;
-                arc = select_unpredictable(next < NO_ARC, next, next_first);
-                done += usize::from(next >= NO_ARC);
-                if before >= HUB {
-                    std::hint::cold_path();
-                    assert!(self.flagged.len() < self.flagged.capacity());
-                    self.flagged.push((to, before));
-                }
-                added += (before / UNREACHED % 2) as usize;
-            }
-            self.frontier_len = added;
-            std::mem::swap(&mut frontier, &mut next_frontier);
+            self.frontier_len =
+                label_level(arcs, firsts, self.level, distances, next, &mut self.flagged);
+            std::mem::swap(&mut frontier, &mut next);
         }
     }
 
@@ -159,12 +139,15 @@ impl Search {
         before
     }
 
+    /// Acts on the flags that `node` had until this level.
     #[inline(always)]
     fn attend_to(&mut self, graph: &Graph, node: u32, flags: u32) {
         self.note_if_target(node, flags);
         if flags & HUB != 0 {
             for (_, neighbour) in graph.edges.of(node) {
-                if self.distances[neighbour as usize] & (UNREACHED | HUB) == UNREACHED {
+                let is_new_region =
+                    self.distances[neighbour as usize] & (UNREACHED | HUB) == UNREACHED;
+                if is_new_region {
                     let flags = self.enter(neighbour);
                     self.note_if_target(neighbour, flags);
                 }
@@ -193,6 +176,43 @@ impl Search {
             }
         });
     }
+}
+
+/// Follows the lists of arcs that begin with `firsts`, of which the last is spare, and gives `level` to
+/// the nodes that are new. Puts their first arcs into `frontier`, and returns how many they are.
+///
+/// One loop takes the arcs of all lists. No processor could predict whether an arc is the last of its
+/// list, or whether it leads to a new node, so neither is a branch.
+#[inline(always)]
+fn label_level(
+    arcs: &[Arc],
+    firsts: &[u32],
+    level: u32,
+    distances: &mut [u32],
+    frontier: &mut [u32],
+    flagged: &mut Vec<(u32, u32)>,
+) -> usize {
+    let frontier = &mut frontier[..distances.len()];
+    let later_firsts = &firsts[1..];
+    let mut arc = firsts[0];
+    let mut lists_done = 0;
+    let mut new_nodes = 0;
+    while let Some(&next_first) = later_firsts.get(lists_done) {
+        let Arc { to, next } = arcs[arc as usize];
+        let before = distances[to as usize];
+        distances[to as usize] = before.min(level);
+        frontier[new_nodes] = before & ARC_BITS;
+        arc = select_unpredictable(next < NO_ARC, next, next_first);
+        lists_done += usize::from(next >= NO_ARC);
+        if before >= HUB {
+            std::hint::cold_path();
+            // A list that might grow would need a call, and that would take the loop's registers.
+            assert!(flagged.len() < flagged.capacity());
+            flagged.push((to, before));
+        }
+        new_nodes += usize::from(before & UNREACHED != 0);
+    }
+    new_nodes
 }
 
 /// A node's first arc was made last, and its other arcs lie shortly before that one.

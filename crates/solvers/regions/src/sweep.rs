@@ -23,6 +23,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use jailbreak_core::Counter;
 use jailbreak_core::unstable::Spent;
+use jailbreak_core::unstable::strips::{BLOCK, Cells, Spot};
 
 use crate::batch::{BATCH, CellList, CellSet};
 use crate::edges::{Edges, Gap};
@@ -31,14 +32,30 @@ use crate::formulas::slot;
 use crate::labels::Labels;
 use crate::map::Map;
 use crate::union_find::unite;
-use jailbreak_core::unstable::strips::Cells;
-use jailbreak_core::unstable::strips::{BLOCK, Spot};
 
-/// What an event saw.
+/// The labels that an event saw: that of its own run, and that of the run above.
 #[derive(Clone, Copy, Zeroable)]
 struct Note {
     own: u32,
     above: u32,
+}
+
+/// The notes of a batch.
+#[derive(Zeroable)]
+struct Notes {
+    by_event: [Note; 64 * BATCH],
+    /// For each word, the events that come before it.
+    events_before: [u32; BATCH],
+}
+
+impl Notes {
+    /// That of the first of `events` at or after `spot`, or that of the event so many `back` from it.
+    #[inline(always)]
+    fn at(&self, events: &CellSet, spot: Spot, back: u32) -> Note {
+        let earlier = (events.0[spot.word] & (spot.cell - 1)).count_ones();
+        // The remainder changes nothing, but spares a check of the bounds.
+        self.by_event[(self.events_before[spot.word] + earlier - back) as usize % (64 * BATCH)]
+    }
 }
 
 /// The memory that a sweep works in. It holds one batch at a time.
@@ -46,14 +63,11 @@ struct Note {
 pub(crate) struct Sweep {
     /// The number of the batch's first word in the strips. Its spots count from there.
     first: usize,
-    len: usize,
     roles: Roles<CellSet>,
     list: CellList,
-    /// By the number of cells after the run's start. The last is read where there is no run.
+    /// The last one is read, and then not used, where there is no run.
     slots: [u32; 65],
-    /// For each word, the events of the batch that come before it.
-    events_before: [u32; BATCH],
-    notes: [Note; 64 * BATCH],
+    notes: Notes,
 }
 
 impl Sweep {
@@ -70,8 +84,8 @@ impl Sweep {
         edges.reset(map.door_count + 3 * map.hub_count);
         for first in (0..map.strips.word_count()).step_by(BATCH) {
             self.first = first;
-            self.len = BATCH.min(map.strips.word_count() - first);
-            // Each step is a function of its own, so that its loop has all registers for itself.
+            self.list.word_count = BATCH.min(map.strips.word_count() - first);
+            // Each stage is a function of its own, so that its loop has all registers for itself.
             dispatch!(level, simd => self.find_roles(simd, map));
             steps.count(dispatch!(level, simd => self.label_runs(simd, labels)));
             steps.check()?;
@@ -108,12 +122,12 @@ impl Sweep {
     /// Returns the number of events.
     #[inline(always)]
     fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) -> usize {
-        let Self { roles, list, slots, events_before, notes, .. } = self;
-        let note_before = |word: usize, count: usize| events_before[word] = count as u32;
-        let events = list.of(simd, &roles.events, self.len, note_before);
-        let notes = &mut notes[..events.len()];
+        let Self { first, roles, list, slots, notes } = self;
+        let word_count = list.word_count;
+        let events = list.of(simd, &roles.events);
+        let by_event = &mut notes.by_event[..events.len()];
         let mut fresh_label = labels.count();
-        for (event, note) in events.zip(&mut *notes) {
+        for (event, note) in events.zip(&mut *by_event) {
             let above = slots[slot(roles.starts_above.0[event.word], event.cell)];
             let own = &mut slots[slot(roles.starts.0[event.word], event.cell)];
             let known = select_unpredictable(roles.copies.contains(event), above, *own);
@@ -122,97 +136,58 @@ impl Sweep {
             fresh_label += u32::from(is_fresh);
             *note = Note { own: *own, above };
         }
-        let events = &roles.events.0[..self.len];
-        labels.take_in(
-            self.first,
-            events,
-            &self.events_before,
-            notes.iter().map(|note| note.own),
-            fresh_label,
-        );
-        notes.len()
+
+        let events = &roles.events.0[..word_count];
+        let mut count = 0;
+        for (before, events) in notes.events_before.iter_mut().zip(events) {
+            *before = count;
+            count += events.count_ones();
+        }
+        labels.add_words(*first, events, &notes.events_before);
+        labels.add_events(by_event.iter().map(|note| note.own), fresh_label);
+        by_event.len()
     }
 
     #[inline(always)]
     fn merge_regions<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
-        let Self { roles, list, events_before, notes, .. } = self;
-        let parents = &mut labels.parents[..];
-        for merge in list.of(simd, &roles.merges, self.len, |_, _| {}) {
-            let note = notes[next_event(&roles.events, events_before, merge)];
-            unite(parents, [note.above, note.own]);
+        let Self { first, roles, list, notes, .. } = self;
+        for merge in list.of(simd, &roles.merges) {
+            let Note { own, above } = notes.at(&roles.events, merge, 0);
+            unite(&mut labels.parents, [above, own]);
         }
-        roles.joins.each_of_few(
-            simd,
-            self.len,
-            #[inline(always)]
-            |join| {
-                let sides = labels.on_both_sides(join.further(self.first));
-                unite(&mut labels.parents, sides);
-            },
-        );
+        for join in list.of(simd, &roles.joins) {
+            let sides = labels.on_both_sides(join.further(*first));
+            unite(&mut labels.parents, sides);
+        }
     }
 
     #[inline(always)]
     fn add_edges<S: Simd>(&mut self, simd: S, labels: &Labels, edges: &mut Edges) {
-        let Self { roles, list, events_before, notes, first, len, .. } = self;
-        let spots = list.of(simd, &roles.edges_up, *len, |_, _| {});
-        edges.extend(spots.map(
-            #[inline(always)]
-            |spot| {
-                let note = notes[next_event(&roles.events, events_before, spot)];
-                [note.above, note.own]
-            },
-        ));
-        let spots = list.of(simd, &roles.edges_left, *len, |_, _| {});
-        edges.extend(spots.map(
-            #[inline(always)]
-            |spot| {
-                let event = next_event(&roles.events, events_before, spot);
-                [notes[event.wrapping_sub(1) % notes.len()].own, notes[event].own]
-            },
-        ));
+        let Self { first, roles, list, notes, .. } = self;
+        let note = |spot: Spot, back: u32| notes.at(&roles.events, spot, back);
+        let up = |spot: Spot| [note(spot, 0).above, note(spot, 0).own];
+        let left = |spot: Spot| [note(spot, 1).own, note(spot, 0).own];
+        let across = |spot: Spot| labels.on_both_sides(spot.further(*first));
+        edges.extend(list.of(simd, &roles.edges_up).map(up));
+        edges.extend(list.of(simd, &roles.edges_left).map(left));
+        edges.extend(list.of(simd, &roles.edges_across).map(across));
         if edges.keeps_gaps {
-            let spots = list.of(simd, &roles.edges_up, *len, |_, _| {});
-            edges.gaps.extend(spots.map(|spot| Gap::above(spot.further(*first))));
-            let spots = list.of(simd, &roles.edges_left, *len, |_, _| {});
-            edges.gaps.extend(spots.map(|spot| Gap::left_of(spot.further(*first))));
+            for (set, is_above) in
+                [(&roles.edges_up, true), (&roles.edges_left, false), (&roles.edges_across, false)]
+            {
+                let gaps = list.of(simd, set).map(|spot| Gap::new(spot.further(*first), is_above));
+                edges.gaps.extend(gaps);
+            }
         }
-        roles.edges_across.each_of_few(
-            simd,
-            *len,
-            #[inline(always)]
-            |spot| {
-                let spot = spot.further(*first);
-                edges.push(labels.on_both_sides(spot), Gap::left_of(spot));
-            },
-        );
     }
 
     #[inline(always)]
     fn list_hubs_and_exits<S: Simd>(&mut self, simd: S, map: &Map, labels: &mut Labels) {
-        let Self { roles, events_before, notes, .. } = self;
-        roles.hubs.each_of_few(
-            simd,
-            self.len,
-            #[inline(always)]
-            |hub| {
-                labels.hubs.push(notes[next_event(&roles.events, events_before, hub)].own);
-            },
-        );
-        roles.exits.each_of_few(
-            simd,
-            self.len,
-            #[inline(always)]
-            |exit| {
-                labels.border.push(labels.at(map, exit.further(self.first)));
-            },
-        );
+        let Self { first, roles, list, notes, .. } = self;
+        let hubs = list.of(simd, &roles.hubs);
+        labels.hubs.extend(hubs.map(|hub| notes.at(&roles.events, hub, 0).own));
+        for exit in list.of(simd, &roles.exits) {
+            labels.border.push(labels.at(map, exit.further(*first)));
+        }
     }
-}
-
-/// The number in its batch of the first event at or after `spot`.
-#[inline(always)]
-fn next_event(events: &CellSet, events_before: &[u32; BATCH], spot: Spot) -> usize {
-    (events_before[spot.word] + (events.0[spot.word] & (spot.cell - 1)).count_ones()) as usize
-        % (64 * BATCH)
 }
