@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use jailbreak::{Case, Cell, Driver, Field, Grid, Place, Point, Problem, Query};
-use jailbreak_families::{Sampler, families_for};
+use jailbreak_families::{Sampler, families_for, family};
 use proptest::prelude::*;
 
 use crate::{case_of, cases, deque, edge_side, place, seeded, solvers};
@@ -163,6 +163,22 @@ fn fields_agree_on_every_family() {
                         family.name
                     );
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_field_that_is_used_again_keeps_nothing_of_its_last_search() {
+    // With a door on each cell of a winding way, one tile sees hundreds of levels.
+    let maps = ["door-corridor", "maze", "noise", "rooms"]
+        .map(|name| family(name).unwrap().generate(Problem::Jailbreak, (70, 201), 3, 0).unwrap());
+    for (name, solver) in &mut solvers() {
+        let mut field = Field::default();
+        for case in &maps {
+            for source in [Place::At(case.ends()[0]), Place::Outside, Place::At((0, 200))] {
+                solver.search(case.grid(), &Query::from(&source), &mut field);
+                assert!(field == textbook().distances(case.grid(), source), "{name}");
             }
         }
     }

@@ -13,12 +13,10 @@ const PAINTED_CELL: u64 = 3;
 /// What `regions` loses on any route, since its search for steps costs more a tile.
 const LEAST_ROUTE: u64 = 5_000;
 
-/// A graph of more nodes outgrows the caches, and a map of that size mostly comes alone, so the graph
-/// lies in memory that was never touched. Its cost counts one and a half times against tiles.
-const UNCACHED_GRAPH: u64 = 500_000;
-/// A graph of more nodes is slow to search and takes far more memory than tiles. So its cost counts
-/// three times against them.
-const LARGE_GRAPH: u64 = 1_500_000;
+/// A graph of more nodes outgrows the caches, which tiles do far less.
+const CACHED_NODES: u64 = 500_000;
+/// What each of its gates then costs on top.
+const UNCACHED_GATE: u64 = 20;
 /// `regions` takes about 50 bytes a node, which must leave a map of any size within 1 GiB.
 const MAX_NODES: u64 = 1 << 23;
 
@@ -58,10 +56,12 @@ impl Estimate {
         let is_field = output != Output::Doors;
         let painting = if is_field { PAINTED_CELL * open } else { 0 };
         let by_corridors = 8 * words + Census::STOP * stops + painting;
-        let by_regions =
-            15 * words + 6 * corners + if is_field { 16 } else { 10 } * gates + 35 * hubs;
+        // A field's search takes every edge, and a gate is painted by itself.
+        let by_gates = gates * if is_field { 16 } else { 10 };
+        let by_regions = 15 * words + 6 * corners + by_gates + 35 * hubs;
         let by_bitset = match output {
-            Output::Doors => 14 * words + 2 * straight + 32 * gates + hubs,
+            // Gates that lie close together share their steps.
+            Output::Doors => 14 * words + 5 * straight + 32 * gates.min(3 * words) + hubs,
             Output::Field | Output::WholeField => 10 * words + 5 * straight + saved_by_sliding,
         };
 
@@ -70,11 +70,8 @@ impl Estimate {
             true => (Method::Regions, by_regions),
             false => (Method::Corridors, by_corridors),
         };
-        let at_size = match fallback {
-            Method::Regions if nodes > LARGE_GRAPH => 3 * by_fallback,
-            Method::Regions if nodes > UNCACHED_GRAPH => 3 * by_fallback / 2,
-            _ => by_fallback,
-        };
+        let is_uncached = fallback == Method::Regions && nodes > CACHED_NODES;
+        let at_size = by_fallback + if is_uncached { UNCACHED_GATE * gates } else { 0 };
         // The estimates leave out the writing of a field, but the steps of `bitset` include it.
         let overhead = if is_field { 3 * reading(grid) } else { reading(grid) };
         let full_budget = (by_bitset <= at_size).then_some(at_size + at_size / 2 + overhead);

@@ -22,7 +22,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// Each door and each event is one of the `steps`. It gives up once they are over their budget.
+    /// Each door and each corner is one of the `steps`. It gives up once they are over their budget.
     pub(crate) fn build(&mut self, grid: &Grid, steps: &dyn Counter) -> Result<(), Spent> {
         let Self { vectors, map, sweep, labels, edges } = self;
         dispatch!(vectors.level(), simd => map.load(simd, grid));

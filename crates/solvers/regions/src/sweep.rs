@@ -71,7 +71,7 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    /// Each event is one of the `steps`.
+    /// Each event that is no hub is one of the `steps`.
     pub(crate) fn run(
         &mut self,
         level: Level,
@@ -82,16 +82,19 @@ impl Sweep {
     ) -> Result<(), Spent> {
         labels.reset(map);
         edges.reset(map.door_count + 3 * map.hub_count);
+        let mut counted = 0;
         for first in (0..map.strips.word_count()).step_by(BATCH) {
             self.first = first;
             self.list.word_count = BATCH.min(map.strips.word_count() - first);
             // Each stage is a function of its own, so that its loop has all registers for itself.
             dispatch!(level, simd => self.find_roles(simd, map));
-            steps.count(dispatch!(level, simd => self.label_runs(simd, labels)));
-            steps.check()?;
+            dispatch!(level, simd => self.label_runs(simd, labels));
             dispatch!(level, simd => self.merge_regions(simd, labels));
             dispatch!(level, simd => self.add_edges(simd, labels, edges));
             dispatch!(level, simd => self.list_hubs_and_exits(simd, map, labels));
+            let corners = labels.by_event.len() - labels.hubs.len();
+            steps.count(corners - std::mem::replace(&mut counted, corners));
+            steps.check()?;
         }
         Ok(())
     }
@@ -119,9 +122,8 @@ impl Sweep {
         }
     }
 
-    /// Returns the number of events.
     #[inline(always)]
-    fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) -> usize {
+    fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
         let Self { first, roles, list, slots, notes } = self;
         let word_count = list.word_count;
         let events = list.of(simd, &roles.events);
@@ -145,7 +147,6 @@ impl Sweep {
         }
         labels.add_words(*first, events, &notes.events_before);
         labels.add_events(by_event.iter().map(|note| note.own), fresh_label);
-        by_event.len()
     }
 
     #[inline(always)]
