@@ -17,7 +17,7 @@ const HUGE_PAGE: usize = 2 << 20;
 pub fn reserve<T>(buffer: &mut Vec<T>, count: usize) {
     buffer.clear();
     if count > buffer.capacity() && count * size_of::<T>() >= HUGE_PAGE {
-        *buffer = Vec::with_capacity(with_spare_page::<T>(count));
+        *buffer = Vec::with_capacity(with_spare_room::<T>(count));
         ask_for_huge_pages(buffer.spare_capacity_mut());
     }
     buffer.reserve(count);
@@ -35,15 +35,16 @@ pub fn zeros<T: Pod>(count: usize) -> Vec<T> {
     if count * size_of::<T>() < HUGE_PAGE {
         return vec![T::zeroed(); count];
     }
-    let mut numbers = vec![T::zeroed(); with_spare_page::<T>(count)];
+    let mut numbers = vec![T::zeroed(); with_spare_room::<T>(count)];
     ask_for_huge_pages(&mut numbers);
     numbers.truncate(count);
     numbers
 }
 
-/// A huge page must lie wholly within its buffer, so the last items get one only with this room.
-fn with_spare_page<T>(count: usize) -> usize {
-    count + HUGE_PAGE / size_of::<T>()
+/// A huge page must lie wholly within its buffer. With this room, the last items get one if they
+/// fill half of it.
+fn with_spare_room<T>(count: usize) -> usize {
+    count + HUGE_PAGE / 2 / size_of::<T>()
 }
 
 /// A slice of zeros. A large one costs only the pages that are used, since the system hands out zeros.
