@@ -10,7 +10,7 @@ use super::{Grid, Word};
 use crate::buffer::zeros;
 
 /// The empty words before and after the strips, which are read in place of those off the map.
-const MARGIN: usize = Plane::COLUMN;
+const MARGIN: usize = Plane::COLUMN_HEIGHT;
 
 /// A grid is copied so many rows at a time, which stay in the cache from one strip to the next.
 const BAND: usize = 128;
@@ -37,7 +37,7 @@ pub struct Around<S: Simd> {
 
 impl Plane {
     /// The cells that [`column`](Self::column) reads.
-    pub const COLUMN: usize = 4 * BLOCK;
+    pub const COLUMN_HEIGHT: usize = 4 * BLOCK;
 
     /// Takes the shape of `strips`. What the cells of the map hold is left to the caller.
     #[inline(always)]
@@ -120,10 +120,11 @@ impl Plane {
         ]
     }
 
-    /// A bit for each of the cells from `top` down, which may lie that far above the first strip.
+    /// One bit for each of 32 cells from `top` down. `top` may lie up to 32 words before the first
+    /// strip. Bits past the end of a strip come from the next one.
     #[inline(always)]
     pub fn column<S: Simd>(&self, simd: S, top: Spot) -> u64 {
-        let words = &self.padded[top.word.wrapping_add(MARGIN)..][..Self::COLUMN];
+        let words = &self.padded[top.word.wrapping_add(MARGIN)..][..Self::COLUMN_HEIGHT];
         let mut column = 0;
         for words in words.chunks_exact(S::u64s::LEN).rev() {
             let signs: S::i64s =
@@ -169,7 +170,7 @@ mod tests {
                 assert_eq!(has(cells), grid.is_door(there), "{at:?} and {there:?}");
             }
             let below = doors.column(simd, spot);
-            for down in 0..Plane::COLUMN.min(grid.height() - row) {
+            for down in 0..Plane::COLUMN_HEIGHT.min(grid.height() - row) {
                 assert_eq!(below >> down & 1 == 1, grid.is_door((row + down, column)));
             }
         }

@@ -54,11 +54,11 @@ impl Spot {
 /// Where the cells of a map lie in its strips.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Strips {
-    /// That of the map.
+    /// The rows of the map.
     pub height: usize,
-    /// That of the map.
+    /// The columns of the map.
     pub width: usize,
-    /// The words from one strip to the next, which are whole blocks.
+    /// The words from one strip to the next: the rows and at least one empty word, in whole blocks.
     pub stride: usize,
 }
 

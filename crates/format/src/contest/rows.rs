@@ -93,7 +93,7 @@ impl Rows {
             for (nth, (word, bytes)) in words.iter_mut().zip(row.as_chunks().0).enumerate() {
                 let cells = if nth + 1 == per_row { last_cells } else { !0 };
                 let mut others;
-                (*word, others) = sort_bytes(simd, rules, bytes, cells);
+                (*word, others) = classify(simd, rules, bytes, cells);
                 while others != 0 {
                     std::hint::cold_path();
                     let bit = others.trailing_zeros() as usize;
@@ -205,9 +205,9 @@ impl Rows {
     }
 }
 
-/// The floor and the doors among these `cells` of `bytes`, and the cells that are no walls either.
+/// The floor and the doors among these `cells` of `bytes`, and the cells that are none of the three kinds.
 #[inline(always)]
-fn sort_bytes<S: Simd>(simd: S, rules: &Rules, bytes: &[u8; 64], cells: u64) -> (Word, u64) {
+fn classify<S: Simd>(simd: S, rules: &Rules, bytes: &[u8; 64], cells: u64) -> (Word, u64) {
     let bytes = u8x64::load_array_ref(simd, bytes);
     let floor = bytes.simd_eq(rules.floor).to_bitmask() & cells;
     let door = bytes.simd_eq(rules.door).to_bitmask() & cells;

@@ -125,7 +125,7 @@ impl Stops {
     /// Returns that stop, and the doors entered on the way.
     #[inline(always)]
     pub(crate) fn slide<S: Simd>(&self, simd: S, from: Spot, heading: Heading) -> (Spot, u32) {
-        const BOTTOM: usize = Plane::COLUMN - 1;
+        const BOTTOM: usize = Plane::COLUMN_HEIGHT - 1;
         let mut at = from;
         let mut doors = 0;
         loop {

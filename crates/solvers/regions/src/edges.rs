@@ -9,12 +9,27 @@ use jailbreak_core::{Point, UNREACHED};
 use crate::labels::Labels;
 use crate::map::Map;
 
-/// The bits that number an arc. A map has at most four arcs for each of its 2²⁶ cells.
-pub(crate) const ARC_BITS: u32 = UNREACHED - 1;
-/// Ends the list of a node's arcs.
-pub(crate) const NO_ARC: u32 = ARC_BITS;
-/// The flag of a node that is a hub.
+// All about a node fits one number:
+//
+//     bit 31   bit 30   bit 29      bits 28 to 0
+//     TARGET   HUB      UNREACHED   its first arc
+//
+// A search sets `TARGET` and `UNREACHED` in its own copy, and overwrites it all with the distance.
+// A map has at most four arcs for each of its 2²⁶ cells.
+pub(crate) const TARGET: u32 = 4 * UNREACHED;
 pub(crate) const HUB: u32 = 2 * UNREACHED;
+pub(crate) const ARC_MASK: u32 = UNREACHED - 1;
+/// Ends the list of a node's arcs.
+pub(crate) const NO_ARC: u32 = ARC_MASK;
+
+/// What a question needs to know of an edge.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) enum Detail {
+    #[default]
+    Nodes,
+    /// Also where it lies on the map, as plans and routes do.
+    Gaps,
+}
 
 /// Where an edge lies: just before a cell, either in its row or in its column.
 #[derive(Clone, Copy)]
@@ -43,16 +58,19 @@ pub(crate) struct Edges {
     pairs: Vec<[Arc; 2]>,
     /// For each node, its first arc and its [`HUB`] flag.
     pub(crate) nodes: Vec<u32>,
-    /// For each edge, if they are kept.
+    /// For each edge, if that detail is wanted.
     pub(crate) gaps: Vec<Gap>,
-    /// Only plans and routes need to know where an edge lies.
-    pub(crate) keeps_gaps: bool,
+    pub(crate) detail: Detail,
 }
 
 impl Edges {
-    pub(crate) fn reset(&mut self, most_edges: usize) {
-        reserve(&mut self.pairs, most_edges);
-        reserve(&mut self.gaps, if self.keeps_gaps { most_edges } else { 0 });
+    pub(crate) fn reset(&mut self, map: &Map, detail: Detail) {
+        // A gate is one edge, and a hub has up to four.
+        let most =
+            (map.door_count + 3 * map.hub_count).min(2 * map.strips.height * map.strips.width);
+        reserve(&mut self.pairs, most);
+        reserve(&mut self.gaps, if detail == Detail::Gaps { most } else { 0 });
+        self.detail = detail;
     }
 
     /// Adds edges between labels. The one to the left or above comes first.
@@ -63,7 +81,7 @@ impl Edges {
 
     /// Turns each label into its node, and puts each arc on the list of the node that it leaves.
     pub(crate) fn link(&mut self, labels: &Labels, node_count: usize) {
-        let node_of = &labels.parents[..];
+        let node_of = labels.nodes();
         // A few nodes without arcs let vectors take them 16 at a time.
         refill(&mut self.nodes, node_count.next_multiple_of(16), NO_ARC);
         let nodes = &mut self.nodes[..];
@@ -87,7 +105,7 @@ impl Edges {
     /// Each arc that leaves `node`, and the node that it leads to.
     #[inline(always)]
     pub(crate) fn of(&self, node: u32) -> impl Iterator<Item = (u32, u32)> {
-        let mut number = self.nodes[node as usize] & ARC_BITS;
+        let mut number = self.nodes[node as usize] & ARC_MASK;
         std::iter::from_fn(move || {
             let arc = self.arcs().get(number as usize)?;
             Some((replace(&mut number, arc.next), arc.to))

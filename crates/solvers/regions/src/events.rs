@@ -1,25 +1,29 @@
 //! Finds the few cells at which the sweep has work to do, by bit formulas.
 //!
-//! A *run* is a stretch of floor within a row of a strip. A hub is a run by itself. So is a gate in a
-//! column, which belongs to the region above it. Where a run continues the floor above, it has a
-//! *contact*. A run that starts with a contact, right below the start of other floor, is *stacked*:
-//! it belongs to the same region, and needs no work. Only these cells are *events*:
+//! A *run* is a stretch of floor within a row of a strip. A hub is a run of one cell. So is a gate with
+//! floor above it, which carries that floor's label one row down.
+//!
+//! Floor or a gate has a *contact* where floor lies above it. A run that starts with a contact, right
+//! below the start of other floor, is *stacked*: it belongs to the same region, and needs no work.
+//! The sweep stops only at the *events*:
 //!
 //! ```text
 //! the map              the events
+//! * * * * * * * *      * * * * * * * *
 //! * . . . * . . *      * . . f * . f *      f  fresh: a run with no contact takes a new label
 //! * . . . * . . *      * . . . * . . *
 //! * . . . . . . *      * . . . . m . *      m  merge: at a further contact, two regions are one
 //! * * * . . . . *      * * * c . . . *      c  copy: a run takes the label of its first contact
 //! * * * * # * * *      * * * * c * * *
-//! * . . . . . * *      * . . . f . * *      this cell also has an edge to the gate above it
-//! * . . . . # . *      * . . . p # f *      p  probe: the gate needs the label of a stacked run
+//! * . . . . * * *      * . . . f * * *         a cell below a door is always an event
+//! * . . . . # . *      * . . . p # f *      p  probe: the label of a stacked run is needed
+//! * * * * * * * *      * * * * * * * *
 //! ```
 
 use fearless_simd::prelude::*;
 use jailbreak_core::unstable::strips::{Block, Cells};
 
-use crate::formulas::{chains_from, next_stops, stretch_heads};
+use crate::formulas::{chains_from, first_from, stretch_heads};
 use crate::map::Map;
 
 const FIRST_COLUMN: u64 = 1;
@@ -35,15 +39,17 @@ pub(crate) struct Roles<Set> {
     pub(crate) events: Set,
     pub(crate) fresh: Set,
     pub(crate) copies: Set,
-    pub(crate) merges: Set,
+    /// Events whose run is one region with the run above.
+    pub(crate) merges_up: Set,
+    /// Starts whose run is one region with the run before: at a cut, or where floor crosses a seam.
+    /// A *seam* is where two strips meet. Both runs have an event.
+    pub(crate) merges_left: Set,
     /// Events that have an edge to the run above.
     pub(crate) edges_up: Set,
     /// Starts that have an edge to the run before. Both runs have an event.
     pub(crate) edges_left: Set,
-    /// The same, where the run before is in another strip.
+    /// The same, where the run before lies across a seam.
     pub(crate) edges_across: Set,
-    /// Starts in the middle of the floor, whose run is one region with the run before.
-    pub(crate) joins: Set,
     pub(crate) hubs: Set,
     /// Enough cells of the border to name each node there. Their runs have an event.
     pub(crate) exits: Set,
@@ -67,38 +73,44 @@ pub(crate) fn roles<S: Simd>(map: &Map, block: Block<S>, may_stack: Cells<S>) ->
 
     let run_starts = floor_starts | hubs.here | gates & contacts;
     let stacked = run_starts & contacts & stretch_heads(floor.above) & may_stack;
-    let firsts = next_stops(run_starts & !stacked, contacts | edges_up | ends);
-    let merges = stretch_heads(contacts) & continued & !firsts;
+    // Any other run gets its label at its first contact or edge up, or else at its last cell.
+    let labelling = first_from(run_starts & !stacked, contacts | edges_up | ends);
+    let merges_up = stretch_heads(contacts) & continued & !labelling;
 
-    // Floor that goes on into the next strip needs no join where the row above does too.
-    let joins_left = floor.here & floor.left & !(floor.above & floor.above_left) & FIRST_COLUMN;
-    let joins_right = floor.right & !(floor.above & floor.above_right) & LAST_COLUMN;
-    let joins = cuts | joins_left;
+    // Floor that crosses a seam needs no merge where the row above crosses it too.
+    let crosses_left = floor.here & floor.left & !(floor.above & floor.above_left) & FIRST_COLUMN;
+    let crosses_right = floor.right & !(floor.above & floor.above_right) & LAST_COLUMN;
+    let merges_left = cuts | crosses_left;
     let exits = run_starts & block.outer_rows()
         | (hubs.here | floor.here & !floor.above) & block.outer_columns();
-    let asked = doors.left | doors.right | joins | cuts >> 1 | joins_right | exits;
-    let probes = asked & (stacked | chains_from(stacked << 1, continued));
 
+    // A door, a merge or the outside will need the labels of these cells. So each must lie in a run
+    // that has an event, which a stacked run would not have.
+    let needed = doors.left | doors.right | merges_left | cuts >> 1 | crosses_right | exits;
+    let probes = needed & (stacked | chains_from(stacked << 1, continued));
+
+    // A gate in a row is no run, so the cell behind it may be the first after a seam.
     let after_seam = (gates & FIRST_COLUMN) << 1 | FIRST_COLUMN;
     Roles {
         starts: floor_starts | doors.here,
         starts_above: stretch_heads(floor.above) | cuts_over(hubs.here, floor.above) | doors.above,
-        events: firsts | merges | edges_up | probes,
-        fresh: firsts & !contacts,
-        copies: firsts & contacts,
-        merges,
+        events: labelling | merges_up | edges_up | probes,
+        fresh: labelling & !contacts,
+        copies: labelling & contacts,
+        merges_up,
+        merges_left,
         edges_up,
         edges_left: edges_left & !after_seam,
         edges_across: edges_left & after_seam,
-        joins,
         hubs: hubs.here,
         exits,
     }
 }
 
-/// Where runs of `floor` are cut, so that a run which starts above one of `hubs` has only one cell.
+/// Where stretches of `floor` are *cut* into several runs, because of the `hubs` below them.
 ///
-/// The hub will overwrite that run's label, which the rest of the row may still need.
+/// A hub takes the slot of its column. A run that starts right above it would lose its label, which
+/// the rest of the hub's row may still need. So the rest of that run gets a slot of its own.
 ///
 /// ```text
 /// floor    . x x x x x x .

@@ -32,18 +32,18 @@ pub(crate) fn chains_from<S: Simd>(heads: Cells<S>, links: Cells<S>) -> Cells<S>
     links & !(links + (heads & links))
 }
 
-/// For each of `heads`, the first of `stops` at or after it. No two heads may share their stop.
+/// For each of `heads`, the first of `marks` at or after it. No two heads may share their mark.
 ///
-/// The carry from a head runs through the cells that are no stops.
+/// The carry from a head runs through the cells that are no marks.
 ///
 /// ```text
 /// heads    x . . . . . x .
-/// stops    . . x . x . x x
+/// marks    . . x . x . x x
 /// result   . . x . . . x .
 /// ```
 #[inline(always)]
-pub(crate) fn next_stops<S: Simd>(heads: Cells<S>, stops: Cells<S>) -> Cells<S> {
-    (!stops + heads) & stops
+pub(crate) fn first_from<S: Simd>(heads: Cells<S>, marks: Cells<S>) -> Cells<S> {
+    (!marks + heads) & marks
 }
 
 /// The one `cell`, and every cell to its left.
@@ -57,8 +57,8 @@ fn up_to(cell: u64) -> u64 {
     cell | (cell - 1)
 }
 
-/// The *slot* of the last of `starts` up to the one `cell`: the number of cells after that start.
-/// It is 64 if there is no such start.
+/// The *slot* of the run that holds the one `cell`: 63 less the column of the last of `starts` up to
+/// that cell, or 64 if there is none. Counting from the right takes a single instruction.
 #[inline(always)]
 pub(crate) fn slot(starts: u64, cell: u64) -> usize {
     (starts & up_to(cell)).leading_zeros() as usize
@@ -125,11 +125,11 @@ mod tests {
         let is_chained = |cell| has(a, cell) && has(heads, head(a, cell));
         assert_eq!(chains_from(all(heads), all(a))[7], cells_where(is_chained));
 
-        let stop_of = |head: u32| (head..64).find(|&cell| has(a, cell));
-        let stops: Vec<_> = (0..64).filter(|&cell| has(b, cell)).map(stop_of).collect();
-        if stops.windows(2).all(|pair| pair[0] != pair[1]) {
-            let expected = cells_where(|cell| stops.contains(&Some(cell)));
-            assert_eq!(next_stops(all(b), all(a))[7], expected);
+        let mark_of = |head: u32| (head..64).find(|&cell| has(a, cell));
+        let marks: Vec<_> = (0..64).filter(|&cell| has(b, cell)).map(mark_of).collect();
+        if marks.windows(2).all(|pair| pair[0] != pair[1]) {
+            let expected = cells_where(|cell| marks.contains(&Some(cell)));
+            assert_eq!(first_from(all(b), all(a))[7], expected);
         }
 
         for one in (0..64).filter(|&cell| has(b, cell)) {

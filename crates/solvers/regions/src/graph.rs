@@ -5,11 +5,10 @@ use jailbreak_core::unstable::strips::Spot;
 use jailbreak_core::unstable::{Spent, Trace, Vectors};
 use jailbreak_core::{Counter, Grid, Point};
 
-use crate::edges::{Edges, HUB};
+use crate::edges::{Detail, Edges, HUB};
 use crate::labels::Labels;
 use crate::map::Map;
 use crate::sweep::Sweep;
-use crate::union_find::number_sets;
 
 /// Its nodes are the regions and the hubs.
 #[derive(Default)]
@@ -22,16 +21,23 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// Each door and each corner is one of the `steps`. It gives up once they are over their budget.
-    pub(crate) fn build(&mut self, grid: &Grid, steps: &dyn Counter) -> Result<(), Spent> {
+    /// It counts each door as a step, and each event that is no hub. It gives up once the `steps` are
+    /// over their budget.
+    pub(crate) fn build(
+        &mut self,
+        grid: &Grid,
+        detail: Detail,
+        steps: &dyn Counter,
+    ) -> Result<(), Spent> {
         let Self { vectors, map, sweep, labels, edges } = self;
         dispatch!(vectors.level(), simd => map.load(simd, grid));
         steps.count(map.door_count);
         steps.check()?;
+        labels.reset(map);
+        edges.reset(map, detail);
         let sweep = sweep.get_or_insert_with(bytemuck::zeroed_box);
         sweep.run(vectors.level(), map, labels, edges, steps)?;
-        let node_count = number_sets(&mut labels.parents);
-        labels.border.iter_mut().for_each(|label| *label = labels.parents[*label as usize]);
+        let node_count = labels.number_nodes();
         edges.link(labels, node_count);
         Ok(())
     }
@@ -59,12 +65,12 @@ impl Graph {
 
     /// The node of floor or of a hub.
     pub(crate) fn node_at(&self, point: Point) -> u32 {
-        self.labels.parents[self.labels.at(&self.map, self.map.strips.spot(point)) as usize]
+        self.labels.nodes()[self.labels.at(&self.map, self.map.strips.spot(point)) as usize]
     }
 
     /// The nodes of some open cells. A gate stands for the floor on both its sides.
     ///
-    /// Floor that follows other floor of the list is left out.
+    /// It skips floor right after other floor of the list, since both have the same node.
     pub(crate) fn each_node_at(
         &self,
         cells: impl Iterator<Item = Point>,
@@ -83,6 +89,8 @@ impl Graph {
     }
 
     /// Whether a best way comes to `node` from its neighbour `from`, by the `distance` of each node.
+    ///
+    /// The step from a hub onto floor is free, and every other step costs 1.
     #[inline(always)]
     pub(crate) fn comes_from(&self, node: u32, from: u32, distance: impl Fn(u32) -> u32) -> bool {
         let doors = distance(node).wrapping_sub(distance(from));

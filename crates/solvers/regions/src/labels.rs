@@ -7,10 +7,11 @@ use jailbreak_core::unstable::strips::{Spot, Strips};
 
 use crate::formulas::stretch_around;
 use crate::map::Map;
+use crate::union_find::number_sets;
 
 #[derive(Default)]
 pub(crate) struct Labels {
-    /// For each label, its parent in the union-find, and in the end its node.
+    /// For each label, its parent in the union-find. In the end, these become the [`nodes`](Self::nodes).
     pub(crate) parents: Vec<u32>,
     /// The labels of the hubs.
     pub(crate) hubs: Vec<u32>,
@@ -36,35 +37,46 @@ impl Labels {
         self.border.clear();
     }
 
+    /// Makes each set of merged labels a node, and returns how many there are.
+    pub(crate) fn number_nodes(&mut self) -> usize {
+        let count = number_sets(&mut self.parents);
+        self.border.iter_mut().for_each(|label| *label = self.parents[*label as usize]);
+        count
+    }
+
+    /// For each label its node, once those are numbered.
+    #[inline(always)]
+    pub(crate) fn nodes(&self) -> &[u32] {
+        &self.parents
+    }
+
     #[inline(always)]
     pub(crate) fn count(&self) -> u32 {
         self.parents.len() as u32
     }
 
-    /// Takes the `events` of the words from `first` on, and the number of those before each word.
+    /// Takes the next words: their `events`, the number of those before each word, and the label of
+    /// each event. All labels are below `label_count`.
     #[inline(always)]
-    pub(crate) fn add_words(&mut self, first: usize, events: &[u64], events_before: &[u32]) {
-        let earlier = self.by_event.len() as u32;
-        self.events.extend_from_slice(events);
-        self.events_before.truncate(first);
-        self.events_before
-            .extend(events_before[..events.len()].iter().map(|count| earlier + count));
-    }
-
-    /// Takes the label of each of those events. All labels are below `label_count`.
-    #[inline(always)]
-    pub(crate) fn add_events(
+    pub(crate) fn add_batch(
         &mut self,
+        events: &[u64],
+        events_before: &[u32],
         labels: impl ExactSizeIterator<Item = u32>,
         label_count: u32,
     ) {
+        let earlier = self.events_before.pop().unwrap_or(0);
         let event_count = self.by_event.len() + labels.len();
-        let parts = self.strips.word_count().div_ceil(self.events.len());
-        make_room(&mut self.by_event, event_count, parts);
-        make_room(&mut self.parents, label_count as usize, parts);
+        self.events.extend_from_slice(events);
+        self.events_before
+            .extend(events_before[..events.len()].iter().map(|count| earlier + count));
+        self.events_before.push(event_count as u32);
+
+        let share_done = self.events.len() as f64 / self.strips.word_count() as f64;
+        make_room(&mut self.by_event, event_count, share_done);
+        make_room(&mut self.parents, label_count as usize, share_done);
         self.by_event.extend(labels);
         self.parents.extend(self.count()..label_count);
-        self.events_before.push(event_count as u32);
     }
 
     /// The number of the first event at or after `spot`.
@@ -73,7 +85,8 @@ impl Labels {
         (self.events_before[word] + (self.events[word] & (cell - 1)).count_ones()) as usize
     }
 
-    /// The labels of the last event before `spot` in its row of the map, and of the next event.
+    /// The labels of the last event before `spot`, which may lie in the strip to the left, and of
+    /// the next event.
     #[inline(always)]
     pub(crate) fn on_both_sides(&self, spot: Spot) -> [u32; 2] {
         let next = self.next_event(spot);
@@ -84,13 +97,13 @@ impl Labels {
         [self.by_event[after_last - 1], self.by_event[next]]
     }
 
-    /// The label of floor or of a hub. Floor without an event is stacked on the floor above.
+    /// The label of floor or of a hub. A stretch without an event is stacked on the floor above.
     #[inline(always)]
     pub(crate) fn at(&self, map: &Map, Spot { mut word, mut cell }: Spot) -> u32 {
         loop {
-            let run = stretch_around(cell, map.floor.words()[word]) | cell;
-            cell = run & run.wrapping_neg();
-            if self.events[word] & run != 0 {
+            let stretch = stretch_around(cell, map.floor.words()[word]) | cell;
+            cell = stretch & stretch.wrapping_neg();
+            if self.events[word] & stretch != 0 {
                 return self.by_event[self.next_event(Spot { word, cell })];
             }
             word -= 1;
@@ -98,13 +111,14 @@ impl Labels {
     }
 }
 
-/// Gives `list` room for the `count` items of one of so many `parts` of the map, and for all the others.
+/// Gives `list` room for the `count` items so far, and for those that the rest of the map will bring.
 ///
-/// So a large list is seldom moved, and the room that stays unused takes no memory.
-fn make_room(list: &mut Vec<u32>, count: usize, parts: usize) {
+/// A large list is slow to move, so this guesses high. But the rest may be empty, so not too high.
+fn make_room(list: &mut Vec<u32>, count: usize, share_done: f64) {
     if count > list.capacity() {
         let items = std::mem::take(list);
-        reserve(list, 2 * count * parts);
+        let growth = (1.25 / share_done).min(4.0);
+        reserve(list, (count as f64 * growth) as usize);
         list.extend_from_slice(&items);
     }
 }

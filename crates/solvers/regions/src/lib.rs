@@ -5,12 +5,14 @@
 //! corners. That wins where doors are few or corridors long, and loses where nearly every cell is a door.
 //!
 //! ```text
+//! * * * * *      * * * * *
 //! . . # . *      a a - b *
 //! . * * # *      a * * | *      a --- b --- c
 //! . * . . .      a * c c c
 //! ```
 //!
-//! The modules to read, in order: `map`, `events`, `sweep`, `graph`, `edges` and `search`.
+//! First read `strips` and `plane` in jailbreak-core. Then read `map`, `formulas`, `events`, `batch`,
+//! `sweep`, `labels`, `graph`, `edges` and `search`, in that order.
 
 mod batch;
 mod edges;
@@ -33,14 +35,14 @@ use jailbreak_core::unstable::{
     NoShortcut, RouteQuery, Shortcut, Spent, ThreeSearches, Vectors, Walk,
 };
 use jailbreak_core::{
-    Algorithm, Counter, Driver, Field, Grid, Hazard, Maze, Place, Plan, Point, Prison, Query,
-    Solver,
+    Algorithm, Counter, Driver, Field, Grid, Hazard, Maze, Place, Plan, Prison, Query, Solver,
 };
 
+use crate::edges::Detail;
 use crate::graph::Graph;
 use crate::paint::Painter;
 use crate::route::Crossings;
-use crate::search::Search;
+use crate::search::{Lists, Search};
 use crate::three_searches::GraphSearches;
 
 /// Region contraction, named `regions`.
@@ -58,20 +60,14 @@ fn driver() -> Driver {
     Driver::new(Regions::default())
 }
 
-/// What a question needs to know of an edge.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Detail {
-    Ends,
-    /// Also where it lies on the map.
-    Gaps,
-}
-
 #[derive(Default)]
 struct Regions {
     graph: Graph,
     /// What the graph holds, if it is that of the loaded map.
     built: Option<Detail>,
-    searches: [Search; 3],
+    lists: Lists,
+    /// For each of up to three searches, the distance of each node.
+    distances: [Vec<u32>; 3],
     painter: Painter,
     crossings: Crossings,
 }
@@ -83,8 +79,7 @@ impl Regions {
             return Ok(());
         }
         self.built = None;
-        self.graph.edges.keeps_gaps = detail == Detail::Gaps;
-        self.graph.build(grid, steps)?;
+        self.graph.build(grid, detail, steps)?;
         self.built = Some(detail);
         steps.note(|trace| self.graph.describe(grid, trace));
         Ok(())
@@ -97,7 +92,7 @@ impl Regions {
         steps: &'a C,
     ) -> Option<GraphSearches<'a, C>> {
         self.build(prison.grid(), detail, steps).ok()?;
-        Some(GraphSearches::new(prison, &self.graph, &mut self.searches, steps))
+        Some(GraphSearches::new(prison, &self.graph, &mut self.lists, &mut self.distances, steps))
     }
 
     /// Runs one search of the graph. Returns the distance of a target, if it met one.
@@ -107,18 +102,18 @@ impl Regions {
         query: &Query,
         steps: &impl Counter,
     ) -> Result<Option<u32>, Spent> {
-        self.build(grid, Detail::Ends, steps)?;
-        let search = &mut self.searches[0];
-        search.answer(&self.graph, grid, query);
-        search.report(&self.graph, grid, steps);
-        Ok(search.met.map(|(distance, _)| distance))
+        self.build(grid, Detail::Nodes, steps)?;
+        let mut search =
+            Search::new(&self.graph, &mut self.lists, &mut self.distances[0], query.limit);
+        search.ask(grid, query);
+        Ok(search.finish(grid, steps).map(|(distance, _)| distance))
     }
 }
 
 impl Solver for Regions {
     fn search(&mut self, grid: &Grid, query: &Query, field: &mut Field, steps: &impl Counter) {
         if self.search_nodes(grid, query, steps).is_ok() {
-            self.painter.paint(&self.graph, &self.searches[0].distances, grid, query, field);
+            self.painter.paint(&self.graph, &self.distances[0], grid, query, field);
         } else {
             field.reset(grid);
         }
@@ -130,7 +125,7 @@ impl Solver for Regions {
     }
 
     fn jailbreak(&mut self, prison: &Prison, steps: &impl Counter) -> Shortcut<Option<u32>> {
-        let searches = self.search_prison(prison, Detail::Ends, steps);
+        let searches = self.search_prison(prison, Detail::Nodes, steps);
         Ok(searches.and_then(|mut searches| searches.answer(prison)))
     }
 
@@ -148,12 +143,19 @@ impl Solver for Regions {
 
     fn route(&mut self, route: RouteQuery, steps: &impl Counter) -> Shortcut<Option<Walk>> {
         let RouteQuery { grid, query, .. } = route;
-        let ends: [Point; 2] =
+        let [source, target] =
             query.lone_ends(grid).filter(|[source, target]| source != target).ok_or(NoShortcut)?;
         let Ok(()) = self.build(grid, Detail::Gaps, steps) else { return Ok(None) };
-        let Self { graph, searches: [search, ..], crossings, .. } = self;
-        let doors = crossings.find(graph, grid, ends, query.limit, search);
-        search.report(graph, grid, steps);
+        // A gate is no node, so the search aims at the floor on both its sides.
+        let sides = self.graph.map.sides_of_gate(target);
+        let goals = sides.unwrap_or([target; 2]).map(Place::At);
+        let start = Place::At(source);
+        let to_goals = Query::from(&start).to(&goals[..]).within(query.limit);
+        let Ok(Some(doors)) = self.search_nodes(grid, &to_goals, steps) else { return Ok(None) };
+
+        let Self { graph, distances: [distances, ..], crossings, .. } = self;
+        crossings.find(graph, grid, [source, target], distances);
+        let doors = Some(doors + u32::from(sides.is_some())).filter(|&doors| doors <= query.limit);
         let tight =
             &mut |corner| dispatch!(graph.vectors.level(), _ => crossings.tight(grid, corner));
         Ok(doors.and_then(|doors| route.along(doors, tight)))

@@ -1,7 +1,7 @@
 //! Copies the distances of one search from the nodes back to the cells.
 //!
-//! As in the sweep, a run's distance is kept in the slot of the column where the run starts, and only
-//! the events change it. Vectors spread it from there along the row.
+//! As in the sweep, the distance of a stretch of floor is kept in the slot of its first column, and
+//! only the events change it. Vectors spread it from there along the row.
 
 use std::hint::select_unpredictable;
 
@@ -68,7 +68,7 @@ impl Painter {
         query: &Query,
         field: &mut Field,
     ) {
-        let nodes = &graph.labels.parents;
+        let nodes = graph.labels.nodes();
         reserve(&mut self.by_label, nodes.len());
         self.by_label.extend(nodes.iter().map(|&node| by_node[node as usize].min(UNREACHED)));
         self.slots.resize(grid.words_per_row(), [UNREACHED; 65]);

@@ -4,16 +4,17 @@
 //! and a walk back from the target finds them.
 //!
 //! ```text
-//! S a > b b * c        a and b are regions, and > is an edge on a best way.
-//! * a * b > d T        The edge into c is left closed.
+//! * * * * * * *
+//! S a > b b > T        a, b and c are regions, and > is an edge on a best way.
+//! * * * # * * *        The edge into c is left closed.
+//! * * * c * * *
 //! ```
 
 use jailbreak_core::unstable::square::{SIDE, Square};
 use jailbreak_core::unstable::{TightEdges, Tiling, Zeroed};
-use jailbreak_core::{Grid, Place, Point, Query, UNREACHED};
+use jailbreak_core::{Grid, Point, UNREACHED};
 
 use crate::graph::Graph;
-use crate::search::Search;
 
 /// The sides from which a cell can be entered, in the order of [`TightEdges`].
 const RIGHT: usize = 0;
@@ -33,42 +34,27 @@ pub(crate) struct Crossings {
 }
 
 impl Crossings {
-    /// Finds those between two different cells. Returns the fewest doors, if they are within `limit`.
-    ///
-    /// An end on a gate stands for the nodes on both its sides.
+    /// Finds those between two different cells. `distances` must reach as far as the target, or as the
+    /// nearer of its sides if it is a gate.
     pub(crate) fn find(
         &mut self,
         graph: &Graph,
         grid: &Grid,
-        ends: [Point; 2],
-        limit: u32,
-        search: &mut Search,
-    ) -> Option<u32> {
-        let [source, target] = ends;
-        let around_target = graph.map.sides_of_gate(target);
-        let goals = around_target.unwrap_or([target; 2]).map(Place::At);
-        let start = Place::At(source);
-        let query = Query::from(&start).to(&goals[..]).within(limit);
-        search.answer(graph, grid, &query);
-        let (doors, _) = search.met?;
-        let distances = &mut search.distances;
-
+        [source, target]: [Point; 2],
+        distances: &mut [u32],
+    ) {
         self.clear(grid);
         for side in graph.map.sides_of_gate(source).into_iter().flatten() {
             self.add(source, side);
         }
-        let Some(sides) = around_target else {
-            self.add_ways_to(graph.node_at(target), graph, distances);
-            return Some(doors);
+        let Some(sides) = graph.map.sides_of_gate(target) else {
+            return self.add_ways_to(graph.node_at(target), graph, distances);
         };
-        let nearest = sides.map(|side| {
-            Some((side, graph.node_at(side))).filter(|&(_, node)| distances[node as usize] == doors)
-        });
-        for (side, node) in nearest.into_iter().flatten() {
-            self.add(side, target);
-            self.add_ways_to(node, graph, distances);
+        let doors = sides.map(|side| distances[graph.node_at(side) as usize]);
+        for nth in (0..2).filter(|&nth| doors[nth] <= doors[1 - nth]) {
+            self.add(sides[nth], target);
+            self.add_ways_to(graph.node_at(sides[nth]), graph, distances);
         }
-        Some(doors + 1).filter(|&doors| doors <= limit)
     }
 
     fn clear(&mut self, grid: &Grid) {

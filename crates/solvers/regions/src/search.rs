@@ -8,100 +8,115 @@ use std::hint::select_unpredictable;
 use jailbreak_core::unstable::{Waves, prefetch, reserve};
 use jailbreak_core::{Counter, Grid, Query, UNREACHED};
 
-use crate::edges::{ARC_BITS, Arc, HUB, NO_ARC};
+use crate::edges::{ARC_MASK, Arc, HUB, NO_ARC, TARGET};
 use crate::graph::Graph;
-
-/// A flag of a node, like [`HUB`].
-const TARGET: u32 = 2 * HUB;
 
 /// So many arcs fit the cache of one core. With more, each level fetches its arcs ahead.
 const CACHED_ARCS: usize = 1 << 16;
 
+/// The memory that searches work in, one after another.
 #[derive(Default)]
-pub(crate) struct Search {
+pub(crate) struct Lists {
+    /// The first arc of each node at a level, in one list for even levels and one for odd levels.
+    frontiers: [Vec<u32>; 2],
+    /// The nodes at that level whose flags wait to be looked at, with those flags.
+    flagged: Vec<(u32, u32)>,
+}
+
+pub(crate) struct Search<'a> {
+    graph: &'a Graph,
+    lists: &'a mut Lists,
     /// For each node, its distance. Until it has one, this is [`UNREACHED`] plus its flags and its
     /// first arc, so that one load tells all about a node.
-    pub(crate) distances: Vec<u32>,
+    distances: &'a mut [u32],
     /// The distance and the node of the first target that it met. It ends with that level.
-    pub(crate) met: Option<(u32, u32)>,
+    met: Option<(u32, u32)>,
     level: u32,
     last_level: u32,
-    /// The first arc of each node at `level`, in the list for even levels or in that for odd ones.
-    frontiers: [Vec<u32>; 2],
     frontier_len: usize,
-    /// The nodes at `level` whose flags wait to be looked at, with those flags.
-    flagged: Vec<(u32, u32)>,
     /// The nodes that it has gone on from.
     steps: usize,
 }
 
-impl Search {
-    /// Goes as far as `query` asks, but does not stop at a target that is a gate.
-    pub(crate) fn answer(&mut self, graph: &Graph, grid: &Grid, query: &Query) {
-        self.reset(graph, query.limit);
-        let targets = query.targets.cells(grid).filter(|&cell| !graph.map.is_gate(cell));
-        graph.each_node_at(targets, |node| self.aim_at(node));
-        if query.targets.has_outside() {
-            self.aim_outside(graph);
+impl<'a> Search<'a> {
+    /// A search up to the distance `limit`, with no starts and no targets yet.
+    pub(crate) fn new(
+        graph: &'a Graph,
+        lists: &'a mut Lists,
+        distances: &'a mut Vec<u32>,
+        limit: u32,
+    ) -> Self {
+        let nodes = &graph.edges.nodes;
+        reserve(distances, nodes.len());
+        distances.extend(nodes.iter().map(|node| node | UNREACHED));
+        if lists.frontiers[0].len() <= nodes.len() {
+            // Fresh zeros take no memory until they are used.
+            let room = nodes.len() + nodes.len() / 8 + 1;
+            lists.frontiers = [vec![0; room], vec![0; room]];
+            lists.flagged = Vec::with_capacity(room);
         }
-        for wave in Waves::apart_from_outside(grid, query).iter() {
-            graph.each_node_at(wave.cells(), |node| self.start_at(graph, node));
-            if wave.distance == 0 && query.sources.has_outside() {
-                self.start_outside(graph);
-            }
-            self.advance_to(graph, wave.until);
+        Self {
+            graph,
+            lists,
+            distances,
+            met: None,
+            level: 0,
+            last_level: limit,
+            frontier_len: 0,
+            steps: 0,
         }
     }
 
-    /// Sets up a search up to the distance `limit`, with no starts and no targets.
-    pub(crate) fn reset(&mut self, graph: &Graph, limit: u32) {
-        let nodes = &graph.edges.nodes;
-        reserve(&mut self.distances, nodes.len());
-        self.distances.extend(nodes.iter().map(|node| node | UNREACHED));
-        if self.frontiers[0].len() <= nodes.len() {
-            // Fresh zeros take no memory until they are used.
-            self.frontiers = [(); 2].map(|()| vec![0; (nodes.len() + 1).next_power_of_two()]);
+    /// Takes the targets and the starts of `query`. It will not stop at a target that is a gate.
+    pub(crate) fn ask(&mut self, grid: &Grid, query: &Query) {
+        let graph = self.graph;
+        let targets = query.targets.cells(grid).filter(|&cell| !graph.map.is_gate(cell));
+        graph.each_node_at(targets, |node| self.aim_at(node));
+        if query.targets.has_outside() {
+            self.aim_outside();
         }
-        self.flagged.reserve(nodes.len());
-        self.met = None;
-        self.level = 0;
-        self.last_level = limit;
-        self.frontier_len = 0;
-        self.steps = 0;
+        for wave in Waves::apart_from_outside(grid, query).iter() {
+            self.advance_to(wave.distance);
+            graph.each_node_at(wave.cells(), |node| self.start_at(node));
+            if wave.distance == 0 && query.sources.has_outside() {
+                self.start_outside();
+            }
+        }
     }
 
     pub(crate) fn aim_at(&mut self, node: u32) {
         self.distances[node as usize] |= TARGET;
     }
 
-    pub(crate) fn aim_outside(&mut self, graph: &Graph) {
-        graph.border().iter().for_each(|&node| self.aim_at(node));
+    pub(crate) fn aim_outside(&mut self) {
+        self.graph.border().iter().for_each(|&node| self.aim_at(node));
     }
 
     /// Starts from `node` at the current level, unless the search is over.
-    pub(crate) fn start_at(&mut self, graph: &Graph, node: u32) {
+    pub(crate) fn start_at(&mut self, node: u32) {
         if self.level <= self.last_level {
             let flags = self.enter(node);
-            self.attend_to(graph, node, flags);
+            self.attend_to(node, flags);
         }
     }
 
     /// Comes in from outside. A hub costs 1 there, so this goes on to level 1.
-    pub(crate) fn start_outside(&mut self, graph: &Graph) {
+    pub(crate) fn start_outside(&mut self) {
+        let graph = self.graph;
         for are_hubs in [false, true] {
-            self.advance_to(graph, u32::from(are_hubs));
+            self.advance_to(u32::from(are_hubs));
             for &node in graph.border().iter().filter(|&&node| graph.is_hub(node) == are_hubs) {
-                self.start_at(graph, node);
+                self.start_at(node);
             }
         }
     }
 
     /// Labels the nodes up to `level`, unless the search ends before.
-    pub(crate) fn advance_to(&mut self, graph: &Graph, level: u32) {
+    fn advance_to(&mut self, level: u32) {
         while self.frontier_len > 0 && self.level < level.min(self.last_level) {
-            self.follow_arcs(graph.edges.arcs(), level.min(self.last_level));
-            while let Some((node, flags)) = self.flagged.pop() {
-                self.attend_to(graph, node, flags);
+            self.follow_arcs(self.graph.edges.arcs(), level.min(self.last_level));
+            while let Some((node, flags)) = self.lists.flagged.pop() {
+                self.attend_to(node, flags);
             }
         }
         self.level = level;
@@ -112,11 +127,11 @@ impl Search {
     fn follow_arcs(&mut self, arcs: &[Arc], last_level: u32) {
         let distances = &mut self.distances[..];
         let [mut frontier, mut next] =
-            self.frontiers.each_mut().map(|list| &mut list[..distances.len() + 1]);
+            self.lists.frontiers.each_mut().map(|list| &mut list[..distances.len() + 1]);
         if self.level % 2 == 1 {
             std::mem::swap(&mut frontier, &mut next);
         }
-        while self.frontier_len > 0 && self.level < last_level && self.flagged.is_empty() {
+        while self.frontier_len > 0 && self.level < last_level && self.lists.flagged.is_empty() {
             self.level += 1;
             self.steps += self.frontier_len;
             let firsts = &frontier[..=self.frontier_len];
@@ -124,7 +139,7 @@ impl Search {
                 fetch(arcs, firsts);
             }
             self.frontier_len =
-                label_level(arcs, firsts, self.level, distances, next, &mut self.flagged);
+                label_level(arcs, firsts, self.level, distances, next, &mut self.lists.flagged);
             std::mem::swap(&mut frontier, &mut next);
         }
     }
@@ -134,17 +149,17 @@ impl Search {
     fn enter(&mut self, node: u32) -> u32 {
         let before = self.distances[node as usize];
         self.distances[node as usize] = before.min(self.level);
-        self.frontiers[self.level as usize % 2][self.frontier_len] = before & ARC_BITS;
-        self.frontier_len += usize::from((before >= UNREACHED) & (before & ARC_BITS != NO_ARC));
+        self.lists.frontiers[self.level as usize % 2][self.frontier_len] = before & ARC_MASK;
+        self.frontier_len += usize::from((before >= UNREACHED) & (before & ARC_MASK != NO_ARC));
         before
     }
 
     /// Acts on the flags that `node` had until this level.
     #[inline(always)]
-    fn attend_to(&mut self, graph: &Graph, node: u32, flags: u32) {
+    fn attend_to(&mut self, node: u32, flags: u32) {
         self.note_if_target(node, flags);
         if flags & HUB != 0 {
-            for (_, neighbour) in graph.edges.of(node) {
+            for (_, neighbour) in self.graph.edges.of(node) {
                 let is_new_region =
                     self.distances[neighbour as usize] & (UNREACHED | HUB) == UNREACHED;
                 if is_new_region {
@@ -163,18 +178,20 @@ impl Search {
         }
     }
 
-    /// Counts the steps since the last reset. A trace gets one on each door that it came to.
-    pub(crate) fn report(&self, graph: &Graph, grid: &Grid, steps: &impl Counter) {
+    /// Runs to its end, and returns the distance and the node of the target that it met, if any.
+    pub(crate) fn finish(mut self, grid: &Grid, steps: &impl Counter) -> Option<(u32, u32)> {
+        self.advance_to(UNREACHED);
         steps.count(self.steps);
+        // A trace gets a step on each door that the search came to.
         steps.note(|trace| {
             for door in grid.points().filter(|&at| grid.is_door(at)) {
-                let node =
-                    graph.node_at(graph.map.sides_of_gate(door).map_or(door, |[near, _]| near));
-                if self.distances[node as usize] < UNREACHED {
+                let cell = self.graph.map.sides_of_gate(door).map_or(door, |[near, _]| near);
+                if self.distances[self.graph.node_at(cell) as usize] < UNREACHED {
                     trace.work_on(door);
                 }
             }
         });
+        self.met
     }
 }
 
@@ -201,10 +218,11 @@ fn label_level(
         let Arc { to, next } = arcs[arc as usize];
         let before = distances[to as usize];
         distances[to as usize] = before.min(level);
-        frontier[new_nodes] = before & ARC_BITS;
+        frontier[new_nodes] = before & ARC_MASK;
         arc = select_unpredictable(next < NO_ARC, next, next_first);
         lists_done += usize::from(next >= NO_ARC);
-        if before >= HUB {
+        let has_flags = before >= HUB;
+        if has_flags {
             std::hint::cold_path();
             // A list that might grow would need a call, and that would take the loop's registers.
             assert!(flagged.len() < flagged.capacity());

@@ -10,7 +10,7 @@
 //! * . . . . . . *      - 0 - - - - - -      0 and 1 are merged
 //! * * * . . . . *      - - - 0 - - - -      0 is copied
 //! * * * * # * * *      - - - - 0 - - -      0 is copied
-//! * . . . . . * *      - 2 - - - - - -      a fresh label, and an edge from 0 to 2
+//! * . . . . * * *      - 2 - - - - - -      a fresh label, and an edge from 0 to 2
 //! ```
 //!
 //! The loop over the events only moves labels, and writes down what it saw. Merges and edges are
@@ -26,7 +26,7 @@ use jailbreak_core::unstable::Spent;
 use jailbreak_core::unstable::strips::{BLOCK, Cells, Spot};
 
 use crate::batch::{BATCH, CellList, CellSet};
-use crate::edges::{Edges, Gap};
+use crate::edges::{Detail, Edges, Gap};
 use crate::events::{Roles, roles};
 use crate::formulas::slot;
 use crate::labels::Labels;
@@ -49,12 +49,16 @@ struct Notes {
 }
 
 impl Notes {
-    /// That of the first of `events` at or after `spot`, or that of the event so many `back` from it.
+    /// The number of the first of `events` at or after `spot`.
     #[inline(always)]
-    fn at(&self, events: &CellSet, spot: Spot, back: u32) -> Note {
-        let earlier = (events.0[spot.word] & (spot.cell - 1)).count_ones();
+    fn next_event(&self, events: &CellSet, spot: Spot) -> u32 {
+        self.events_before[spot.word] + (events.0[spot.word] & (spot.cell - 1)).count_ones()
+    }
+
+    #[inline(always)]
+    fn of(&self, event: u32) -> Note {
         // The remainder changes nothing, but spares a check of the bounds.
-        self.by_event[(self.events_before[spot.word] + earlier - back) as usize % (64 * BATCH)]
+        self.by_event[event as usize % (64 * BATCH)]
     }
 }
 
@@ -65,7 +69,7 @@ pub(crate) struct Sweep {
     first: usize,
     roles: Roles<CellSet>,
     list: CellList,
-    /// The last one is read, and then not used, where there is no run.
+    /// By [`slot`]. Slot 64 stands for no run, and what is read from it is never used.
     slots: [u32; 65],
     notes: Notes,
 }
@@ -80,8 +84,6 @@ impl Sweep {
         edges: &mut Edges,
         steps: &dyn Counter,
     ) -> Result<(), Spent> {
-        labels.reset(map);
-        edges.reset(map.door_count + 3 * map.hub_count);
         let mut counted = 0;
         for first in (0..map.strips.word_count()).step_by(BATCH) {
             self.first = first;
@@ -92,8 +94,8 @@ impl Sweep {
             dispatch!(level, simd => self.merge_regions(simd, labels));
             dispatch!(level, simd => self.add_edges(simd, labels, edges));
             dispatch!(level, simd => self.list_hubs_and_exits(simd, map, labels));
-            let corners = labels.by_event.len() - labels.hubs.len();
-            steps.count(corners - std::mem::replace(&mut counted, corners));
+            let so_far = labels.by_event.len() - labels.hubs.len();
+            steps.count(so_far - std::mem::replace(&mut counted, so_far));
             steps.check()?;
         }
         Ok(())
@@ -101,7 +103,7 @@ impl Sweep {
 
     #[inline(always)]
     fn find_roles<S: Simd>(&mut self, simd: S, map: &Map) {
-        // No stack goes on from the last batch, so the top of any stack is quick to find.
+        // No run in a batch's first word is stacked. So `Labels::at` never climbs more than one batch.
         let mut may_stack = Cells::from_fn(simd, |word| if word == 0 { 0 } else { !0 });
         let blocks = map.strips.blocks_from(simd, self.first);
         for (nth, block) in (0..BATCH / BLOCK).zip(blocks) {
@@ -112,11 +114,11 @@ impl Sweep {
             self.roles.events.set(nth, found.events);
             self.roles.fresh.set(nth, found.fresh);
             self.roles.copies.set(nth, found.copies);
-            self.roles.merges.set(nth, found.merges);
+            self.roles.merges_up.set(nth, found.merges_up);
             self.roles.edges_up.set(nth, found.edges_up);
             self.roles.edges_left.set(nth, found.edges_left);
             self.roles.edges_across.set(nth, found.edges_across);
-            self.roles.joins.set(nth, found.joins);
+            self.roles.merges_left.set(nth, found.merges_left);
             self.roles.hubs.set(nth, found.hubs);
             self.roles.exits.set(nth, found.exits);
         }
@@ -124,7 +126,7 @@ impl Sweep {
 
     #[inline(always)]
     fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
-        let Self { first, roles, list, slots, notes } = self;
+        let Self { roles, list, slots, notes, .. } = self;
         let word_count = list.word_count;
         let events = list.of(simd, &roles.events);
         let by_event = &mut notes.by_event[..events.len()];
@@ -145,19 +147,19 @@ impl Sweep {
             *before = count;
             count += events.count_ones();
         }
-        labels.add_words(*first, events, &notes.events_before);
-        labels.add_events(by_event.iter().map(|note| note.own), fresh_label);
+        let own_labels = by_event.iter().map(|note| note.own);
+        labels.add_batch(events, &notes.events_before, own_labels, fresh_label);
     }
 
     #[inline(always)]
     fn merge_regions<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
         let Self { first, roles, list, notes, .. } = self;
-        for merge in list.of(simd, &roles.merges) {
-            let Note { own, above } = notes.at(&roles.events, merge, 0);
+        for merge in list.of(simd, &roles.merges_up) {
+            let Note { own, above } = notes.of(notes.next_event(&roles.events, merge));
             unite(&mut labels.parents, [above, own]);
         }
-        for join in list.of(simd, &roles.joins) {
-            let sides = labels.on_both_sides(join.further(*first));
+        for merge in list.of(simd, &roles.merges_left) {
+            let sides = labels.on_both_sides(merge.further(*first));
             unite(&mut labels.parents, sides);
         }
     }
@@ -165,14 +167,14 @@ impl Sweep {
     #[inline(always)]
     fn add_edges<S: Simd>(&mut self, simd: S, labels: &Labels, edges: &mut Edges) {
         let Self { first, roles, list, notes, .. } = self;
-        let note = |spot: Spot, back: u32| notes.at(&roles.events, spot, back);
-        let up = |spot: Spot| [note(spot, 0).above, note(spot, 0).own];
-        let left = |spot: Spot| [note(spot, 1).own, note(spot, 0).own];
+        let event_at = |spot: Spot| notes.next_event(&roles.events, spot);
+        let up = |event: u32| [notes.of(event).above, notes.of(event).own];
+        let left = |event: u32| [notes.of(event - 1).own, notes.of(event).own];
         let across = |spot: Spot| labels.on_both_sides(spot.further(*first));
-        edges.extend(list.of(simd, &roles.edges_up).map(up));
-        edges.extend(list.of(simd, &roles.edges_left).map(left));
+        edges.extend(list.of(simd, &roles.edges_up).map(event_at).map(up));
+        edges.extend(list.of(simd, &roles.edges_left).map(event_at).map(left));
         edges.extend(list.of(simd, &roles.edges_across).map(across));
-        if edges.keeps_gaps {
+        if edges.detail == Detail::Gaps {
             for (set, is_above) in
                 [(&roles.edges_up, true), (&roles.edges_left, false), (&roles.edges_across, false)]
             {
@@ -186,7 +188,7 @@ impl Sweep {
     fn list_hubs_and_exits<S: Simd>(&mut self, simd: S, map: &Map, labels: &mut Labels) {
         let Self { first, roles, list, notes, .. } = self;
         let hubs = list.of(simd, &roles.hubs);
-        labels.hubs.extend(hubs.map(|hub| notes.at(&roles.events, hub, 0).own));
+        labels.hubs.extend(hubs.map(|hub| notes.of(notes.next_event(&roles.events, hub)).own));
         for exit in list.of(simd, &roles.exits) {
             labels.border.push(labels.at(map, exit.further(*first)));
         }

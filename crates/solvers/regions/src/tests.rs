@@ -10,6 +10,7 @@ use jailbreak_core::unstable::{Meter, Spent, Vectors};
 use jailbreak_core::{Cell, Grid, Point};
 
 use crate::batch::BATCH;
+use crate::edges::Detail;
 use crate::events::{Roles, roles};
 use crate::graph::Graph;
 use crate::map::Map;
@@ -94,7 +95,7 @@ impl Rules<'_> {
         self.is(Floor, &[at]) && self.is(Door, &[other]) || self.is_hub(at) && self.0.is_open(other)
     }
 
-    fn joins_strips(&self, at: Point) -> bool {
+    fn crosses_seam(&self, at: Point) -> bool {
         let crosses = |at| self.is(Floor, &[left(at), at]);
         at.1.is_multiple_of(64) && crosses(at) && !crosses(up(at))
     }
@@ -121,24 +122,24 @@ impl Rules<'_> {
             let is_first = lacks_label && (contact || edge_up || !self.continues_run(right(at)));
             lacks_label &= !is_first;
             let merges = contact && continues && !self.has_contact(left(at)) && !is_first;
-            let joins = |at| self.is_cut(at) || self.joins_strips(at);
-            let is_asked = [left(at), right(at)].iter().any(|&side| self.is(Door, &[side]))
-                || joins(at)
-                || joins(right(at))
+            let merges_left = |at| self.is_cut(at) || self.crosses_seam(at);
+            let is_needed = [left(at), right(at)].iter().any(|&side| self.is(Door, &[side]))
+                || merges_left(at)
+                || merges_left(right(at))
                 || self.is_exit(at);
             let is_after_seam = column % 64 == 0 || column % 64 == 1 && self.is_gate(left(at));
             let starts = |at| self.starts_run(at) || self.is(Door, &[at]);
             Roles {
                 starts: starts(at),
                 starts_above: starts(up(at)),
-                events: is_first || merges || edge_up || is_stacked && is_asked,
+                events: is_first || merges || edge_up || is_stacked && is_needed,
                 fresh: is_first && !contact,
                 copies: is_first && contact,
-                merges,
+                merges_up: merges,
                 edges_up: edge_up,
                 edges_left: self.has_edge(at, left(at)) && !is_after_seam,
                 edges_across: self.has_edge(at, left(at)) && is_after_seam,
-                joins: joins(at),
+                merges_left: merges_left(at),
                 hubs: self.is_hub(at),
                 exits: self.is_exit(at),
             }
@@ -153,11 +154,11 @@ fn listed<Set>(roles: Roles<Set>) -> [(&'static str, Set); 12] {
         ("events", roles.events),
         ("fresh", roles.fresh),
         ("copies", roles.copies),
-        ("merges", roles.merges),
+        ("merges_up", roles.merges_up),
         ("edges_up", roles.edges_up),
         ("edges_left", roles.edges_left),
         ("edges_across", roles.edges_across),
-        ("joins", roles.joins),
+        ("merges_left", roles.merges_left),
         ("hubs", roles.hubs),
         ("exits", roles.exits),
     ]
@@ -217,9 +218,8 @@ fn flooded(grid: &Grid) -> Vec<Vec<Point>> {
 #[test]
 fn the_graph_has_a_node_for_each_region_and_hub_and_an_arc_for_each_way_between_them() {
     let mut graph = Graph::default();
-    graph.edges.keeps_gaps = true;
     for grid in maps() {
-        graph.build(&grid, &()).unwrap();
+        graph.build(&grid, Detail::Gaps, &()).unwrap();
         let rules = Rules(&grid);
         let mut nodes = HashSet::new();
         for group in flooded(&grid) {
@@ -252,7 +252,7 @@ fn open_floor_has_few_events_but_no_stack_without_end() {
     let inside = |(row, column): Point| if row > 0 && column % 50 > 0 { Floor } else { Wall };
     let grid = Grid::from_fn(5 * BATCH, 201, inside).unwrap();
     let mut graph = Graph::default();
-    graph.build(&grid, &()).unwrap();
+    graph.build(&grid, Detail::Gaps, &()).unwrap();
     assert!(graph.labels.by_event.len() < grid.words().len() / 50);
     assert!(
         graph.labels.events.split(|&events| events != 0).all(|stack| stack.len() < BATCH + BLOCK)
@@ -265,6 +265,17 @@ fn a_sweep_gives_up_soon_after_its_budget_even_on_a_map_without_doors() {
     let grid = Grid::from_fn(20 * BATCH, 64, chequered).unwrap();
     let mut graph = Graph::default();
     let meter = Meter::default();
-    meter.within(100, || assert_eq!(graph.build(&grid, &meter), Err(Spent)));
+    meter.within(100, || assert_eq!(graph.build(&grid, Detail::Gaps, &meter), Err(Spent)));
     assert_eq!(meter.read(), 32 * BATCH as u64);
+}
+
+#[test]
+fn a_busy_first_batch_sets_aside_no_memory_for_a_whole_map_like_it() {
+    let cell = |(row, column): Point| if row < BATCH && column < 64 { Door } else { Wall };
+    let mut graph = Graph::default();
+    graph.build(&Grid::from_fn(1000, 1000, cell).unwrap(), Detail::Nodes, &()).unwrap();
+    for list in [&graph.labels.by_event, &graph.labels.parents] {
+        assert_eq!(list.len(), 64 * BATCH);
+        assert!(list.capacity() <= 4 * list.len());
+    }
 }

@@ -7,14 +7,16 @@ use jailbreak_core::{Counter, Mask, Place, Prison, UNREACHED};
 
 use crate::edges::HUB;
 use crate::graph::Graph;
-use crate::search::Search;
+use crate::search::{Lists, Search};
 
 pub(crate) struct GraphSearches<'a, C> {
     prison: &'a Prison,
     graph: &'a Graph,
     /// The nodes of the prisoners.
     prisoners: [u32; 2],
-    searches: &'a mut [Search; 3],
+    lists: &'a mut Lists,
+    /// For each search, the distance of each node.
+    distances: &'a mut [Vec<u32>; 3],
     grown: usize,
     steps: &'a C,
 }
@@ -23,11 +25,12 @@ impl<'a, C> GraphSearches<'a, C> {
     pub(crate) fn new(
         prison: &'a Prison,
         graph: &'a Graph,
-        searches: &'a mut [Search; 3],
+        lists: &'a mut Lists,
+        distances: &'a mut [Vec<u32>; 3],
         steps: &'a C,
     ) -> Self {
         let prisoners = prison.prisoners().map(|cell| graph.node_at(cell));
-        Self { prison, graph, prisoners, searches, grown: 0, steps }
+        Self { prison, graph, prisoners, lists, distances, grown: 0, steps }
     }
 
     /// The node of a terminal, unless that is the outside.
@@ -41,26 +44,22 @@ impl<C: Counter> ThreeSearches for GraphSearches<'_, C> {
     type Spot = u32;
 
     fn grow(&mut self, source: Place, targets: [Place; 2], limit: u32) -> Option<Contact<u32>> {
-        let graph = self.graph;
         let source = self.node_of(source);
         let targets = targets.map(|target| self.node_of(target));
-        let search = &mut self.searches[self.grown];
+        let mut search =
+            Search::new(self.graph, self.lists, &mut self.distances[self.grown], limit);
         self.grown += 1;
-
-        search.reset(graph, limit);
         for target in targets {
             match target {
                 Some(node) => search.aim_at(node),
-                None => search.aim_outside(graph),
+                None => search.aim_outside(),
             }
         }
         match source {
-            Some(node) => search.start_at(graph, node),
-            None => search.start_outside(graph),
+            Some(node) => search.start_at(node),
+            None => search.start_outside(),
         }
-        search.advance_to(graph, UNREACHED);
-        search.report(graph, self.prison.grid(), self.steps);
-        let (distance, spot) = search.met?;
+        let (distance, spot) = search.finish(self.prison.grid(), self.steps)?;
         Some(Contact { distance, outside: !targets.contains(&Some(spot)), spot })
     }
 
@@ -72,13 +71,13 @@ impl<C: Counter> ThreeSearches for GraphSearches<'_, C> {
     /// Three legs cannot meet on a gate, which has only two sides.
     fn meeting_below(&mut self, bound: u32) -> Option<(u32, u32)> {
         dispatch!(self.graph.vectors.level(), simd => {
-            cheapest_meeting(simd, &self.graph.edges.nodes, self.searches, bound)
+            cheapest_meeting(simd, &self.graph.edges.nodes, self.distances, bound)
         })
     }
 
     fn mark_way_back(&self, nth: usize, mut node: u32, marks: &mut Mask) {
         let graph = self.graph;
-        let distances = &self.searches[nth].distances;
+        let distances = &self.distances[nth];
         while distances[node as usize] > 0 {
             let is_before = |&(_, from): &(u32, u32)| {
                 graph.comes_from(node, from, |node| distances[node as usize])
@@ -98,7 +97,7 @@ impl<C: Counter> ThreeSearches for GraphSearches<'_, C> {
 fn cheapest_meeting<S: Simd>(
     simd: S,
     nodes: &[u32],
-    searches: &[Search; 3],
+    searches: &[Vec<u32>; 3],
     mut bound: u32,
 ) -> Option<(u32, u32)> {
     let mut best = None;
@@ -106,8 +105,8 @@ fn cheapest_meeting<S: Simd>(
         // Each leg has paid for a hub that they meet on.
         let mut costs = (u32x16::load_array_ref(simd, flags) & HUB) >> (HUB.ilog2() - 1);
         costs = u32x16::splat(simd, 0) - costs;
-        for search in searches {
-            costs += u32x16::from_slice(simd, &search.distances[16 * nth..][..16]).min(UNREACHED);
+        for distances in searches {
+            costs += u32x16::from_slice(simd, &distances[16 * nth..][..16]).min(UNREACHED);
         }
         if costs.simd_lt(bound).any_true() {
             bound = costs.reduce_min();
