@@ -130,6 +130,10 @@ impl Stops {
         let mut doors = 0;
         loop {
             at = self.step(at, heading);
+            // Outside corridors the very next cell is a stop, which spares gathering a column.
+            if self.cells.contains(at) {
+                return (at, doors + u32::from(self.doors.contains(at)));
+            }
             // The cells ahead are bits of a word of the row, or of a piece of the column.
             let row = |plane: &Plane| plane.words()[at.word];
             let (last, doors_passed) = match heading {
