@@ -44,6 +44,12 @@ impl Spot {
         64 * self.word as u32 + self.cell.trailing_zeros()
     }
 
+    /// How many of `cells`, a set in its own word, lie to its left.
+    #[inline(always)]
+    pub fn rank_in(self, cells: u64) -> u32 {
+        (cells & (self.cell - 1)).count_ones()
+    }
+
     /// The same cell, so many words further.
     #[inline(always)]
     pub fn further(self, words: usize) -> Self {

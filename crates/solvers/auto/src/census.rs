@@ -7,8 +7,8 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use jailbreak_core::Grid;
-use jailbreak_core::unstable::Vectors;
 use jailbreak_core::unstable::strips::{BLOCK, Cells};
+use jailbreak_core::unstable::{Vectors, refill};
 
 /// A large map is counted in parts of so many words, since touching fresh memory is slow.
 const PART: usize = 1 << 12;
@@ -48,8 +48,7 @@ impl Planes {
         let end = grid.words().len().min(part.end + self.per_row);
         let words = &grid.words()[part.start - above..end];
         for plane in [&mut self.open, &mut self.doors] {
-            plane.clear();
-            plane.resize(part.len() + 2 * self.per_row + BLOCK, 0);
+            refill(plane, part.len() + 2 * self.per_row + BLOCK, 0);
         }
         let planes = self.open.iter_mut().zip(&mut self.doors).skip(self.per_row - above);
         for ((open, doors), word) in planes.zip(words) {

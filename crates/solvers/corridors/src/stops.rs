@@ -88,8 +88,8 @@ impl Stops {
     }
 
     #[inline(always)]
-    pub(crate) fn number(&self, Spot { word, cell }: Spot) -> usize {
-        (self.before[word] + (self.cells.words()[word] & (cell - 1)).count_ones()) as usize
+    pub(crate) fn number(&self, stop: Spot) -> usize {
+        (self.before[stop.word] + stop.rank_in(self.cells.words()[stop.word])) as usize
     }
 
     /// The next cell, which may be off the map.

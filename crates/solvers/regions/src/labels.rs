@@ -81,8 +81,8 @@ impl Labels {
 
     /// The number of the first event at or after `spot`.
     #[inline(always)]
-    pub(crate) fn next_event(&self, Spot { word, cell }: Spot) -> usize {
-        (self.events_before[word] + (self.events[word] & (cell - 1)).count_ones()) as usize
+    pub(crate) fn next_event(&self, spot: Spot) -> usize {
+        (self.events_before[spot.word] + spot.rank_in(self.events[spot.word])) as usize
     }
 
     /// The labels of the last event before `spot`, which may lie in the strip to the left, and of

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u32x8};
+use fearless_simd::{dispatch, mask32x8, u8x32, u32x8};
 use jailbreak_core::unstable::strips::{BLOCK, Plane};
 use jailbreak_core::unstable::{Waves, prefetch, reserve};
 use jailbreak_core::{Field, Grid, Query, UNREACHED};
@@ -136,8 +136,7 @@ fn paint_word<S: Simd>(simd: S, slots: &[u32; 65], starts: u64, runs: u64, cells
     for nth in 0..8 {
         let Some(cells) = eights.get_mut(nth) else { break };
         let distances = spread(simd, &slots.as_chunks().0[7 - nth], (starts >> (8 * nth)) as u8);
-        let half = u32x8::splat(simd, (runs >> (nth / 4 * 32)) as u32);
-        let is_in_run = (half & u32x8::from_fn(simd, |cell| 1 << (nth % 4 * 8 + cell))).simd_ne(0);
+        let is_in_run = mask32x8::from_bitmask(simd, runs >> (8 * nth) & 0xff);
         is_in_run.select(distances, u32x8::splat(simd, UNREACHED)).store_array(cells);
     }
 }

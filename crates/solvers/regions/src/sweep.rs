@@ -52,7 +52,7 @@ impl Notes {
     /// The number of the first of `events` at or after `spot`.
     #[inline(always)]
     fn next_event(&self, events: &CellSet, spot: Spot) -> u32 {
-        self.events_before[spot.word] + (events.0[spot.word] & (spot.cell - 1)).count_ones()
+        self.events_before[spot.word] + spot.rank_in(events.0[spot.word])
     }
 
     #[inline(always)]
