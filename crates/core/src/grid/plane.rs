@@ -48,7 +48,9 @@ impl Plane {
     }
 
     /// Fills two planes with the `cells` of each word of `grid`.
-    #[inline(always)]
+    ///
+    /// Inlined into AVX-512 code, this loop would be compiled to gathers, which are slower.
+    #[inline(never)]
     pub fn load(mut planes: [&mut Self; 2], grid: &Grid, cells: impl Fn(Word) -> [u64; 2]) {
         let strips = Strips::of(grid);
         planes.iter_mut().for_each(|plane| plane.reshape(strips));

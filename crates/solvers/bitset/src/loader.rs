@@ -79,7 +79,8 @@ fn load<S: Simd>(simd: S, grid: &Grid, (top, left): Point, tiles: &mut [Tile]) {
     let per_row = grid.words_per_row();
     let words = &grid.words()[top * per_row + left / 64..];
     let mut halves = [[u16x8::splat(simd, 0); 8]; 2];
-    for (line, word) in halves.as_flattened_mut().iter_mut().zip(words.iter().step_by(per_row)) {
+    for (row, line) in halves.as_flattened_mut().iter_mut().enumerate() {
+        let Some(word) = words.get(row * per_row) else { break };
         *line = u64x2::load_array(simd, [word.floor, word.door]).bitcast();
     }
     let upper = transposed(halves[0]);
