@@ -22,7 +22,6 @@ pub(crate) const BATCH: usize = 256;
 
 /// Some cells of each word of a batch.
 #[derive(Clone, Copy, Zeroable)]
-#[repr(align(64))]
 pub(crate) struct CellSet(pub(crate) [u64; BATCH]);
 
 impl CellSet {

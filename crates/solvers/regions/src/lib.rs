@@ -12,7 +12,7 @@
 //! ```
 //!
 //! First read `strips` and `plane` in jailbreak-core. Then read `map`, `formulas`, `events`, `batch`,
-//! `sweep`, `labels`, `graph`, `edges` and `search`, in that order.
+//! `moves`, `sweep`, `labels`, `graph`, `edges` and `search`, in that order.
 
 mod batch;
 mod edges;
@@ -21,6 +21,7 @@ mod formulas;
 mod graph;
 mod labels;
 mod map;
+mod moves;
 mod paint;
 mod route;
 mod search;

@@ -16,8 +16,6 @@
 //! The loop over the events only moves labels, and writes down what it saw. Merges and edges are
 //! read from those notes afterwards, so no loop has to ask what kind of event it has.
 
-use std::hint::select_unpredictable;
-
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -28,9 +26,9 @@ use jailbreak_core::unstable::strips::{BLOCK, Cells, Spot};
 use crate::batch::{BATCH, CellList, CellSet};
 use crate::edges::{Detail, Edges, Gap};
 use crate::events::{Roles, roles};
-use crate::formulas::slot;
 use crate::labels::Labels;
 use crate::map::Map;
+use crate::moves::{FRESH, Move, MoveList};
 use crate::union_find::unite;
 
 /// The labels that an event saw: that of its own run, and that of the run above.
@@ -63,14 +61,17 @@ impl Notes {
 }
 
 /// The memory that a sweep works in. It holds one batch at a time.
+///
+/// Most maps use little of it. With a wider alignment, all of it would be written to at the start.
 #[derive(Zeroable)]
 pub(crate) struct Sweep {
     /// The number of the batch's first word in the strips. Its spots count from there.
     first: usize,
     roles: Roles<CellSet>,
     list: CellList,
-    /// By [`slot`]. Slot 64 stands for no run, and what is read from it is never used.
-    slots: [u32; 65],
+    moves: MoveList,
+    /// Only those up to [`FRESH`] are used. With 256, a byte needs no check of its bounds.
+    slots: [u32; 256],
     notes: Notes,
 }
 
@@ -126,20 +127,15 @@ impl Sweep {
 
     #[inline(always)]
     fn label_runs<S: Simd>(&mut self, simd: S, labels: &mut Labels) {
-        let Self { roles, list, slots, notes, .. } = self;
+        let Self { roles, list, moves, slots, notes, .. } = self;
         let word_count = list.word_count;
-        let events = list.of(simd, &roles.events);
-        let by_event = &mut notes.by_event[..events.len()];
-        let mut fresh_label = labels.count();
-        for (event, note) in events.zip(&mut *by_event) {
-            let above = slots[slot(roles.starts_above.0[event.word], event.cell)];
-            let own = &mut slots[slot(roles.starts.0[event.word], event.cell)];
-            let known = select_unpredictable(roles.copies.contains(event), above, *own);
-            let is_fresh = roles.fresh.contains(event);
-            *own = select_unpredictable(is_fresh, fresh_label, known);
-            fresh_label += u32::from(is_fresh);
-            *note = Note { own: *own, above };
-        }
+        let has_byte_compress = S::u8s::LEN == 64;
+        let label_count = if has_byte_compress {
+            move_labels(moves.pack(simd, roles, word_count), slots, labels.count(), notes)
+        } else {
+            let moves = list.of(simd, &roles.events).map(|event| Move::of(roles, event));
+            move_labels(moves, slots, labels.count(), notes)
+        };
 
         let events = &roles.events.0[..word_count];
         let mut count = 0;
@@ -147,8 +143,8 @@ impl Sweep {
             *before = count;
             count += events.count_ones();
         }
-        let own_labels = by_event.iter().map(|note| note.own);
-        labels.add_batch(events, &notes.events_before, own_labels, fresh_label);
+        let own_labels = notes.by_event[..count as usize].iter().map(|note| note.own);
+        labels.add_batch(events, &notes.events_before, own_labels, label_count);
     }
 
     #[inline(always)]
@@ -193,4 +189,23 @@ impl Sweep {
             labels.border.push(labels.at(map, exit.further(*first)));
         }
     }
+}
+
+/// Hands out labels from `fresh_label` on, and returns the first that is still free.
+#[inline(always)]
+fn move_labels(
+    moves: impl ExactSizeIterator<Item = Move<u8>>,
+    slots: &mut [u32; 256],
+    mut fresh_label: u32,
+    notes: &mut Notes,
+) -> u32 {
+    let notes = &mut notes.by_event[..moves.len()];
+    for (Move { own, above, source }, note) in moves.zip(notes) {
+        slots[usize::from(FRESH)] = fresh_label;
+        fresh_label += u32::from(source == FRESH);
+        let label = slots[usize::from(source)];
+        *note = Note { own: label, above: slots[usize::from(above)] };
+        slots[usize::from(own)] = label;
+    }
+    fresh_label
 }

@@ -218,7 +218,10 @@ fn flooded(grid: &Grid) -> Vec<Vec<Point>> {
 #[test]
 fn the_graph_has_a_node_for_each_region_and_hub_and_an_arc_for_each_way_between_them() {
     let mut graph = Graph::default();
-    for grid in maps() {
+    let at_each_level =
+        |grid: Grid| Vectors::available().into_iter().map(move |vectors| (grid.clone(), vectors));
+    for (grid, vectors) in maps().flat_map(at_each_level) {
+        graph.vectors = vectors;
         graph.build(&grid, Detail::Gaps, &()).unwrap();
         let rules = Rules(&grid);
         let mut nodes = HashSet::new();
