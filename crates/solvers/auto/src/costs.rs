@@ -8,8 +8,8 @@ use crate::narrow;
 
 /// Reading a word of the map and loading it into tiles, which no choice of solver can spare.
 const WORD: u64 = 25;
-/// Writing one cell's distance by itself, as `corridors` does.
-const PAINTED_CELL: u64 = 3;
+/// What `corridors` pays to write the distance of an open cell.
+const PAINTED_CELL: u64 = 1;
 /// What `regions` loses on any route, since its search for steps costs more a tile.
 const LEAST_ROUTE: u64 = 5_000;
 

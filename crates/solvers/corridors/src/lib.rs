@@ -10,6 +10,7 @@
 //! * * * * * .                c
 //! ```
 
+mod paint;
 mod search;
 mod stops;
 

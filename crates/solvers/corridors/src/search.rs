@@ -8,6 +8,7 @@ use jailbreak_core::unstable::strips::Spot;
 use jailbreak_core::unstable::{Contact, ThreeSearches};
 use jailbreak_core::{Counter, Field, Grid, Mask, Place, Point, UNREACHED};
 
+use crate::paint::paint_corridors;
 use crate::stops::{Heading, Stops};
 
 /// The distance of a stop that has none.
@@ -150,38 +151,19 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
     }
 
     /// Labels the cells nearer than `until`, as far as which the first search must have run.
-    /// A corridor is walked from both its ends.
     #[inline(always)]
     pub(crate) fn paint(&self, until: u32, field: &mut Field) {
         if self.pops.is_spent() {
             return;
         }
-        let stops = &self.memory.stops;
-        let stride = field.stride() as isize;
-        for (stop, labels) in stops.all().zip(&self.memory.labels) {
+        let Memory { stops, labels, .. } = &self.memory;
+        for (stop, labels) in stops.all().zip(labels) {
             let distance = Label(labels[0]).distance();
-            if distance >= until {
-                continue;
-            }
-            let start = field.index(stops.strips.point(stop));
-            let cells = field.labels_mut();
-            cells[start] = distance;
-            for (heading, offset) in Heading::ALL.into_iter().zip([-stride, -1, 1, stride]) {
-                let mut at = stops.step(stop, heading);
-                let mut index = start.wrapping_add_signed(offset);
-                let mut distance = distance;
-                while stops.open.contains(at) && !stops.cells.contains(at) {
-                    distance += u32::from(stops.doors.contains(at));
-                    // The walk from the other end is the cheaper one from here on.
-                    if distance >= cells[index].min(until) {
-                        break;
-                    }
-                    cells[index] = distance;
-                    at = stops.step(at, heading);
-                    index = index.wrapping_add_signed(offset);
-                }
+            if distance < until {
+                field.set(stops.strips.point(stop), distance);
             }
         }
+        paint_corridors(self.simd, stops, until, field);
     }
 }
 
