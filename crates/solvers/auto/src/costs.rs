@@ -71,10 +71,13 @@ impl Estimate {
             false => (Method::Corridors, by_corridors),
         };
         let is_uncached = fallback == Method::Regions && nodes > CACHED_NODES;
-        let at_size = by_fallback + if is_uncached { UNCACHED_GATE * gates } else { 0 };
+        let cache_misses = if is_uncached { UNCACHED_GATE * gates } else { 0 };
+        let at_size = by_fallback + cache_misses;
+        // Where `bitset` runs out, the searches of the graph are long too, and miss the cache more.
+        let after_failure = at_size + cache_misses;
         // The estimates leave out the writing of a field, but the steps of `bitset` include it.
         let overhead = if is_field { 3 * reading(grid) } else { reading(grid) };
-        let full_budget = (by_bitset <= at_size).then_some(at_size + at_size / 2 + overhead);
+        let full_budget = (by_bitset <= at_size).then_some(after_failure * 3 / 2 + overhead);
         let unavoidable = if output == Output::WholeField { overhead } else { reading(grid) };
         let may_slide = fallback != Method::Corridors
             && output == Output::Doors
@@ -105,10 +108,23 @@ pub(crate) fn is_all_corridors(census: &Census) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use jailbreak_core::Problem;
-    use jailbreak_core::unstable::Vectors;
+    use jailbreak_core::unstable::{Meter, Vectors};
+    use jailbreak_core::{Place, Problem};
 
     use super::*;
+
+    #[test]
+    fn bitset_may_search_all_of_a_large_braid_three_times() {
+        let family = jailbreak_families::family("braid").unwrap();
+        let case = family.generate(Problem::Jailbreak, (2100, 2100), 1, 0).unwrap();
+        let census = Census::of(Vectors::detect(), case.grid(), &mut Default::default());
+        let budget = Estimate::new(case.grid(), census, Output::Doors).full_budget.unwrap();
+        let meter = Meter::default();
+        let mut bitset = Method::Bitset.algorithm().metered(Vectors::detect(), meter.clone());
+        bitset.distances(case.grid(), Place::At(case.ends()[0]));
+        let cost = 3 * meter.read() * Method::Bitset.step_cost();
+        assert!(cost <= budget, "{cost} against {budget}");
+    }
 
     #[test]
     fn mazes_go_on_to_regions_and_straight_corridors_to_corridors() {
