@@ -9,17 +9,26 @@
 //! . # # . # .      0 - - - - 1      0 1 2 2 3 1      0 1 2 2 2 1
 //! ```
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
 use jailbreak_core::Field;
 
 use crate::stops::Stops;
 
-/// Labels the cells of corridors that are nearer than `until`. `field` must hold the stops.
+/// Labels the cells of corridors that are nearer than `until`. `field` must hold the stops that are
+/// so near, and those must lie in `rows`.
 #[inline(always)]
-pub(crate) fn paint_corridors<S: Simd>(simd: S, stops: &Stops, until: u32, field: &mut Field) {
-    Pass { simd, until, is_reverse: false }.run(stops, field);
-    Pass { simd, until, is_reverse: true }.run(stops, field);
+pub(crate) fn paint_corridors<S: Simd>(
+    simd: S,
+    stops: &Stops,
+    rows: Range<usize>,
+    until: u32,
+    field: &mut Field,
+) {
+    Pass { simd, until, is_reverse: false }.run(stops, &rows, field);
+    Pass { simd, until, is_reverse: true }.run(stops, &rows, field);
 }
 
 #[derive(Clone, Copy)]
@@ -30,12 +39,14 @@ struct Pass<S> {
 }
 
 impl<S: Simd> Pass<S> {
+    /// Takes `rows`, and goes on past them until a row stays without labels.
     #[inline(always)]
-    fn run(self, stops: &Stops, field: &mut Field) {
+    fn run(self, stops: &Stops, rows: &Range<usize>, field: &mut Field) {
         let strips = stops.strips;
         let strip_count = strips.width.div_ceil(64);
         let stride = field.stride();
-        for row in (0..strips.height).map(|nth| self.nth_of(nth, strips.height)) {
+        let all_rows = (0..strips.height).map(|nth| self.nth_of(nth, strips.height));
+        for row in all_rows.skip_while(|row| !rows.contains(row)) {
             for strip in (0..strip_count).map(|nth| self.nth_of(nth, strip_count)) {
                 let word = strips.spot((row, 64 * strip)).word;
                 let corridors = stops.open.words()[word] & !stops.cells.words()[word];
@@ -45,6 +56,9 @@ impl<S: Simd> Pass<S> {
                 let labels = field.labels_mut();
                 self.down_columns(labels, [self.before(first, stride), first], in_column, doors);
                 self.along_row(labels, first, corridors & !in_column, doors);
+            }
+            if !rows.contains(&row) && field.row(row).iter().all(|&label| label >= self.until) {
+                break;
             }
         }
     }

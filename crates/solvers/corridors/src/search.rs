@@ -157,13 +157,16 @@ impl<'a, S: Simd, C: Counter> Slides<'a, S, C> {
             return;
         }
         let Memory { stops, labels, .. } = &self.memory;
+        let mut rows = stops.strips.height..0;
         for (stop, labels) in stops.all().zip(labels) {
             let distance = Label(labels[0]).distance();
             if distance < until {
-                field.set(stops.strips.point(stop), distance);
+                let at @ (row, _) = stops.strips.point(stop);
+                field.set(at, distance);
+                rows = rows.start.min(row)..rows.end.max(row + 1);
             }
         }
-        paint_corridors(self.simd, stops, until, field);
+        paint_corridors(self.simd, stops, rows, until, field);
     }
 }
 
